@@ -1,0 +1,1 @@
+"""The running bot, its simulator and its command line."""

@@ -1,0 +1,1 @@
+"""Text to assessment: normaliser, lexicon, models, severity and cache."""

@@ -1,0 +1,1 @@
+"""Assessment, history and policy to decision."""
