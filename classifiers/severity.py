@@ -50,7 +50,11 @@ def score_severity(assessment: Assessment, weights: Mapping[Category, float] = W
     accounted = {term.category for term in assessment.terms}
     parts = (
         *((term.text, weights[term.category]) for term in assessment.terms),
-        *((str(found), weights[found]) for found in assessment.categories if found not in accounted),
+        *(
+            (str(found), weights[found])
+            for found in assessment.categories
+            if found not in accounted
+        ),
         *((word, EMPHASIS_WEIGHT) for word in assessment.emphasis),
     )
     return Severity(round(min(1.0, sum(weight for _, weight in parts)), 3), parts)

@@ -1,0 +1,68 @@
+"""What the engine decides about a message, and what it wants remembered."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from classifiers.severity import Severity
+from classifiers.taxonomy import Category
+
+
+class Action(StrEnum):
+    """What can be done about a message, in the order that it is done."""
+
+    DELETE = "delete"
+    WARN = "warn"
+    MUTE = "mute"
+    BAN = "ban"
+    ESCALATE = "escalate"
+
+
+SANCTIONS = (Action.WARN, Action.MUTE, Action.BAN)  # mildest first
+
+
+class Pattern(StrEnum):
+    """Harm that shows only across several messages."""
+
+    REPEATED_TARGETING = "repeated_targeting"
+    PILE_ON = "pile_on"
+    FLOOD = "flood"
+
+
+@dataclass(frozen=True, slots=True)
+class Offence:
+    """What later decisions need to know about a message that was not harmless."""
+
+    key: str
+    author: str
+    time: float
+    target: str | None = None
+    categories: tuple[Category, ...] = ()  # empty unless it was abusive
+    sure: bool = False
+    severity: float = 0.0
+    blocked: bool = False
+    patterns: tuple[Pattern, ...] = ()
+    retort: bool = False
+    actions: tuple[Action, ...] = ()
+    urgent: bool = False
+    burst_start: float | None = None
+    tallied: bool = False  # a warning that counts towards a strike
+    strike: bool = False
+    muted_until: float | None = None
+    void: bool = False  # a moderator overturned it
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """The actions that a message draws, and why."""
+
+    actions: tuple[Action, ...] = ()
+    rule: str | None = None  # the matching rule that asks for most
+    severity: Severity = field(default_factory=Severity)
+    blocked: tuple[str, ...] = ()  # the group's blocked words that it holds
+    patterns: tuple[Pattern, ...] = ()
+    strike: bool = False
+    strikes: int = 0  # the author's live strikes, this one included
+    mute_seconds: int = 0
+    urgent: bool = False
+    while_muted: bool = False
+    offence: Offence | None = None  # None when there is nothing new to remember

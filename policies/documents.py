@@ -1,0 +1,62 @@
+"""Reading TOML that people wrote, and telling them which key is wrong."""
+
+import tomllib
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import BaseModel, ValidationError
+from pydantic_core import ErrorDetails
+
+from classifiers.errors import InputError
+
+MAX_BYTES = 256 * 1024
+MAX_DOTS = 5_000  # tomllib takes quadratic time over a.key.with.many.parts
+
+Document = dict[str, Any]
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def parse_toml(content: bytes) -> Document:
+    if len(content) > MAX_BYTES or content.count(b".") > MAX_DOTS:
+        raise InputError(f"too large: the limits are {MAX_BYTES // 1024} KB and {MAX_DOTS} dots")
+    try:
+        return tomllib.loads(content.decode("utf-8-sig"))
+    except UnicodeDecodeError:
+        raise InputError("not UTF-8 text; save it with the UTF-8 encoding") from None
+    except RecursionError:
+        raise InputError("not valid TOML: it is nested too deeply") from None
+    except ValueError as error:
+        raise InputError(f"not valid TOML: {error}") from None
+
+
+def read_toml(path: Path) -> Document:
+    try:
+        with path.open("rb") as file:
+            return parse_toml(file.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise InputError(f"cannot be read: {error.strerror}") from None
+
+
+def validate(model: type[Model], document: Document) -> Model:
+    """Build a model, or raise an error that names each wrong key and never quotes a secret."""
+    try:
+        return model.model_validate(document)
+    except ValidationError as error:
+        raise InputError("; ".join(map(_describe, error.errors()[:3]))) from None
+
+
+def _describe(error: ErrorDetails) -> str:
+    key = "".join(
+        f"[{part + 1}]" if isinstance(part, int) else f".{part[:40]}"
+        for part in error["loc"]
+        if part != "[key]"
+    ).lstrip(".")
+    expected = {
+        "extra_forbidden": "unknown key; check its spelling",
+        "missing": "this key is required",
+        "tuple_type": "expected a list in [square brackets]",
+        "frozen_set_type": "expected a list in [square brackets]",
+        "model_type": "expected a table",
+    }.get(error["type"], error["msg"])
+    expected = expected.removeprefix("Value error, ").replace("Input should be", "expected")
+    return " ".join(f"{key}: {expected}".removeprefix(": ").split())

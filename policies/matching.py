@@ -1,0 +1,63 @@
+"""Which of a policy's rules an abusive message or a flood matches."""
+
+from collections.abc import Iterator
+
+from classifiers.assessment import Assessment
+from classifiers.taxonomy import DANGEROUS, Category
+from policies.decision import Action, Pattern
+from policies.patterns import Hounding
+from policies.schema import Policy, Rule, Shorthand
+
+
+def heeded_categories(assessment: Assessment, policy: Policy) -> tuple[Category, ...]:
+    """Return a message's categories, less those that the policy ignores."""
+    return tuple(
+        category
+        for category in assessment.categories
+        if policy.responses.get(category) is not Shorthand.IGNORE
+    )
+
+
+def abuse_rules(
+    assessment: Assessment, severity: float, hounding: Hounding, policy: Policy
+) -> Iterator[Rule]:
+    heeded = heeded_categories(assessment, policy)
+    ruled = [category for category in heeded if category not in policy.responses]
+    for rule in policy.rules:
+        if not _is_met(rule, assessment, severity):
+            continue
+        # A category's own response replaces the rules that punish, not those that ask a person.
+        covered = ruled if rule.punishes and not rule.patterns else heeded
+        if not covered or (rule.categories and rule.categories.isdisjoint(covered)):
+            continue
+        if not rule.patterns or not rule.patterns.isdisjoint(hounding.opened):
+            yield rule
+        elif not rule.patterns.isdisjoint(hounding.target_under):
+            yield without(rule, Action.ESCALATE)  # an incident alerts once
+    for category in heeded:
+        own = policy.category_rules.get(category)
+        if own and _is_met(own, assessment, severity):
+            yield own
+
+
+def flood_rules(policy: Policy, *, under_way: bool) -> Iterator[Rule]:
+    for rule in policy.rules:
+        if Pattern.FLOOD in rule.patterns:
+            yield without(rule, Action.WARN, Action.ESCALATE) if under_way else rule
+
+
+def without(rule: Rule, *actions: Action) -> Rule:
+    return rule.model_copy(update={"actions": rule.actions.difference(actions)})
+
+
+def is_dangerous(assessment: Assessment) -> bool:
+    return not DANGEROUS.isdisjoint(assessment.categories)
+
+
+def _is_met(rule: Rule, assessment: Assessment, severity: float) -> bool:
+    if severity < rule.min_severity or (rule.unless_sure and assessment.sure):
+        return False
+    if isinstance(rule.confidence, float):
+        return assessment.probability >= rule.confidence
+    needs_sure = rule.punishes if rule.confidence is None else rule.confidence == "sure"
+    return assessment.sure or not needs_sure

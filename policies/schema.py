@@ -1,0 +1,237 @@
+"""A policy: the keys of its TOML form, their types and their defaults."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from functools import cached_property
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    StringConstraints,
+    model_validator,
+)
+
+from classifiers.errors import InputError
+from classifiers.normaliser import normalise
+from classifiers.severity import LEVEL_FLOORS, Level
+from classifiers.taxonomy import WEIGHTS, Category
+from classifiers.words import WordList
+from policies.decision import Action, Pattern
+from policies.durations import DAY, HOUR, MINUTE, parse_duration
+
+LONGEST_MUTE = 28 * DAY  # Discord's limit; Telegram's is longer
+MAX_WORDS = 2_000
+
+
+def _lower(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _duration(value: Any) -> int:
+    try:
+        return parse_duration(str(value))
+    except InputError as error:
+        raise ValueError(str(error)) from None
+
+
+def _fraction(value: Any, words: str) -> float:
+    if type(value) in (int, float) and 0 <= value <= 1:
+        return float(value)
+    raise ValueError(f"expected {words} or a number from 0 to 1")
+
+
+def _severity(value: Any) -> float:
+    if _lower(value) in list(Level):
+        return LEVEL_FLOORS[Level(_lower(value))]
+    return _fraction(value, '"low", "medium", "high"')
+
+
+def _confidence(value: Any) -> Any:
+    if _lower(value) in ("sure", "unsure"):
+        return _lower(value)
+    return _fraction(value, '"sure", "unsure"')
+
+
+AnyCase = BeforeValidator(_lower)
+Duration = Annotated[int, BeforeValidator(_duration)]
+MuteLength = Annotated[Duration, Field(ge=MINUTE, le=LONGEST_MUTE)]
+Confidence = Annotated[Literal["sure", "unsure"] | float, PlainValidator(_confidence)]
+Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+Words = Annotated[tuple[Word, ...], Field(max_length=MAX_WORDS)]
+
+
+class Preset(StrEnum):
+    """The policies that ship with Rifq."""
+
+    BALANCED = "balanced"
+    FRIENDS = "friends"
+    STRICT = "strict"
+
+
+class Table(BaseModel):
+    """A TOML table in which an unknown key is an error."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class Response(Table):
+    """What to do about a message."""
+
+    actions: frozenset[Annotated[Action, AnyCase]]
+    mute: MuteLength = HOUR
+    strike: bool = False
+    urgent: bool = False
+
+    @property
+    def punishes(self) -> bool:
+        return self.strike or bool(self.actions - {Action.ESCALATE})
+
+
+class Rule(Response):
+    """A response, and the conditions that must all hold for it."""
+
+    name: Word
+    categories: frozenset[Annotated[Category, AnyCase]] = frozenset()
+    patterns: frozenset[Annotated[Pattern, AnyCase]] = frozenset()
+    min_severity: Annotated[float, PlainValidator(_severity)] = 0.0
+    confidence: Confidence | None = None  # unset: "sure" to punish, "unsure" only to escalate
+    unless_sure: bool = False
+
+
+class Shorthand(StrEnum):
+    """A category's whole response in one word, in place of the rules."""
+
+    IGNORE = "ignore"
+    REVIEW = "review"
+    WARN = "warn"
+    DELETE = "delete"
+    MUTE = "mute"
+
+
+_SHORTHANDS = {
+    Shorthand.REVIEW: {Action.ESCALATE},
+    Shorthand.WARN: {Action.WARN},
+    Shorthand.DELETE: {Action.DELETE, Action.WARN},
+    Shorthand.MUTE: {Action.DELETE, Action.MUTE},
+}
+
+
+class Step(Table):
+    """What happens at a number of strikes."""
+
+    at: int = Field(ge=1, le=100)
+    mute: MuteLength | None = None
+    ban: bool = False
+    escalate: bool = False
+
+
+class Strikes(Table):
+    """How strikes are earned, when they expire and what they lead to."""
+
+    expire_after: Duration = 30 * DAY
+    burst: Duration = 30
+    warnings: int = Field(default=3, ge=1, le=50)
+    warnings_within: Duration = DAY
+    ladder: tuple[Step, ...] = (
+        Step.model_construct(at=3, mute=HOUR),
+        Step.model_construct(at=5, mute=DAY, escalate=True),
+    )
+
+    @model_validator(mode="after")
+    def _steps_differ(self) -> Self:
+        if len({step.at for step in self.ladder}) < len(self.ladder):
+            raise ValueError("two steps of the ladder have the same `at`")
+        return self
+
+    def step_at(self, strikes: int) -> Step | None:
+        """Return the last step that this many strikes have reached."""
+        reached = (step for step in self.ladder if step.at <= strikes)
+        return max(reached, key=lambda step: step.at, default=None)
+
+
+class Window(Table):
+    """So many within so long."""
+
+    count: int = Field(ge=2, le=50)
+    within: Duration
+
+
+class Patterns(Table):
+    """When messages make a pattern."""
+
+    repeated_targeting: Window
+    pile_on: Window
+    flood: Window
+
+
+class Policy(Table):
+    """A group's whole policy, with what it extends already merged in."""
+
+    extends: Annotated[Preset, AnyCase] | None = None
+    blocked_words: Words = ()
+    allowed_words: Words = ()
+    allowed_texts: Annotated[tuple[str, ...], Field(max_length=MAX_WORDS)] = ()
+    weights: dict[Annotated[Category, AnyCase], Annotated[float, Field(ge=0, le=1)]] = {}
+    responses: dict[Annotated[Category, AnyCase], Annotated[Shorthand, AnyCase]] = {}
+    rules: Annotated[tuple[Rule, ...], Field(max_length=100)] = ()
+    blocked: Response
+    strikes: Strikes
+    patterns: Patterns
+
+    @model_validator(mode="after")
+    def _names_differ(self) -> Self:
+        names = [rule.name for rule in self.rules]
+        if twice := next((name for name in names if names.count(name) > 1), None):
+            raise ValueError(f"rules: two are named {twice!r}")
+        return self
+
+    @cached_property
+    def category_weights(self) -> Mapping[Category, float]:
+        return {**WEIGHTS, **self.weights}
+
+    @cached_property
+    def blocked_rule(self) -> Rule:
+        return Rule.model_construct(name="blocked_word", **dict(self.blocked))
+
+    @cached_property
+    def category_rules(self) -> Mapping[Category, Rule]:
+        """The rules that `responses` stands for."""
+        return {
+            category: Rule(
+                name=category,
+                actions=frozenset(_SHORTHANDS[response]),
+                strike=Action.DELETE in _SHORTHANDS[response],
+            )
+            for category, response in self.responses.items()
+            if response is not Shorthand.IGNORE
+        }
+
+    @cached_property
+    def memory(self) -> int:
+        """How many seconds back an offence can still bear on a decision, its strike aside."""
+        return max(self.strikes.warnings_within, *(window.within for _, window in self.patterns))
+
+    @cached_property
+    def _blocked_list(self) -> WordList:
+        return WordList(self.blocked_words)
+
+    @cached_property
+    def _allowed_list(self) -> WordList:
+        return WordList(self.allowed_words)
+
+    @cached_property
+    def _allowed_texts(self) -> frozenset[str]:
+        return frozenset(map(normalise, self.allowed_texts))
+
+    def blocked_in(self, text: str) -> tuple[str, ...]:
+        return self._blocked_list.find(text) if self.blocked_words else ()
+
+    def mask(self, text: str) -> str:
+        """Return what the classifier should see of a text."""
+        if self.allowed_texts and normalise(text) in self._allowed_texts:
+            return ""
+        return self._allowed_list.mask(text) if self.allowed_words else text
