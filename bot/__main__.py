@@ -1,0 +1,5 @@
+"""`python -m bot` is `rifq`."""
+
+from bot.cli import main
+
+main()

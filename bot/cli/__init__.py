@@ -1,0 +1,24 @@
+"""The `rifq` command. Each command imports what it needs when called, so the rest start fast."""
+
+import sys
+
+import typer
+
+from bot.cli import serving
+from classifiers.errors import InputError
+
+app = typer.Typer(
+    help="Rifq protects Arabic-speaking Telegram and Discord groups from cyberbullying.",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+)
+app.command()(serving.run)
+
+
+def main() -> None:
+    try:
+        app()
+    except InputError as error:
+        sys.exit(f"rifq: {error}")

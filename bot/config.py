@@ -1,0 +1,150 @@
+"""The operator's settings: a TOML file, and the environment for secrets."""
+
+import os
+from pathlib import Path
+from typing import Annotated, Self
+
+import platformdirs
+from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, model_validator
+
+from bot.i18n import Language
+from classifiers.errors import InputError
+from policies.documents import Document, read_toml, validate
+from policies.durations import DAY
+from policies.loading import build_policy, load_document
+from policies.schema import AnyCase, Duration, Preset, Table
+
+DEFAULT_FILE = Path("config.toml")
+ENVIRONMENT = {
+    "TELEGRAM_BOT_TOKEN": ("telegram", "token"),
+    "TELEGRAM_WEBHOOK_SECRET": ("telegram", "webhook_secret"),
+    "DISCORD_BOT_TOKEN": ("discord", "token"),
+    "RIFQ_DATABASE_URL": ("database_url",),
+    "RIFQ_DATA_DIR": ("data_dir",),
+}
+
+
+def _address(*schemes: str) -> AfterValidator:
+    def check(url: str) -> str:
+        if url and not url.startswith(tuple(f"{scheme}://" for scheme in schemes)):
+            raise ValueError(f"expected an address that starts with {schemes[0]}://")
+        return url.rstrip("/")
+
+    return AfterValidator(check)
+
+
+Secret = Annotated[SecretStr, BeforeValidator(lambda value: str(value).strip())]
+Port = Annotated[int, Field(ge=0, le=65_535)]
+NO_SECRET = SecretStr("")
+
+
+class TelegramConfig(Table):
+    """How to reach Telegram."""
+
+    token: Secret = NO_SECRET
+    api_url: Annotated[str, _address("https", "http")] = "https://api.telegram.org"
+    webhook_url: Annotated[str, _address("https", "http")] = ""  # empty: poll
+    webhook_secret: Secret = NO_SECRET  # empty: a new one on each start
+    webhook_host: str = "127.0.0.1"
+    webhook_port: Port = 8443
+
+
+class DiscordConfig(Table):
+    """How to reach Discord."""
+
+    token: Secret = NO_SECRET
+    api_url: Annotated[str, _address("https", "http")] = "https://discord.com/api/v10"
+    gateway_url: Annotated[str, _address("wss", "ws")] = "wss://gateway.discord.gg"
+    shard_count: int = Field(default=1, ge=1)
+    shard_ids: tuple[int, ...] = ()  # empty: all of them
+    catch_up: Duration = DAY
+
+    @model_validator(mode="after")
+    def _shards_exist(self) -> Self:
+        if not all(0 <= shard < self.shard_count for shard in self.shard_ids):
+            raise ValueError("each of shard_ids must be below shard_count")
+        return self
+
+
+class PrivacyConfig(Table):
+    """How long things are kept."""
+
+    keep_evidence: Duration = 30 * DAY
+    keep_after_removal: Duration = 7 * DAY
+
+
+class MonitoringConfig(Table):
+    """The health and Prometheus endpoints."""
+
+    port: Port = 0  # 0: off
+    host: str = "127.0.0.1"
+
+
+class Config(Table):
+    """Everything in `config.example.toml`."""
+
+    data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("rifq"))
+    key_file: Path | None = None
+    database_url: Secret = NO_SECRET
+    model: Path | None = None
+    language: Annotated[Language, AnyCase] = "ar"
+    policy: Document = Field(default_factory=lambda: {"extends": str(Preset.BALANCED)})
+    allowed_groups: frozenset[Annotated[str, BeforeValidator(str)]] = frozenset()
+    notice_lifetime: Duration = 120
+    telegram: TelegramConfig = Field(default_factory=TelegramConfig)
+    discord: DiscordConfig = Field(default_factory=DiscordConfig)
+    privacy: PrivacyConfig = Field(default_factory=PrivacyConfig)
+    monitoring: MonitoringConfig = Field(default_factory=MonitoringConfig)
+
+    @property
+    def key_path(self) -> Path:
+        return self.key_file or self.data_dir / "rifq.key"
+
+    @property
+    def secrets(self) -> list[str]:
+        held = (
+            self.telegram.token,
+            self.telegram.webhook_secret,
+            self.discord.token,
+            self.database_url,
+        )
+        return [secret.get_secret_value() for secret in held if secret]
+
+
+def load_config(path: Path | None = None) -> Config:
+    """Read a file, or `config.toml` if there is one. The environment wins over either."""
+    if path is None and DEFAULT_FILE.exists():
+        path = DEFAULT_FILE
+    try:
+        document = read_toml(path) if path else {}
+        _resolve_files(document, path.parent if path else Path())
+        _add_environment(document)
+        return validate(Config, document)
+    except InputError as error:
+        raise InputError(f"{path or 'settings'}: {error}") from None
+
+
+def _resolve_files(document: Document, folder: Path) -> None:
+    """Take paths as relative to the file that names them, and read the policy in."""
+    for key in ("data_dir", "key_file", "model"):
+        if document.get(key) == "":
+            del document[key]
+        elif isinstance(document.get(key), str):
+            document[key] = folder / Path(document[key]).expanduser()
+    policy = document.get("policy")
+    try:
+        if isinstance(policy, str):
+            is_preset = policy.lower() in list(Preset)
+            source = policy if is_preset else str(folder / Path(policy).expanduser())
+            document["policy"] = load_document(source)
+        elif isinstance(policy, dict):
+            build_policy(policy)
+    except InputError as error:
+        raise InputError(f"policy: {error}") from None
+
+
+def _add_environment(document: Document) -> None:
+    for variable, (*tables, key) in ENVIRONMENT.items():
+        table = document.setdefault(tables[0], {}) if tables else document
+        if os.environ.get(variable, "").strip() and isinstance(table, dict):
+            table[key] = os.environ[variable]

@@ -1,0 +1,144 @@
+"""What the core asks of a platform. A third platform implements this and nothing else."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Protocol
+
+from bot.platforms.events import Intake, Place, Request
+from bot.posts import Post
+from policies.message import Person
+
+
+class Right(StrEnum):
+    """What someone may do in a group."""
+
+    MEMBER = "member"
+    DELETE = "delete"
+    RESTRICT = "restrict"
+    BAN = "ban"
+    MANAGE = "manage"
+
+
+MODERATING = frozenset({Right.DELETE, Right.RESTRICT, Right.BAN})
+
+
+class Refusal(StrEnum):
+    """Why a platform will not do something, however often it is asked."""
+
+    NO_RIGHT = "no_right"
+    OUTRANKED = "outranked"  # an admin, or someone whose role is above the bot's
+    BASIC_GROUP = "basic_group"  # Telegram mutes only in supergroups
+    NOT_A_MEMBER = "not_a_member"  # a channel, a webhook, or someone who has left
+    UNREACHABLE = "unreachable"  # the chat is gone, or closed to the bot
+    OTHER = "other"
+
+
+class RefusedError(Exception):
+    """A permanent refusal, never retried."""
+
+    def __init__(self, refusal: Refusal) -> None:
+        super().__init__(refusal)
+        self.refusal = refusal
+
+
+class TransientError(Exception):
+    """A timeout, a server error or a rate limit. `after` is the wait that the platform named."""
+
+    def __init__(self, after: float | None = None) -> None:
+        super().__init__(after)
+        self.after = after
+
+
+@dataclass(frozen=True, slots=True)
+class Restriction:
+    """A limit that someone is under now."""
+
+    until: float  # infinite if it has no end
+    silenced: bool = True  # false if they may still send text
+
+
+@dataclass(frozen=True, slots=True)
+class Option:
+    """An argument of a command, for platforms whose menus list them."""
+
+    name: str
+    description: str
+    choices: tuple[str, ...] = ()
+    required: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class MenuEntry:
+    """A command in a platform's menu.
+
+    Options named `member`, `role`, `channel` and `file` fill a request's `person`, `scope` and
+    `attachment`. The others are text, which follows the name in its `line`, in order.
+    """
+
+    name: str
+    descriptions: dict[str, str]  # by language
+    right: Right | None  # None if anyone may use it
+    options: tuple[Option, ...] = ()
+
+
+class Platform(Protocol):
+    """An adapter. Each call that reaches the platform raises only the two errors above."""
+
+    name: str
+    pace: float  # seconds between the bot's own posts in one place
+    ephemeral: bool  # whether an answer in a group is seen by the asker alone
+
+    async def run(self, intake: Intake, menu: Sequence[MenuEntry]) -> None:
+        """Connect and deliver events until cancelled; raise InputError if it never can."""
+
+    async def ready(self) -> None:
+        """Return once the calls below can be made."""
+
+    async def close(self) -> None:
+        """Release the connection, which outlives `run` so that work in hand can finish."""
+
+    def serves(self, chat: str) -> bool:
+        """Say whether this process, of those that share the database, acts in a group."""
+
+    async def rights(self, chat: str, user: str) -> frozenset[Right]:
+        """Ask afresh. Someone who is not in the group has none; a muted member is a member."""
+
+    async def own_rights(self, chat: str) -> frozenset[Right]: ...
+
+    async def admins(self, chat: str) -> list[Person]:
+        """List the people who run a group, as far as the platform tells."""
+
+    async def may_review_in(self, chat: str, place: Place, user: str | None) -> bool:
+        """Say whether a place is closed to the group's members, and run by `user` if given."""
+
+    async def delete(self, channel: str, message_ids: Sequence[str]) -> None:
+        """Delete up to 100 messages. One that is already gone is no error."""
+
+    async def restriction(self, chat: str, user: str) -> Restriction | None: ...
+
+    async def mute(self, chat: str, user: str, until: float, reason: str) -> float:
+        """Return when it will end: `until`, unless that is too near for the platform."""
+
+    async def unmute(self, chat: str, user: str, reason: str) -> None: ...
+
+    async def ban(self, chat: str, user: str, reason: str) -> None: ...
+
+    async def unban(self, chat: str, user: str, reason: str) -> None:
+        """Lift a ban. Someone who is not banned is left as they are."""
+
+    async def send(self, place: Place, post: Post) -> str:
+        """Post, and return the new message's id."""
+
+    async def answer(self, request: Request, post: Post | None, *, replace: bool = False) -> None:
+        """Answer where a request was made, and unseen by others if `ephemeral`.
+
+        `replace` rewrites the post whose button was pressed. Any other answer to a press is for
+        the presser's eyes only. With no post, only acknowledge it.
+        """
+
+    async def download(self, attachment: str, limit: int) -> bytes:
+        """Fetch a request's attachment, or its first `limit` bytes."""
+
+    def link(self, chat: str, channel: str, message_id: str) -> str | None:
+        """Give the address of a message, or of the spot where it was."""

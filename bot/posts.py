@@ -1,0 +1,127 @@
+"""What the bot says, in a form that each adapter escapes and renders in its own markup."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from string import Formatter
+
+from bot.i18n import Catalogue, isolate, without_overrides
+from policies.message import Person
+
+NAME_LENGTH = 32
+# Rendered, a post fits a Telegram message and a Discord embed.
+POST_LENGTH = 3_500
+
+
+@dataclass(frozen=True, slots=True)
+class Bold:
+    """A heading."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Spoiler:
+    """A member's words, hidden until tapped."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """A link that the bot made itself."""
+
+    text: str
+    url: str
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """The only span that may notify someone."""
+
+    text: str
+    user: str
+
+
+Span = str | Bold | Spoiler | Link | Mention
+Text = tuple[Span, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Button:
+    """A command, run as whoever presses it.
+
+    Its data is a command line. Anyone could forge that, so rights are checked on each press.
+    """
+
+    label: str
+    group: int
+    command: str  # ASCII words, 48 characters at most
+    in_private: bool = False  # on Telegram, a link that runs it in the presser's private chat
+
+    @property
+    def data(self) -> str:
+        return f"{self.group} {self.command}"
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    """A small text file to attach."""
+
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    """One message from the bot, with up to five rows of up to five buttons."""
+
+    text: Text
+    buttons: tuple[tuple[Button, ...], ...] = ()
+    file: File | None = None
+
+    @property
+    def plain(self) -> str:
+        return "".join(span if isinstance(span, str) else span.text for span in self.text)
+
+
+def shorten(text: str, length: int) -> str:
+    return text if len(text) <= length else text[: length - 1] + "…"
+
+
+def name_of(person: Person) -> str:
+    name = " ".join(without_overrides(person.name).split())
+    return shorten(name or person.id, NAME_LENGTH)
+
+
+def mention(person: Person) -> Mention:
+    return Mention(name_of(person), person.id)
+
+
+def spoiler(text: str, length: int) -> Spoiler:
+    return Spoiler(shorten(" ".join(without_overrides(text).split()), length))
+
+
+def say(words: Catalogue, key: str, /, **values: Span | Text | int) -> Text:
+    """Fill a catalogue entry in. Each value is isolated, so the sentence reads in order."""
+    spans: list[Span] = []
+    for literal, name, _, _ in Formatter().parse(words.template(key, values.get("count"))):
+        spans.append(literal)
+        value = () if name is None else values[name]
+        if isinstance(value, tuple):
+            spans += value
+        elif isinstance(value, str | int):
+            spans.append(isolate(str(value)))
+        else:
+            spans += ("\u2068", value, "\u2069")
+    return tuple(span for span in spans if span)
+
+
+def lines(*rows: Text | None) -> Text:
+    """Stack texts one under another, leaving out each None."""
+    spans = [span for row in rows if row is not None for span in (*row, "\n")]
+    return tuple(spans[:-1])
+
+
+def rows_of(buttons: Iterable[Button], width: int) -> tuple[tuple[Button, ...], ...]:
+    flat = tuple(buttons)
+    return tuple(flat[start : start + width] for start in range(0, len(flat), width))
