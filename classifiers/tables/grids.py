@@ -1,0 +1,149 @@
+"""Tables with a row of headings: delimited text and spreadsheets."""
+
+import csv
+import datetime
+import zipfile
+import zlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from itertools import chain, islice
+from typing import BinaryIO, NamedTuple, TextIO
+
+from classifiers.errors import InputError
+from classifiers.tables.columns import Column, Row, locate, require
+from classifiers.tables.files import MEGABYTE, read_lines
+
+MAX_TITLE_ROWS = 30
+MAX_UNZIPPED_BYTES = 512 * MEGABYTE
+
+# The first is in no text: where a table has one column, its commas separate nothing.
+_SEPARATORS = "\x1f,;\t|؛"
+
+Record = tuple[int, Sequence[str]]
+
+
+class _Header(NamedTuple):
+    line: int
+    headings: Sequence[str]
+    places: dict[str, int]
+
+    @property
+    def fit(self) -> tuple[int, int]:
+        return len(self.places), len(self.headings)
+
+
+def read_delimited(
+    text: TextIO, columns: Sequence[Column], headings: Sequence[str] | None
+) -> Iterator[Row]:
+    if headings:
+        header, separator = _Header(0, headings, locate(columns, headings)), "\t"
+        records = _split(text, separator, quoted=False)
+    else:
+        headers = {each: _find_header(_preview(text, each), columns) for each in _SEPARATORS}
+        separator = max(headers, key=lambda each: headers[each].fit)
+        header = headers[separator]
+        require(columns, header.places, header.headings)
+        # Excel quotes the cells of a tab-separated file; most other programs do not.
+        records = _split(text, separator, quoted=separator in ",;؛" or _is_quoted(text, separator))
+    for line, cells in records:
+        if line > header.line and "".join(cells[len(header.headings) :]).strip():
+            raise InputError(
+                f"line {line}: {len(cells)} cells under {len(header.headings)} headings; "
+                f"put double quotes around a text that holds {separator!r}"
+            )
+        if row := _row(line, cells, header):
+            yield row
+
+
+def read_workbook(file: BinaryIO, columns: Sequence[Column]) -> Iterator[Row]:
+    """Read the sheet whose headings fit best."""
+    import openpyxl  # slow to import, and most files are not spreadsheets
+
+    try:
+        with zipfile.ZipFile(file) as archive:
+            if sum(part.file_size for part in archive.infolist()) > MAX_UNZIPPED_BYTES:
+                limit = MAX_UNZIPPED_BYTES // MEGABYTE
+                raise InputError(f"unzips to over the limit of {limit} MB; save it as CSV")
+        sheets = []
+        for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
+            sheet.reset_dimensions()  # some programs state a wrong size, which would drop rows
+            records = _sheet_records(sheet.iter_rows(values_only=True))
+            top = list(islice(records, MAX_TITLE_ROWS))
+            sheets.append((_find_header(top, columns), chain(top, records)))
+        header, rest = max(sheets, key=lambda found: len(found[0].places))
+        require(columns, header.places, header.headings)
+        yield from filter(None, (_row(line, cells, header) for line, cells in rest))
+    except (zipfile.BadZipFile, zlib.error, LookupError, SyntaxError, TypeError, ValueError):
+        raise InputError("not a readable xlsx workbook; unzip it, or save it again") from None
+
+
+def cell_text(value: object) -> str:
+    """Spell a typed value as a CSV file would."""
+    match value:
+        case str():
+            return value
+        case None:
+            return ""
+        case float() if value.is_integer():
+            return str(int(value))
+        case datetime.date() | datetime.time():
+            return value.isoformat()
+        case list():
+            return ",".join(map(cell_text, value))
+    return str(value)
+
+
+def _sheet_records(rows: Iterable[Sequence[object]]) -> Iterator[Record]:
+    for line, values in enumerate(rows, 1):
+        if any(value is not None for value in values):
+            yield line, [cell_text(value) for value in values]
+
+
+def _split(text: TextIO, separator: str, *, quoted: bool) -> Iterator[Record]:
+    text.seek(0)
+    reader = csv.reader(
+        read_lines(text),
+        delimiter=separator,
+        quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=True,
+    )
+    line = 1
+    try:
+        for cells in reader:
+            if cells:
+                yield line, cells
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise InputError(f"line {line}: {error}; check this row's double quotes") from None
+
+
+def _preview(text: TextIO, separator: str) -> Iterator[Record]:
+    """Split the first rows leniently, since the separator is only a guess."""
+    text.seek(0)
+    reader = csv.reader(read_lines(text), delimiter=separator, skipinitialspace=True)
+    with suppress(csv.Error):
+        yield from islice(((reader.line_num, cells) for cells in reader if cells), MAX_TITLE_ROWS)
+
+
+def _is_quoted(text: TextIO, separator: str) -> bool:
+    try:
+        for _ in _split(text, separator, quoted=True):
+            pass
+    except InputError:
+        return False
+    return True
+
+
+def _find_header(records: Iterable[Record], columns: Sequence[Column]) -> _Header:
+    """Pick the row that names most columns: any above it are titles."""
+    candidates = (_Header(line, cells, locate(columns, cells)) for line, cells in records)
+    return max(candidates, key=lambda header: header.fit, default=_Header(0, (), {}))
+
+
+def _row(line: int, cells: Sequence[str], header: _Header) -> Row | None:
+    if line <= header.line or cells == header.headings or not "".join(cells).strip():
+        return None
+    width = len(cells)
+    found = {name: cells[at].strip() if at < width else "" for name, at in header.places.items()}
+    return Row(line, found)

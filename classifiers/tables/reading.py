@@ -1,0 +1,73 @@
+"""From a file in any of the formats to its rows."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import BinaryIO, TextIO
+
+import orjson
+
+from classifiers.errors import InputError
+from classifiers.tables.columns import Column, Row, locate, require
+from classifiers.tables.files import open_input, open_text, read_lines
+from classifiers.tables.grids import cell_text, read_delimited, read_workbook
+
+_ZIP = b"PK\x03\x04"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+
+
+def read_table(
+    path: Path, columns: Sequence[Column], *, headings: Sequence[str] | None = None
+) -> Iterator[Row]:
+    """Stream the rows that are not empty.
+
+    `headings` names the columns of a file that is tab-separated, with no header and no quoting.
+    """
+    with open_input(path) as file:
+        yield from read_rows(file, columns, headings=headings)
+
+
+def read_rows(
+    file: BinaryIO, columns: Sequence[Column], *, headings: Sequence[str] | None = None
+) -> Iterator[Row]:
+    """Do as `read_table` does with an open file. Its content gives the format, not its name."""
+    file.seek(0)
+    signature = file.read(len(_ZIP))
+    if signature == _OLD_EXCEL:
+        raise InputError("an old or password-protected Excel file; save it as xlsx or CSV")
+    if signature == _ZIP:
+        yield from read_workbook(file, columns)
+        return
+    with open_text(file) as text:
+        opening = text.read(1024).lstrip()
+        if not opening:
+            raise InputError("the file is empty")
+        if opening.startswith("{") and not headings:
+            yield from _read_json_lines(text, columns)
+        else:
+            yield from read_delimited(text, columns, headings)
+
+
+def _read_json_lines(text: TextIO, columns: Sequence[Column]) -> Iterator[Row]:
+    text.seek(0)
+    keys: list[str] = []
+    places: dict[str, int] = {}
+    for line, source in enumerate(read_lines(text), 1):
+        if source.isspace():
+            continue
+        try:
+            record = orjson.loads(source)
+        except orjson.JSONDecodeError as error:
+            raise InputError(
+                f"line {line}, column {error.colno}: {error.msg}; write one JSON object a line"
+            ) from None
+        if not isinstance(record, dict):
+            raise InputError(f"line {line}: not a JSON object; write one object a line")
+        if list(record) != keys:
+            first = not keys
+            keys = list(record)
+            places = locate(columns, keys)
+            if first:
+                require(columns, places, keys)
+        cells = {wanted.name: "" for wanted in columns if wanted.required}
+        cells.update((name, cell_text(record[keys[at]]).strip()) for name, at in places.items())
+        yield Row(line, cells)
