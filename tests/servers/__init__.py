@@ -1,0 +1,1 @@
+"""Local servers that the real platform libraries talk to."""

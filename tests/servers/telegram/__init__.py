@@ -1,0 +1,3 @@
+from tests.servers.telegram.server import TelegramServer
+
+__all__ = ["TelegramServer"]
