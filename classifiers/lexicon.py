@@ -1,0 +1,92 @@
+"""What the project knows about words: bullying terms, and the cues that surround them."""
+
+import tomllib
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cache
+from importlib.resources import files
+from zlib import crc32
+
+from classifiers.matcher import Matcher
+from classifiers.normaliser import respell
+from classifiers.taxonomy import Category
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A listed word or phrase. Those with no category only give the model context."""
+
+    text: str
+    tag: int
+    category: Category | None = None
+    rude: bool = False  # has no innocent meaning
+
+
+def tag_of(section: str, name: str) -> int:
+    """Number a list in a way that outlives edits to the lexicon; the low bits are its section."""
+    return crc32(name.encode()) & 0xFFFFFC | _SECTIONS.index(section)
+
+
+_SECTIONS = ("cues", "topics", "ambiguous", "rude")
+SECTION_BITS = 0b11
+
+
+def _split(listing: str) -> list[str]:
+    return [entry.replace("_", " ") for entry in listing.split()]
+
+
+class Lexicon:
+    """The lists in `data/lexicon.toml`, ready to be looked up."""
+
+    def __init__(self, lists: Mapping[str, Mapping[str, str]]) -> None:
+        self.entries = tuple(self._read_entries(lists))
+        self._matcher = Matcher((entry.text, entry) for entry in self.entries)
+        self._emphasis = {respell(word): word for word in _split(lists["cues"]["emphasis"])}
+        self._cues = {
+            conjunction + respell(word): tag_of("cues", name)
+            for conjunction in ("و", "")
+            for name, listing in lists["cues"].items()
+            for word in _split(listing)
+        }
+
+    @staticmethod
+    def _read_entries(lists: Mapping[str, Mapping[str, str]]) -> Iterator[Entry]:
+        for section in ("rude", "ambiguous", "topics"):
+            for name, listing in lists[section].items():
+                category = None if section == "topics" else Category(name)
+                tag = tag_of(section, name)
+                for text in _split(listing):
+                    yield Entry(text, tag, category, rude=section == "rude")
+
+    def scan(self, words: Sequence[str]) -> list[tuple[int, int, Entry]]:
+        """List the start, stop and entry of each match in normalised words."""
+        return self._matcher.scan(words)
+
+    def tags(self, words: Sequence[str]) -> list[int]:
+        """Give each word the tag of its list, or 0."""
+        cue = self._cues.get
+        tags = [cue(word, 0) for word in words]
+        for start, stop, entry in self.scan(words):
+            if stop - start > 1 or not tags[start]:
+                tags[start:stop] = [entry.tag] * (stop - start)
+        return tags
+
+    def explain(self, words: Sequence[str]) -> tuple[list[Entry], tuple[str, ...]]:
+        """Give the distinct bullying entries in normalised words, and the emphasis words."""
+        matches = self.scan(words)
+        in_phrase = {
+            at for start, stop, _ in matches if stop - start > 1 for at in range(start, stop)
+        }
+        emphasis = (
+            self._emphasis[word]
+            for position, word in enumerate(words)
+            if word in self._emphasis and position not in in_phrase
+        )
+        entries = dict.fromkeys(entry for _, _, entry in matches if entry.category)
+        return list(entries), tuple(dict.fromkeys(emphasis))
+
+
+@cache
+def shipped_lexicon() -> Lexicon:
+    source = files("classifiers").joinpath("data/lexicon.toml").read_text("utf-8")
+    return Lexicon(tomllib.loads(source))

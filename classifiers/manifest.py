@@ -1,0 +1,56 @@
+"""The description of a model folder, kept in its `manifest.json`."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from classifiers.taxonomy import Category
+
+MANIFEST_FILE = "manifest.json"
+
+FileName = Annotated[str, Field(pattern=r"^\w[\w.-]*$")]
+Probability = Annotated[float, Field(ge=0, le=1)]
+
+
+class _Frozen(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class Thresholds(_Frozen):
+    """The probabilities at which a moderator is asked, and at which the bot acts."""
+
+    unsure: Probability = 0.5
+    sure: Probability = 0.8
+
+
+class Stage(_Frozen):
+    """One opinion: an ONNX graph and what feeds it.
+
+    The graph's first output has a row for each text: a score of abuse, then optionally the
+    log-odds of each of the manifest's categories.
+    """
+
+    graph: FileName
+    featuriser: str
+    table: FileName | None = None  # JSON for the featuriser, such as a vocabulary
+    weight: float = 1.0
+
+
+class Manifest(_Frozen):
+    """The log-odds of abuse are `bias` plus the weighted sum of the stages' scores."""
+
+    format: Literal[1] = 1
+    recipe: str
+    preprocessor: str
+    categories: tuple[Category, ...] = ()  # with none, the lexicon's are used
+    stages: tuple[Stage, ...] = Field(min_length=1)
+    bias: float = 0.0
+    # A text that the first stage alone scores under these log-odds goes no further.
+    settled_below: float | None = None
+    # A text of more words than this is judged in windows.
+    longest_text: int | None = Field(default=None, ge=8)
+    thresholds: Thresholds = Thresholds()
+
+    @property
+    def files(self) -> set[str]:
+        return {name for stage in self.stages for name in (stage.graph, stage.table) if name}

@@ -1,0 +1,99 @@
+"""A model: its manifest and files, and the consensus of its ONNX graphs."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Self, TypeVar
+
+import numpy as np
+import onnxruntime
+import orjson
+from numpy.typing import NDArray
+from pydantic import ValidationError
+
+from classifiers.errors import InputError
+from classifiers.manifest import MANIFEST_FILE, Manifest, Stage
+from classifiers.registry import FEATURISERS, PREPROCESSORS
+
+SHIPPED_MODEL = Path(__file__).parent / "data" / "model"
+
+_Registered = TypeVar("_Registered")
+_FATAL_ONLY = 4
+
+onnxruntime.disable_telemetry_events()
+
+
+def _look_up(registry: Mapping[str, _Registered], name: str) -> _Registered:
+    if name not in registry:
+        raise ValueError(f"it needs {name!r}, which this version of Rifq lacks")
+    return registry[name]
+
+
+class _Opinion:
+    """A stage, ready to run."""
+
+    def __init__(self, stage: Stage, files: Mapping[str, bytes]) -> None:
+        table = orjson.loads(files[stage.table]) if stage.table else None
+        self._featurise = _look_up(FEATURISERS, stage.featuriser)(table)
+        options = onnxruntime.SessionOptions()
+        # The graphs are too small to gain from threads, and idle ones spin.
+        options.intra_op_num_threads = 1
+        options.log_severity_level = _FATAL_ONLY
+        try:
+            self._session = onnxruntime.InferenceSession(
+                files[stage.graph], options, providers=["CPUExecutionProvider"]
+            )
+        except Exception as error:  # onnxruntime's errors share no narrower base
+            raise ValueError(f"{stage.graph} is not a valid ONNX graph") from error
+        self._inputs = [graph_input.name for graph_input in self._session.get_inputs()]
+        self._outputs = [self._session.get_outputs()[0].name]
+
+    def score(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        features = self._featurise(texts)
+        feed = {name: features[name] for name in self._inputs}
+        scores: NDArray[np.float32] = self._session.run(self._outputs, feed)[0]
+        return scores.reshape(len(texts), -1)
+
+
+class Model:
+    """Scores preprocessed texts. It holds no state, so threads may share it."""
+
+    def __init__(self, manifest: Manifest, files: Mapping[str, bytes]) -> None:
+        self.manifest = manifest
+        self.files = files
+        self.preprocess = _look_up(PREPROCESSORS, manifest.preprocessor)
+        self._opinions = [_Opinion(stage, files) for stage in manifest.stages]
+
+    @classmethod
+    def load(cls, folder: Path) -> Self:
+        try:
+            manifest = Manifest.model_validate_json((folder / MANIFEST_FILE).read_bytes())
+            return cls(manifest, {name: (folder / name).read_bytes() for name in manifest.files})
+        except OSError as error:
+            cause = f"cannot read {Path(error.filename).name} ({error.strerror})"
+        except ValidationError as error:
+            first = error.errors()[0]
+            cause = ": ".join([MANIFEST_FILE, *map(str, first["loc"]), first["msg"]])
+        except ValueError as error:
+            cause = str(error)
+        raise InputError(
+            f"{folder} is not a usable model: {cause}. Give a folder that `rifq train` wrote."
+        )
+
+    def log_odds(self, texts: Sequence[str]) -> NDArray[np.float64]:
+        """Give a row for each text: the log-odds of abuse, then those of each category."""
+        manifest = self.manifest
+        result = np.zeros((len(texts), 1 + len(manifest.categories)))
+        first = self._opinions[0].score(texts)
+        result[:, 0] = first[:, 0]
+        floor = -np.inf if manifest.settled_below is None else manifest.settled_below
+        (open_rows,) = (first[:, 0] >= floor).nonzero()
+        if open_rows.size:
+            open_texts = [texts[row] for row in open_rows.tolist()]
+            scores = [first[open_rows], *(later.score(open_texts) for later in self._opinions[1:])]
+            result[open_rows, 0] = manifest.bias + sum(
+                stage.weight * score[:, 0]
+                for stage, score in zip(manifest.stages, scores, strict=True)
+            )
+            if votes := [score[:, 1:] for score in scores if score.shape[1] > 1]:
+                result[open_rows, 1:] = sum(votes) / len(votes)
+        return result

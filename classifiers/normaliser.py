@@ -1,0 +1,101 @@
+"""One spelling for every way of typing or disguising a word, in time linear in the text."""
+
+import re
+import unicodedata
+
+from pyarabic import araby
+
+_SAME_LETTER = {
+    araby.ALEF: araby.ALEF_WASLA + "ٲٳ",
+    araby.YEH: araby.ALEF_MAKSURA + "یےېێۍؠ",
+    araby.HEH: araby.TEH_MARBUTA + "ھہەۃ",
+    araby.KAF: "کگڪڭݣګ",
+    araby.JEEM: "چڄ",
+    araby.BEH: "پٻ",
+    araby.FEH: "ڤڢڥ",
+    araby.QAF: "ڨڧ",
+    araby.ZAIN: "ژ",
+    araby.WAW: "ۆۇۈۋ",
+    araby.REH: "ڕڑ",
+    araby.LAM: "ڵ",
+    araby.NOON: "ں",
+    "i": "ı",
+}
+_PLAIN_LETTER = {variant: plain for plain, others in _SAME_LETTER.items() for variant in others}
+_UNSEEN = araby.TATWEEL + "*|~`'’ʼ\u115f\u1160"
+_UNSEEN_KINDS = frozenset({"Mn", "Me", "Cf", "Sk"})
+_UNASSIGNED_KINDS = frozenset({"Cn", "Co", "Cs"})
+_JOINERS = "._-/\\+،,"
+
+_ARABIC = "[ء-ي]"
+_LINK_OR_MENTION = re.compile(
+    r"https?://[!-~]+|www\.[!-~]+|\b[\w-]{1,63}\.(?:com|net|org|me|gg|io|ly|be)\b(?:/[!-~]*)?"
+    r"|<(?:@[!&]?|#|a?:\w{1,32}:)\d+>|@[\w.]+",
+    re.ASCII | re.IGNORECASE,
+)
+_LATIN_OR_MENTION = re.compile("[A-Za-z<@]")
+# A mark inside a word is a disguise when it leaves a piece too short to be a word: حم.ار
+_MARK_INSIDE_WORD = re.compile(
+    rf"\.(?<={_ARABIC}\.)(?={_ARABIC})(?:(?<!{_ARABIC}{{3}}\.)|(?!{_ARABIC}{{3}}))"
+)
+_SPACED_LETTERS = re.compile(
+    rf" (?:{_ARABIC}(?: {_ARABIC}(?= ))+|[a-z0-9](?: [a-z0-9](?= )){{2,}})"
+)
+# Arabic writes a doubled sound once, so any repeat is stretching; Latin spelling has pairs.
+_STRETCHED = re.compile(r"([^ 0-9])\1(?:(?<![a-z])\1*|\1+)")
+_REPEATED_EMOJI = re.compile(r"([^\w ])(?:  \1)+")
+
+
+def _fold(character: str) -> str:
+    kind = unicodedata.category(character)
+    if character in _UNSEEN or kind in _UNSEEN_KINDS:
+        return ""
+    if character in _JOINERS:
+        return "."
+    if kind == "So":
+        return f" {character} "
+    if kind == "Nd":
+        return str(unicodedata.digit(character))
+    return _PLAIN_LETTER.get(character, character) if kind[0] == "L" else " "
+
+
+class _Folding(dict[int, str]):
+    """A table for `str.translate` that fills as characters are met."""
+
+    def __missing__(self, code: int) -> str:
+        if unicodedata.category(chr(code)) in _UNASSIGNED_KINDS:
+            return " "
+        parts = unicodedata.normalize("NFKD", chr(code)).casefold()
+        # The isolated form of a diacritic decomposes to a space and the mark.
+        self[code] = folded = "".join(map(_fold, parts.lstrip(" ") or parts))
+        return folded
+
+
+_FOLDING = _Folding()
+
+
+def normalise(text: str) -> str:
+    """Give a text's words and emoji in their plain spelling, without links and mentions."""
+    if _LATIN_OR_MENTION.search(text):
+        text = _LINK_OR_MENTION.sub(" ", text)
+    return respell(text)
+
+
+def respell(text: str) -> str:
+    """Undo disguises and variant spellings, and leave single spaces for punctuation."""
+    text = text.replace("__", "").translate(_FOLDING)
+    if "." in text:
+        text = _MARK_INSIDE_WORD.sub("", text).replace(" . ", " ").replace(". ", ".")
+        text = text.replace(".", " ")
+    if "  " in text:
+        text = _REPEATED_EMOJI.sub(_first_letter, text)
+    text = _SPACED_LETTERS.sub(_close_up, f" {text} ")
+    return " ".join(_STRETCHED.sub(_first_letter, text).split())
+
+
+def _close_up(letters: re.Match[str]) -> str:
+    return " " + letters[0].replace(" ", "")
+
+
+def _first_letter(run: re.Match[str]) -> str:
+    return run[1]

@@ -1,0 +1,22 @@
+"""The preprocessors and featurisers that a model's manifest may name."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+from numpy.typing import NDArray
+
+from classifiers.hashing import hash_words
+from classifiers.normaliser import normalise
+
+Preprocessor = Callable[[str], str]
+# Turns preprocessed texts into the inputs of a graph, by name.
+Featuriser = Callable[[Sequence[str]], Mapping[str, NDArray[Any]]]
+
+PREPROCESSORS: Mapping[str, Preprocessor] = {
+    "rifq": normalise,
+}
+
+# Each builds a featuriser from its stage's table: the parsed JSON, or None.
+FEATURISERS: Mapping[str, Callable[[Any], Featuriser]] = {
+    "hashed-words": lambda _table: hash_words,
+}
