@@ -1,0 +1,63 @@
+"""Labelled messages, and splits of them that do not leak."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from hashlib import sha256
+
+from classifiers.normaliser import normalise
+from classifiers.taxonomy import Category
+
+_FINGERPRINT_DIGITS = 12
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """A labelled message. An abusive one has no categories when nobody assigned any."""
+
+    text: str
+    abusive: bool
+    categories: tuple[Category, ...] = ()  # the main one first
+    source: str = ""
+    kind: str = ""
+    dialect: str = ""
+
+
+def parse_categories(listing: str) -> tuple[Category, ...]:
+    return tuple(map(Category, listing.replace(",", " ").split()))
+
+
+def fingerprint(text: str) -> str:
+    """Name a text without holding it, however its spaces fall and whatever the normaliser does."""
+    return sha256(" ".join(text.split()).encode()).hexdigest()[:_FINGERPRINT_DIGITS]
+
+
+def distinct(examples: Iterable[Example]) -> list[Example]:
+    """Keep the first of each normalised text, and none of a text that is labelled both ways."""
+    firsts: dict[str, Example] = {}
+    disputed = set()
+    for example in examples:
+        key = normalise(example.text)
+        if firsts.setdefault(key, example).abusive != example.abusive:
+            disputed.add(key)
+    return [example for key, example in firsts.items() if key and key not in disputed]
+
+
+def without(examples: Iterable[Example], held_out: Iterable[Example]) -> list[Example]:
+    """Drop the examples that match a held-out text once normalised."""
+    taken = {normalise(example.text) for example in held_out}
+    return [example for example in examples if normalise(example.text) not in taken]
+
+
+def split(
+    examples: Sequence[Example], share: float, salt: str = ""
+) -> tuple[list[Example], list[Example]]:
+    """Hold out about `share` by a hash of the text, and give the rest and then that part.
+
+    Splitting one of the parts again needs another `salt`.
+    """
+    kept: list[Example] = []
+    held_out: list[Example] = []
+    for example in examples:
+        position = int(fingerprint(salt + example.text), 16) / 16**_FINGERPRINT_DIGITS
+        (held_out if position < share else kept).append(example)
+    return without(kept, held_out), held_out

@@ -1,0 +1,25 @@
+"""What every recipe is, and the steps that all of them share."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from classifiers.model import Model
+from train.dataset import Example
+
+
+def _say_nothing(_step: str) -> None:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """What a recipe learns from. Validation rows are for weights, calibration and early stopping."""
+
+    train: Sequence[Example]
+    validation: Sequence[Example]
+    seed: int = 0
+    report: Callable[[str], None] = _say_nothing  # told of each step as it starts
+
+
+# The model that a recipe returns is the one that is served: graphs and tables, and no pickle.
+Recipe = Callable[[Job], Model]
