@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from classifiers.assessment import Assessment
 from classifiers.severity import score_severity
+from classifiers.taxonomy import DANGEROUS
 from policies.decision import SANCTIONS, Action, Decision, Offence, Pattern
 from policies.history import History
 from policies.matching import abuse_rules, flood_rules, heeded_categories, is_dangerous
@@ -13,10 +14,13 @@ from policies.patterns import Hounding, find_hounding
 from policies.schema import Policy, Response, Rule, Strikes
 
 NOTHING = Decision()
+ALERT_QUIET_SECONDS = 300
 
 
 def decide(message: Message, assessment: Assessment, policy: Policy, history: History) -> Decision:
     """Decide what a message draws. For an edit, that is only what it has not drawn already."""
+    if policy.sure_at is not None and assessment.abusive:
+        assessment = replace(assessment, sure=assessment.probability >= policy.sure_at)
     categories = heeded_categories(assessment, policy)
     blocked = policy.blocked_in(message.text)
     flooding = history.repeats >= policy.patterns.flood.count
@@ -29,7 +33,7 @@ def decide(message: Message, assessment: Assessment, policy: Policy, history: Hi
         key=message.key,
         author=message.author.id,
         time=message.time,
-        target=message.target.id if message.target and message.target != message.author else None,
+        target=message.target.id if message.target else None,
         categories=categories,
         sure=assessment.sure,
         severity=severity.score,
@@ -48,15 +52,19 @@ def decide(message: Message, assessment: Assessment, policy: Policy, history: Hi
     if flooding:
         rules += flood_rules(policy, under_way=_was_flooding(own, message.time, policy))
     rules = [rule for rule in rules if rule.actions or rule.strike]
+    if not hounding.opened and _has_just_alerted(own, offence):
+        rules = [rule.model_copy(update={"urgent": False}) for rule in rules]
 
     decision = _respond(offence, rules, own, history, policy.strikes, tally=warned_for_words)
     rule = max(rules, key=_weight).name if rules else None
     return replace(decision, rule=rule, severity=severity, blocked=blocked)
 
 
-def impose(offence: Offence, response: Response, policy: Policy, history: History) -> Decision:
+def impose(
+    offence: Offence, response: Response, policy: Policy, history: History, now: float
+) -> Decision:
     """Decide what a moderator's order comes to. No burst softens it; a strike climbs the ladder."""
-    return _conclude(offence, [response], history, policy.strikes, strike=response.strike)
+    return _conclude(offence, [response], history, policy.strikes, now, strike=response.strike)
 
 
 def _respond(
@@ -90,7 +98,7 @@ def _respond(
         )
         strike = warnings % strikes.warnings == 0
     decision = _conclude(
-        offence, rules, history, strikes, strike=strike and may_strike, withheld=withheld
+        offence, rules, history, strikes, offence.time, strike=strike and may_strike, withheld=withheld
     )
     return replace(decision, while_muted=muted)
 
@@ -100,6 +108,7 @@ def _conclude(
     responses: Sequence[Response],
     history: History,
     strikes: Strikes,
+    now: float,
     *,
     strike: bool,
     withheld: Collection[Action] = (),
@@ -108,7 +117,7 @@ def _conclude(
     earlier = history.earlier if history.earlier and not history.earlier.void else None
     strike = strike and not (earlier and earlier.strike)
     live_strikes = strike + sum(
-        offence.time - time < strikes.expire_after for time in history.strikes
+        now - time < strikes.expire_after for time in history.strikes
     )
     asked = {action for response in responses for action in response.actions}.difference(withheld)
     urgent = any(each.urgent and Action.ESCALATE in each.actions for each in responses)
@@ -131,7 +140,7 @@ def _conclude(
         actions=fresh,
         urgent=urgent,
         strike=strike,
-        muted_until=offence.time + mute if mute else None,
+        muted_until=now + mute if mute else None,
     )
     return Decision(
         actions=fresh,
@@ -166,6 +175,18 @@ def _is_worse(offence: Offence, earlier: Offence) -> bool:
 def _was_flooding(own: Iterable[Offence], now: float, policy: Policy) -> bool:
     within = policy.patterns.flood.within
     return any(Pattern.FLOOD in past.patterns and now - past.time <= within for past in own)
+
+
+def _has_just_alerted(own: Iterable[Offence], offence: Offence) -> bool:
+    """Say whether the moderators were just called for the same thing, so this one can queue."""
+    return any(
+        past.urgent
+        and offence.time - past.time < ALERT_QUIET_SECONDS
+        and past.target == offence.target
+        and past.sure >= offence.sure
+        and DANGEROUS.intersection(offence.categories) <= set(past.categories)
+        for past in own
+    )
 
 
 def _sanction(actions: Collection[Action]) -> Action | None:

@@ -33,6 +33,9 @@ class Ledger:
         for offence in offences:
             self.remember(offence)
 
+    def __len__(self) -> int:
+        return len(self._offences)
+
     def remember(self, offence: Offence) -> None:
         earlier = self._offences.get(offence.key)
         self._offences[offence.key] = offence

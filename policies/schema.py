@@ -175,6 +175,7 @@ class Policy(Table):
     blocked_words: Words = ()
     allowed_words: Words = ()
     allowed_texts: Annotated[tuple[str, ...], Field(max_length=MAX_WORDS)] = ()
+    sure_at: Annotated[float, Field(ge=0, le=1)] | None = None  # in place of the model's own
     weights: dict[Annotated[Category, AnyCase], Annotated[float, Field(ge=0, le=1)]] = {}
     responses: dict[Annotated[Category, AnyCase], Annotated[Shorthand, AnyCase]] = {}
     rules: Annotated[tuple[Rule, ...], Field(max_length=100)] = ()
