@@ -40,6 +40,8 @@ class Channel:
     staff: bool = False  # closed to ordinary members
     parent: "Channel | None" = None
     kind: str = "text"
+    name: str = "general"
+    readers: tuple[str, ...] = ()  # on Discord, further roles that can read a staff channel
     history: list["Message"] = field(default_factory=list, repr=False)
 
 

@@ -1,0 +1,3 @@
+from tests.servers.discord.server import DiscordServer
+
+__all__ = ["DiscordServer"]
