@@ -1,0 +1,232 @@
+"""What the core asks of Discord."""
+
+import asyncio
+import math
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager, suppress
+from datetime import UTC, datetime
+
+import aiohttp
+import discord
+from cachetools import LRUCache
+
+from bot.config import DiscordConfig
+from bot.platforms.base import MenuEntry, Refusal, RefusedError, Restriction, Right
+from bot.platforms.discord import errors
+from bot.platforms.discord.backlog import Backlog
+from bot.platforms.discord.client import TIMEOUT, Client, shard_of
+from bot.platforms.discord.errors import persistently, translated
+from bot.platforms.discord.history import READERS, History
+from bot.platforms.discord.interactions import Interactions
+from bot.platforms.discord.listener import Listener
+from bot.platforms.discord.messages import Reader
+from bot.platforms.discord.permissions import POSTING, closed_to_members, rights_of
+from bot.platforms.discord.rendering import render
+from bot.platforms.events import Intake, Place, Request
+from bot.posts import Post, shorten
+from policies.durations import DAY, MINUTE
+from policies.message import Person
+
+# Each a little short of Discord's limit, for clocks that differ.
+LONGEST_TIMEOUT = 28 * DAY - MINUTE
+OLDEST_IN_BULK = 14 * DAY - MINUTE
+REASON_LENGTH = 512
+LAST_FLUSH = 5
+
+
+class DiscordPlatform:
+    """Implements `Platform`. A server on another process's shard is looked up over REST."""
+
+    name = "discord"
+    pace = 1.0
+    ephemeral = True
+
+    def __init__(self, config: DiscordConfig) -> None:
+        self._config = config
+        self._reader = Reader()
+        self._private_channels: LRUCache[str, str] = LRUCache(10_000)
+        self._signed_in = asyncio.Event()
+        self._renew(menu=())
+
+    def _renew(self, menu: Sequence[MenuEntry]) -> None:
+        self._client = Client(self._config)
+        self._interactions = Interactions(self._client, self._reader, menu)
+
+    async def run(self, intake: Intake, menu: Sequence[MenuEntry]) -> None:
+        await self.close()
+        self._renew(menu)
+        await persistently("sign in", self._client.sign_in)
+        self._signed_in.set()
+        backlog = Backlog(intake, await intake.positions())
+        history = History(self._client, backlog, self._reader, self._config.catch_up)
+        history.forget_old_positions()
+        listener = Listener(self._client, backlog, self._reader, history, self._interactions)
+        listener.start()
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                tasks.create_task(self._interactions.register())
+                tasks.create_task(backlog.deliver())
+                for _ in range(READERS):
+                    tasks.create_task(history.read())
+                await self._client.listen()
+        except ExceptionGroup as failures:
+            raise failures.exceptions[0] from None
+        finally:
+            listener.stop()
+            # Edits and commands could not be read back later.
+            with suppress(TimeoutError):
+                await asyncio.wait_for(backlog.flush(), LAST_FLUSH)
+
+    async def ready(self) -> None:
+        await self._signed_in.wait()
+
+    async def close(self) -> None:
+        self._signed_in.clear()
+        await self._client.close()
+
+    def serves(self, chat: str) -> bool:
+        shards = self._config.shard_ids
+        return not shards or shard_of(int(chat), self._config.shard_count) in shards
+
+    async def rights(self, chat: str, user: str) -> frozenset[Right]:
+        member = await self._member(chat, user)
+        return rights_of(member) if member else frozenset()
+
+    async def own_rights(self, chat: str) -> frozenset[Right]:
+        return rights_of(await self._me(chat))
+
+    async def admins(self, chat: str) -> list[Person]:
+        """Without the Members intent, a moderator is known once they write or use a command."""
+        owner = str((await self._guild(chat)).owner_id)
+        known = self._reader.moderators.get(chat, set())
+        admins = []
+        for user in (owner, *sorted(known)):
+            member = await self._member(chat, user)
+            if member and rights_of(member) > {Right.MEMBER}:
+                admins.append(Person(user, member.display_name, member.name))
+            else:
+                known.discard(user)
+        return admins
+
+    async def may_review_in(self, chat: str, place: Place, user: str | None) -> bool:
+        channel = None if place.private else await self._channel(chat, place.channel)
+        if channel is None or not closed_to_members(channel):
+            return False
+        if not channel.permissions_for(await self._me(chat)) >= POSTING:
+            return False
+        return user is None or Right.MANAGE in await self.rights(chat, user)
+
+    async def delete(self, channel: str, message_ids: Sequence[str]) -> None:
+        singly = dict.fromkeys(message_ids)
+        limit = time.time() - OLDEST_IN_BULK
+        bulk = [id_ for id_ in singly if discord.utils.snowflake_time(int(id_)).timestamp() > limit]
+        if len(bulk) > 1:
+            # Only one at a time may the bot delete its own posts without Manage Messages.
+            with translated(errors.UNKNOWN_CHANNEL, errors.MISSING_PERMISSIONS):
+                await self._client.http.delete_messages(channel, [*bulk])
+                singly = {id_: None for id_ in singly if id_ not in bulk}
+        for id_ in singly:
+            with translated(errors.UNKNOWN_CHANNEL, errors.UNKNOWN_MESSAGE):
+                await self._client.http.delete_message(channel, id_)
+
+    async def restriction(self, chat: str, user: str) -> Restriction | None:
+        member = await self._member(chat, user)
+        until = member.timed_out_until.timestamp() if member and member.timed_out_until else 0
+        return Restriction(until) if until > time.time() else None
+
+    async def mute(self, chat: str, user: str, until: float, reason: str) -> float:
+        until = math.ceil(min(until, time.time() + LONGEST_TIMEOUT))
+        await self._time_out(chat, user, datetime.fromtimestamp(until, UTC).isoformat(), reason)
+        return until
+
+    async def unmute(self, chat: str, user: str, reason: str) -> None:
+        await self._time_out(chat, user, None, reason)
+
+    async def ban(self, chat: str, user: str, reason: str) -> None:
+        async with self._using(chat, Right.BAN):
+            await self._client.http.ban(
+                user, chat, delete_message_seconds=0, reason=shorten(reason, REASON_LENGTH)
+            )
+
+    async def unban(self, chat: str, user: str, reason: str) -> None:
+        with translated(errors.UNKNOWN_BAN, errors.UNKNOWN_USER):
+            await self._client.http.unban(user, chat, reason=shorten(reason, REASON_LENGTH))
+
+    async def send(self, place: Place, post: Post) -> str:
+        with translated():
+            channel = await self._private_channel(place.channel) if place.private else place.channel
+            message = render(post, self._reader.webhooks)
+            return str((await self._client.http.send_message(channel, params=message))["id"])
+
+    async def answer(self, request: Request, post: Post | None, *, replace: bool = False) -> None:
+        await self._interactions.answer(request, post, rewrite=replace and request.pressed)
+
+    async def download(self, attachment: str, limit: int) -> bytes:
+        with translated():
+            async with aiohttp.request("GET", attachment, timeout=TIMEOUT) as response:
+                if not response.ok:
+                    raise discord.HTTPException(response, None)
+                try:
+                    return await response.content.readexactly(limit)
+                except asyncio.IncompleteReadError as shorter:
+                    return shorter.partial
+
+    def link(self, chat: str, channel: str, message_id: str) -> str | None:
+        return f"https://discord.com/channels/{chat}/{channel}/{message_id}"
+
+    async def _guild(self, chat: str) -> discord.Guild:
+        with translated():
+            return self._client.available(chat) or await self._client.fetch_guild(int(chat))
+
+    async def _member(self, chat: str, user: str) -> discord.Member | None:
+        guild = await self._guild(chat)
+        # The core may pass on a number that an admin typed.
+        if user.isdecimal() and int(user) < 2**63:
+            with translated(errors.UNKNOWN_MEMBER, errors.UNKNOWN_USER):
+                return await guild.fetch_member(int(user))
+        return None
+
+    async def _me(self, chat: str) -> discord.Member:
+        guild = await self._guild(chat)
+        assert self._client.user
+        with translated():
+            return guild.me or await guild.fetch_member(self._client.user.id)
+
+    async def _channel(self, chat: str, channel_id: str) -> discord.abc.GuildChannel | None:
+        """Find a server's channel, or the one that a thread takes its permissions from."""
+        guild = await self._guild(chat)
+        channel = guild.get_channel_or_thread(int(channel_id))
+        if channel is None:
+            gone = (errors.UNKNOWN_CHANNEL, errors.MISSING_ACCESS)
+            with suppress(discord.InvalidData), translated(*gone):
+                channel = await guild.fetch_channel(int(channel_id))
+        if isinstance(channel, discord.Thread):
+            return await self._channel(chat, str(channel.parent_id))
+        return channel
+
+    async def _private_channel(self, user: str) -> str:
+        if user not in self._private_channels:
+            opened = await self._client.http.start_private_message(user)
+            self._private_channels[user] = str(opened["id"])
+        return self._private_channels[user]
+
+    async def _time_out(self, chat: str, user: str, until: str | None, reason: str) -> None:
+        async with self._using(chat, Right.RESTRICT):
+            await self._client.http.edit_member(
+                chat,
+                user,
+                communication_disabled_until=until,
+                reason=shorten(reason, REASON_LENGTH),
+            )
+
+    @asynccontextmanager
+    async def _using(self, chat: str, right: Right) -> AsyncIterator[None]:
+        """Discord gives one error for a permission that the bot lacks and for a higher role."""
+        try:
+            with translated():
+                yield
+        except RefusedError as error:
+            if error.refusal is Refusal.NO_RIGHT and right in await self.own_rights(chat):
+                raise RefusedError(Refusal.OUTRANKED) from error
+            raise

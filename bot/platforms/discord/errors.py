@@ -1,0 +1,75 @@
+"""Discord's failures, as the two errors that the core knows."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+import aiohttp
+import discord
+
+from bot.backoff import backoff
+from bot.platforms.base import Refusal, RefusedError, TransientError
+
+T = TypeVar("T")
+
+UNKNOWN_CHANNEL, UNKNOWN_MESSAGE, UNKNOWN_BAN = 10003, 10008, 10026
+UNKNOWN_MEMBER, UNKNOWN_USER = 10007, 10013
+ALREADY_ACKNOWLEDGED, MISSING_ACCESS, MISSING_PERMISSIONS = 40060, 50001, 50013
+LONGEST_WAIT = 60
+QUIET_FAILURES = 3
+
+_REFUSALS = {
+    UNKNOWN_MEMBER: Refusal.NOT_A_MEMBER,
+    UNKNOWN_USER: Refusal.NOT_A_MEMBER,
+    MISSING_PERMISSIONS: Refusal.NO_RIGHT,
+    ALREADY_ACKNOWLEDGED: Refusal.OTHER,
+}
+
+log = logging.getLogger(__name__)
+
+
+@contextmanager
+def translated(*harmless: int) -> Iterator[None]:
+    """Raise RefusedError or TransientError in the library's place; pass over `harmless` codes."""
+    try:
+        yield
+    except discord.RateLimited as error:
+        raise TransientError(error.retry_after) from error
+    except discord.HTTPException as error:
+        if error.status == 429 or error.status >= 500:
+            raise TransientError from error
+        if error.code not in harmless:
+            raise RefusedError(_refusal(error)) from error
+    except (aiohttp.ClientError, OSError) as error:
+        # Its text can hold an address, and an interaction's address holds its token.
+        raise TransientError from OSError(type(error).__name__)
+
+
+def _refusal(error: discord.HTTPException) -> Refusal:
+    if error.code in _REFUSALS:
+        return _REFUSALS[error.code]
+    if error.status in (401, 403, 404):
+        return Refusal.UNREACHABLE
+    log.warning("Discord refused a request with status %d, code %d", error.status, error.code)
+    return Refusal.OTHER
+
+
+def log_malformed(what: str, error: Exception) -> None:
+    """Name only the error's type, as its text could quote a member."""
+    log.warning("Skipped a malformed %s: %s", what, type(error).__name__)
+
+
+async def persistently(purpose: str, call: Callable[[], Awaitable[T]]) -> T:
+    """Repeat a call until Discord answers it, for the work that the core does not retry."""
+    failures = 0
+    while True:
+        try:
+            with translated():
+                return await call()
+        except TransientError as error:
+            if failures >= QUIET_FAILURES:
+                log.warning("Discord is not answering; still trying to %s", purpose)
+            await asyncio.sleep(error.after or backoff(failures, LONGEST_WAIT))
+            failures += 1

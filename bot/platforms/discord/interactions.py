@@ -1,0 +1,162 @@
+"""Slash commands and button presses: acknowledged at once, answered when the core is ready."""
+
+import asyncio
+import logging
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import discord
+from cachetools import TTLCache
+from discord import InteractionResponseType, InteractionType
+from discord.http import Route
+
+from bot.platforms.base import MenuEntry, Refusal, RefusedError, TransientError
+from bot.platforms.discord.client import Client
+from bot.platforms.discord.errors import (
+    ALREADY_ACKNOWLEDGED,
+    UNKNOWN_MESSAGE,
+    persistently,
+    translated,
+)
+from bot.platforms.discord.menu import PICKERS, REPORT, commands
+from bot.platforms.discord.messages import Payload, Reader, is_written, person_of
+from bot.platforms.discord.rendering import render
+from bot.platforms.events import Place, Request
+from bot.posts import Post
+
+LIFETIME = 15 * 60
+DEFER_ATTEMPTS = 6  # as many as fit in Discord's three seconds
+WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
+ORIGINAL = WEBHOOK + "/messages/@original"
+DEFER_PRESS = {"type": InteractionResponseType.deferred_message_update.value}
+DEFER_COMMAND = {
+    "type": InteractionResponseType.deferred_channel_message.value,
+    "data": {"flags": discord.MessageFlags.ephemeral.flag},
+}
+
+_BUTTON = re.compile(r"(\d{1,9}) (.+)", re.ASCII)
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(slots=True)
+class _Open:
+    token: str
+    deferral: asyncio.Task[None]
+    thinking: bool  # Discord shows that the bot is, until the first answer takes that spot
+
+
+class Interactions:
+    """Keeps each interaction's token in memory for as long as Discord honours it."""
+
+    def __init__(self, client: Client, reader: Reader, menu: Sequence[MenuEntry]) -> None:
+        self._client, self._reader = client, reader
+        self._menu = {entry.name: entry for entry in menu}
+        self._open: TTLCache[str, _Open] = TTLCache(10_000, ttl=LIFETIME)
+
+    async def register(self) -> None:
+        route = Route("PUT", "/applications/{id}/commands", id=self._client.application_id)
+        body = commands(list(self._menu.values()))
+        try:
+            await persistently("list commands", lambda: self._client.http.request(route, json=body))
+        except RefusedError as error:
+            log.error("Discord refused the list of commands: %s", error.__cause__)
+
+    def accept(self, event: Payload) -> Request | None:
+        """Start to acknowledge an interaction, and translate it."""
+        pressed = event["type"] == InteractionType.component.value
+        if not pressed and event["type"] != InteractionType.application_command.value:
+            return None
+        member = event.get("member")
+        user = person_of(member["user"] if member else event["user"], member)
+        guild = self._client.available(event.get("guild_id"))
+        if guild and member:
+            self._reader.moderates(guild, user.id, member["roles"])
+        request = Request(
+            id=event["id"],
+            user=user,
+            line="",
+            place=Place(event["channel_id"]) if member else Place(user.id, private=True),
+            time=discord.utils.snowflake_time(int(event["id"])).timestamp(),
+            chat=event.get("guild_id"),
+        )
+        deferral = asyncio.create_task(
+            self._defer(event, DEFER_PRESS if pressed else DEFER_COMMAND)
+        )
+        self._open[request.id] = _Open(event["token"], deferral, thinking=not pressed)
+        if pressed:
+            return _press(request, event)
+        if "target_id" in event["data"]:
+            return self._report(request, event["data"], guild)
+        return self._command(request, event["data"])
+
+    async def answer(self, request: Request, post: Post | None, *, rewrite: bool) -> None:
+        interaction = self._open.get(request.id)
+        if interaction is None:
+            raise RefusedError(Refusal.UNREACHABLE)
+        await asyncio.shield(interaction.deferral)
+        if post:
+            in_place = rewrite or interaction.thinking
+            message = render(post, self._reader.webhooks, ephemeral=not in_place)
+            body: Payload = {"json": message.payload}
+            if message.files:
+                body = {"files": message.files, "form": message.multipart}
+            with translated():
+                method, path = ("PATCH", ORIGINAL) if in_place else ("POST", WEBHOOK)
+                await self._call(method, path, interaction.token, **body)
+        elif interaction.thinking:
+            with translated(UNKNOWN_MESSAGE):
+                await self._call("DELETE", ORIGINAL, interaction.token)
+        interaction.thinking = False
+
+    async def _call(self, method: str, path: str, token: str, **body: Any) -> None:
+        route = Route(method, path, webhook_id=self._client.application_id, webhook_token=token)
+        await self._client.http.request(route, **body)
+
+    async def _defer(self, event: Payload, response: Payload) -> None:
+        """A request that is acknowledged too late still takes effect, but gets no answer."""
+        path = "/interactions/{webhook_id}/{webhook_token}/callback"
+        route = Route("POST", path, webhook_id=event["id"], webhook_token=event["token"])
+        for attempt in range(DEFER_ATTEMPTS):
+            try:
+                with translated():
+                    await self._client.http.request(route, json=response)
+            except TransientError:
+                await asyncio.sleep(0.1 * attempt)
+                continue
+            except RefusedError as error:
+                if not attempt and getattr(error.__cause__, "code", 0) == ALREADY_ACKNOWLEDGED:
+                    log.error("Another copy of the bot is running with this Discord token")
+            return
+
+    def _command(self, request: Request, data: Payload) -> Request:
+        given = {option["name"]: option["value"] for option in data.get("options", ())}
+        resolved = data.get("resolved", {})
+        # For a while after an upgrade, clients can still offer a command that is gone.
+        options = self._menu[data["name"]].options if data["name"] in self._menu else ()
+        texts = [given[it.name] for it in options if it.name in given and it.name not in PICKERS]
+        scopes = [f"{kind}:{given[kind]}" for kind in ("role", "channel") if kind in given]
+        named = given.get("member")
+        return replace(
+            request,
+            line=" ".join((data["name"], *texts)),
+            person=named
+            and person_of(resolved["users"][named], resolved.get("members", {}).get(named)),
+            scope=scopes[0] if scopes else "",
+            attachment=resolved["attachments"][given["file"]]["url"] if "file" in given else "",
+        )
+
+    def _report(self, request: Request, data: Payload, guild: discord.Guild | None) -> Request:
+        message = data["resolved"]["messages"][data["target_id"]]
+        subject = self._reader.read(guild, message, ()) if guild and is_written(message) else None
+        return replace(request, line=REPORT, subject=subject)
+
+
+def _press(request: Request, event: Payload) -> Request | None:
+    button = _BUTTON.fullmatch(event["data"]["custom_id"])
+    if button is None:
+        return None
+    post = event["message"]["id"]
+    return replace(request, pressed=True, group=int(button[1]), line=button[2], message_id=post)

@@ -1,0 +1,136 @@
+"""Gateway events, as the core's events.
+
+They are taken from the library's table of parsers rather than from its `on_` handlers. Those each
+start a task, which is slow, and would let a live message move a position before its channel's gap
+was known.
+"""
+
+from collections.abc import Callable
+
+import discord
+
+from bot.platforms.base import Right
+from bot.platforms.discord.backlog import Backlog
+from bot.platforms.discord.client import Client, shard_of
+from bot.platforms.discord.errors import log_malformed
+from bot.platforms.discord.history import History
+from bot.platforms.discord.interactions import Interactions
+from bot.platforms.discord.messages import Payload, Reader, is_written
+from bot.platforms.discord.permissions import greeting_channel, rights_of
+from bot.platforms.events import AdminsChanged, Joined, Left
+
+Parser = Callable[[Payload], None]
+
+# Servers are bookmarked too, which shows a removal that happened while the bot was away.
+GUILD_KEY, PRESENT = "guild:", "present"
+
+
+class Listener:
+    """Feeds the backlog from the gateway."""
+
+    def __init__(
+        self,
+        client: Client,
+        backlog: Backlog,
+        reader: Reader,
+        history: History,
+        interactions: Interactions,
+    ) -> None:
+        self._client, self._backlog, self._reader = client, backlog, reader
+        self._history, self._interactions = history, interactions
+        self._own_rights: dict[int, frozenset[Right]] = {}
+        self._listening = False
+
+    def start(self) -> None:
+        self._listening = True
+        parsers = self._client._connection.parsers
+        instead = {
+            "MESSAGE_CREATE": self._message,
+            "MESSAGE_UPDATE": self._edit,
+            "INTERACTION_CREATE": self._interaction,
+        }
+        afterwards = {
+            "READY": self._ready,
+            "GUILD_CREATE": self._arrived,
+            "GUILD_DELETE": self._gone,
+            "GUILD_UPDATE": self._roles_changed,
+            "GUILD_ROLE_UPDATE": self._roles_changed,
+            "GUILD_ROLE_DELETE": self._roles_changed,
+            "GUILD_MEMBER_UPDATE": self._roles_changed,
+        }
+        for event, theirs in parsers.items():
+            ours = [afterwards[event]] if event in afterwards else []
+            parsers[event] = self._guarded(event, instead.get(event, theirs), *ours)
+
+    def stop(self) -> None:
+        self._listening = False
+
+    def _guarded(self, event: str, *steps: Parser) -> Parser:
+        """An exception that reached the library would end the connection for good."""
+
+        def parse(data: Payload) -> None:
+            try:
+                for step in steps if self._listening else ():
+                    step(data)
+            except Exception as error:
+                log_malformed(event, error)
+
+        return parse
+
+    def _message(self, data: Payload) -> None:
+        """A server that has yet to arrive will show the message as a gap when it does."""
+        if guild := self._client.available(data.get("guild_id")):
+            self._take(guild, data, edited=False)
+            self._backlog.advance(data["channel_id"], data["id"])
+
+    def _edit(self, data: Payload) -> None:
+        """Previews and pins are updates too, of messages that may be years old."""
+        guild = self._client.available(data.get("guild_id"))
+        edited = discord.utils.parse_time(data.get("edited_timestamp"))
+        if guild and edited and edited.timestamp() >= self._history.horizon(guild):
+            self._take(guild, data, edited=True)
+
+    def _take(self, guild: discord.Guild, data: Payload, *, edited: bool) -> None:
+        if not is_written(data):
+            return
+        if self._backlog.load >= 1:
+            self._history.postpone(guild, data, edited=edited)
+        else:
+            roles = data["member"]["roles"] if "member" in data else ()
+            self._backlog.add(self._reader.read(guild, data, roles))
+
+    def _interaction(self, data: Payload) -> None:
+        # History does not hold these, so they get more room. Past it, Discord shows the failure.
+        if self._backlog.load < 2 and (request := self._interactions.accept(data)):
+            self._backlog.add(request)
+
+    def _ready(self, data: Payload) -> None:
+        shard, count = data["shard"]
+        present = {guild["id"] for guild in data["guilds"]}
+        for key, value in list(self._backlog.positions.items()):
+            chat = key.removeprefix(GUILD_KEY)
+            if value == PRESENT and chat not in present and shard_of(int(chat), count) == shard:
+                self._gone({"id": chat})
+
+    def _arrived(self, data: Payload) -> None:
+        if guild := self._client.available(data["id"]):
+            self._announce(guild)
+            self._backlog.mark(f"{GUILD_KEY}{guild.id}", PRESENT)
+            self._history.find_gaps(guild)
+
+    def _gone(self, data: Payload) -> None:
+        if not data.get("unavailable"):
+            self._own_rights.pop(int(data["id"]), None)
+            self._reader.moderators.pop(data["id"], None)
+            self._backlog.add(Left(data["id"]))
+            self._backlog.mark(GUILD_KEY + data["id"], "")
+
+    def _roles_changed(self, data: Payload) -> None:
+        if guild := self._client.available(data.get("guild_id") or data["id"]):
+            self._backlog.add(AdminsChanged(str(guild.id)))
+            if rights_of(guild.me) != self._own_rights.get(guild.id):
+                self._announce(guild)
+
+    def _announce(self, guild: discord.Guild) -> None:
+        self._own_rights[guild.id] = rights_of(guild.me)
+        self._backlog.add(Joined(str(guild.id), guild.name, greeting_channel(guild)))
