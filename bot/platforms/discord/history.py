@@ -123,7 +123,7 @@ class History:
     async def _roles_of(self, guild: discord.Guild, users: set[str]) -> dict[str, list[str]]:
         """History leaves out authors' roles, without which a moderator would not be exempt."""
         known = {user: self._roles.get((guild.id, user)) for user in users}
-        known[str(guild.me.id)] = []
+        known[str(guild.me.id)] = []  # often the only author, and not worth asking about
         if missing := [int(user) for user, roles in known.items() if roles is None]:
             for member in await guild.query_members(user_ids=missing, limit=PAGE, cache=False):
                 roles = [str(role.id) for role in member.roles if not role.is_default()]
