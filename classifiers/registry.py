@@ -5,8 +5,10 @@ from typing import Any
 
 from numpy.typing import NDArray
 
+from classifiers.cleaning import CLEANERS
 from classifiers.hashing import hash_words
 from classifiers.normaliser import normalise
+from classifiers.vocabularies import BagOfWords, WordSequence
 
 Preprocessor = Callable[[str], str]
 # Turns preprocessed texts into the inputs of a graph, by name.
@@ -14,9 +16,12 @@ Featuriser = Callable[[Sequence[str]], Mapping[str, NDArray[Any]]]
 
 PREPROCESSORS: Mapping[str, Preprocessor] = {
     "rifq": normalise,
+    **CLEANERS,
 }
 
 # Each builds a featuriser from its stage's table: the parsed JSON, or None.
 FEATURISERS: Mapping[str, Callable[[Any], Featuriser]] = {
     "hashed-words": lambda _table: hash_words,
+    "bag-of-words": BagOfWords,
+    "word-sequence": WordSequence,
 }
