@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bot.cli import serving
+from bot.cli import checking, serving, simulating
 from classifiers.errors import InputError
 
 app = typer.Typer(
@@ -15,6 +15,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 app.command()(serving.run)
+app.command()(checking.check)
+app.command()(simulating.simulate)
 
 
 def main() -> None:

@@ -19,14 +19,13 @@ _SAMPLE_BYTES = 200_000
 
 
 @contextmanager
-def open_input(path: Path, limit: int = MAX_FILE_BYTES) -> Iterator[BinaryIO]:
+def open_input(path: Path) -> Iterator[BinaryIO]:
     """Open a file that can be read twice, and put its name on any complaint about it."""
     try:
         if path.exists() and not path.is_file():
             raise InputError("not a regular file; give the path of a saved file")
         with path.open("rb") as file:
-            if path.stat().st_size > limit:
-                raise InputError(f"over the limit of {limit // MEGABYTE:,} MB; split it")
+            check_size(path, MAX_FILE_BYTES)
             yield file
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
@@ -34,6 +33,11 @@ def open_input(path: Path, limit: int = MAX_FILE_BYTES) -> Iterator[BinaryIO]:
         raise InputError(f"{path}: cannot be read: {error.strerror or error}") from None
     except UnicodeError:
         raise InputError(f"{path}: not text in one encoding; save it again as UTF-8") from None
+
+
+def check_size(path: Path, limit: int) -> None:
+    if path.stat().st_size > limit:
+        raise InputError(f"over the limit of {limit // MEGABYTE:,} MB; split it")
 
 
 @contextmanager

@@ -30,11 +30,7 @@ def read_rows(
     file: BinaryIO, columns: Sequence[Column], *, headings: Sequence[str] | None = None
 ) -> Iterator[Row]:
     """Do as `read_table` does with an open file. Its content gives the format, not its name."""
-    file.seek(0)
-    signature = file.read(len(_ZIP))
-    if signature == _OLD_EXCEL:
-        raise InputError("an old or password-protected Excel file; save it as xlsx or CSV")
-    if signature == _ZIP:
+    if is_workbook(file):
         yield from read_workbook(file, columns)
         return
     with open_text(file) as text:
@@ -45,6 +41,14 @@ def read_rows(
             yield from _read_json_lines(text, columns)
         else:
             yield from read_delimited(text, columns, headings)
+
+
+def is_workbook(file: BinaryIO) -> bool:
+    file.seek(0)
+    signature = file.read(len(_ZIP))
+    if signature == _OLD_EXCEL:
+        raise InputError("an old or password-protected Excel file; save it as xlsx or CSV")
+    return signature == _ZIP
 
 
 def _read_json_lines(text: TextIO, columns: Sequence[Column]) -> Iterator[Row]:

@@ -1,0 +1,89 @@
+"""`rifq simulate`: run a simulation, and deliver it in the forms asked for."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+from rich.console import Console
+from rich.progress import Progress
+
+from bot.i18n import Language, catalogue
+from bot.simulation.aliases import Aliases
+from bot.simulation.exports import Export
+from bot.simulation.intake import Intake
+from bot.simulation.listings import CsvListing, JsonListing
+from bot.simulation.outputs import check_outputs, open_output
+from bot.simulation.report import render_report
+from bot.simulation.simulation import Candidate, Simulation
+from bot.simulation.terminal import print_summary
+from bot.simulation.tuning import tune
+from classifiers.classifier import Classifier
+from classifiers.errors import InputError
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """What the user wants back."""
+
+    as_json: bool
+    report: Path | None
+    csv: Path | None
+    tuned_policy: Path | None
+    budget: float
+    language: Language
+    anonymise: bool
+
+    @property
+    def files(self) -> list[Path]:
+        return [path for path in (self.report, self.csv, self.tuned_policy) if path]
+
+
+def run_simulation(
+    export: Export, intake: Intake, policies: Sequence[str], model: Path | None, outputs: Outputs
+) -> None:
+    check_outputs(outputs.files, [*export.files, *map(Path, policies)])
+    candidates = Candidate.load(policies)
+    comparing = len(candidates) > 1
+    words = catalogue(outputs.language)
+    with closing(JsonListing(comparing)) as as_json, closing(CsvListing(comparing)) as as_csv:
+        with _progress_bar() as show_progress:
+            aliases = Aliases(export, words) if outputs.anonymise else None
+            simulation = Simulation(Classifier.load(model), candidates, intake, aliases)
+            listings = [(as_json, outputs.as_json), (as_csv, outputs.csv)]
+            simulation.run(export, [each for each, wanted in listings if wanted], show_progress)
+        _check_names(intake)
+        if outputs.tuned_policy:
+            simulation.tuning = tune(simulation.accuracy, outputs.budget)
+            with open_output(outputs.tuned_policy) as file:
+                file.write(simulation.tuning.policy_file(candidates[0].document).encode())
+        if outputs.csv:
+            with open_output(outputs.csv) as file:
+                as_csv.write(file)
+        if outputs.report:
+            page = render_report(simulation, words)
+            with open_output(outputs.report) as file:
+                file.write(page.encode())
+        if outputs.as_json:
+            as_json.write(simulation.summary(), sys.stdout.buffer)
+        else:
+            print_summary(simulation)
+    for path in outputs.files:
+        print(f"Wrote {path}", file=sys.stderr if outputs.as_json else sys.stdout)
+
+
+def _check_names(intake: Intake) -> None:
+    if intake.other_chats and not intake.rosters:
+        known = ", ".join(repr(chat.name or chat.id) for chat in list(intake.other_chats)[:8])
+        raise InputError(f"--chat names no chat in this export; it has {known}")
+    for name in intake.unknown_admins:
+        print(f"rifq: --admin {name!r} matches nobody who wrote in this chat", file=sys.stderr)
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[float], None]]:
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
+        task = progress.add_task("Replaying", total=None)
+        yield lambda share: progress.update(task, total=1, completed=share)

@@ -1,0 +1,111 @@
+"""A chat as a table: CSV, xlsx or JSON Lines. DiscordChatExporter's CSV is one of them."""
+
+import re
+from array import array
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import pairwise
+from typing import BinaryIO
+
+from bot.simulation.exports.discord_json import DELETED_USER
+from bot.simulation.exports.entry import NOBODY, Chat, Entry, Moment, person
+from bot.simulation.exports.times import DateOrder, read_times
+from classifiers.errors import InputError
+from classifiers.tables import LABEL, TEXT, Column, Row, parse_label, read_rows
+from classifiers.tables.columns import column
+from policies.message import Person
+
+_ID = column("id", "message_id msg_id رقم_الرسالة المعرف الرقم رقم")
+_CHAT = column("chat", "chat_id group group_id المجموعة المحادثة القروب")
+_AUTHOR = column(
+    "author",
+    "sender from user username member name author_name "
+    "المرسل اسم_المرسل الكاتب العضو المستخدم اسم_المستخدم الاسم من",
+)
+_AUTHOR_ID = column("author_id", "sender_id user_id from_id معرف_المرسل")
+_TIME = column(
+    "time", "timestamp datetime date_time created_at sent_at الوقت التاريخ_والوقت الساعة"
+)
+_DATE = column("date", "التاريخ تاريخ")
+_REPLY_TO = column("reply_to", "reply_to_id reply_to_message_id in_reply_to رد_على الرد_على")
+
+_CLOCK = re.compile(r"\d{1,2}:\d\d[^/-]*")
+_ROUNDED_BY_EXCEL = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What a user may have to say about their table."""
+
+    text: str | None = None
+    label: str | None = None
+    author: str | None = None
+    time: str | None = None
+    labels: Mapping[str, bool] = field(default_factory=dict)
+    date_order: DateOrder | None = None
+
+    @property
+    def columns(self) -> list[Column]:
+        return [
+            TEXT.named(self.text),
+            LABEL.named(self.label),
+            _AUTHOR.named(self.author),
+            _TIME.named(self.time),
+            *(_ID, _CHAT, _AUTHOR_ID, _DATE, _REPLY_TO),
+        ]
+
+
+def table_entries(file: BinaryIO, layout: Layout) -> Iterator[Entry]:
+    """Yield the rows in order of time. Only a table in another order is held in memory."""
+    lines, cells = array("Q"), []
+    for row in read_rows(file, layout.columns):
+        lines.append(row.line)
+        cells.append(_time_cell(row))
+    moments = list(read_times(lines, cells, layout.date_order))
+    del cells
+    rows = zip(read_rows(file, layout.columns), moments, strict=True)
+    entries = (_entry(number, *row, layout) for number, row in enumerate(rows, 1))
+    times = [moment.time for moment in moments if moment]
+    if all(earlier <= later for earlier, later in pairwise(times)):
+        yield from entries
+        return
+    newest_first = all(earlier >= later for earlier, later in pairwise(times))
+    unsorted = list(entries)[:: -1 if newest_first else 1]
+    yield from sorted(unsorted, key=lambda entry: entry.moment.time if entry.moment else 0)
+
+
+def _time_cell(row: Row) -> str:
+    date, time = row.cells.get("date", ""), row.cells.get("time", "")
+    if date and _CLOCK.fullmatch(time):
+        return f"{date.removesuffix('T00:00:00')} {time}"
+    return time or date
+
+
+def _entry(number: int, row: Row, moment: Moment | None, layout: Layout) -> Entry:
+    cells = row.cells
+    try:
+        label = parse_label(cells["label"], layout.labels) if cells.get("label") else None
+    except InputError as error:
+        raise InputError(f"line {row.line}: {error}") from None
+    chat = cells.get("chat", "")
+    return Entry(
+        Chat(chat, chat),
+        _identifier(cells.get("id", "")) or str(number),
+        _author(cells.get("author_id", ""), cells.get("author", "")),
+        moment,
+        cells["text"],
+        reply_to=_identifier(cells.get("reply_to", "")),
+        channel=str(row.line),  # an id that was typed twice is not an edit
+        label=label,
+    )
+
+
+def _author(author_id: str, name: str) -> Person:
+    if author_id == DELETED_USER:
+        return NOBODY
+    return person(_identifier(author_id) or name, name)
+
+
+def _identifier(cell: str) -> str:
+    """Undo pandas' 12.0, and drop Excel's 1.32E+18, which many ids round to."""
+    return "" if _ROUNDED_BY_EXCEL.fullmatch(cell) else cell.removesuffix(".0")

@@ -1,0 +1,102 @@
+"""The times in a table, however a spreadsheet or a person spelled them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from datetime import datetime
+from functools import cache
+from typing import Literal
+
+from babel.dates import get_month_names
+from dateutil import parser
+
+from bot.simulation.exports.entry import Moment, wall_clock
+from classifiers.errors import InputError
+from policies.durations import DAY
+
+_MAX_LENGTH = 80
+_PLAIN = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹،٫", "01234567890123456789,.", "\u200e\u200f\u061c")
+_NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
+_YEAR_LAST = re.compile(r"(?<![\d:./-])(\d{1,2})[./-](\d{1,2})[./-]\d{2,4}")
+_ZONE_NAME = re.compile(r"(?:UTC|GMT)(?=[+-])")  # dateutil would turn the sign after it round
+_EXCEL_DAYS = (36_526, 73_051)  # the years 2000 to 2100
+_EXCEL_EPOCH = 25_569
+_MOST_SECONDS = 1e11  # a larger number counts milliseconds
+
+DateOrder = Literal["dmy", "mdy"]
+
+
+def read_times(
+    lines: Sequence[int], cells: Sequence[str], order: DateOrder | None
+) -> Iterator[Moment | None]:
+    """Read a whole column, since one row's 25/01 settles another's 01/02."""
+    day_first = (order or _find_order(lines, cells)) == "dmy"
+    in_days = all(
+        _NUMBER.fullmatch(cell) and _EXCEL_DAYS[0] <= _number(cell) <= _EXCEL_DAYS[1]
+        for cell in cells
+        if cell
+    )
+    for line, cell in zip(lines, cells, strict=True):
+        try:
+            yield _read(cell, day_first=day_first, in_days=in_days) if cell else None
+        except (ValueError, OverflowError):
+            raise InputError(
+                f"line {line}: {cell[:40]!r} is not a time; write it as 2026-03-25 18:30:00"
+            ) from None
+
+
+def _read(cell: str, *, day_first: bool, in_days: bool) -> Moment:
+    if len(cell) > _MAX_LENGTH:
+        raise ValueError(cell)
+    if not cell.isascii():
+        cell = _in_english(cell.translate(_PLAIN))
+    if _NUMBER.fullmatch(cell):
+        number = _number(cell)
+        if in_days:
+            return Moment.at(round((number - _EXCEL_EPOCH) * DAY))
+        return Moment.at(number / 1000 if number > _MOST_SECONDS else number)
+    with suppress(ValueError):
+        return Moment.of(datetime.fromisoformat(cell))
+    when = parser.parse(
+        _ZONE_NAME.sub("", cell),
+        default=wall_clock(DAY),
+        dayfirst=day_first and bool(_YEAR_LAST.search(cell)),
+        tzinfos=lambda _name, offset: offset or 0,
+    )
+    return Moment.of(when)
+
+
+def _number(cell: str) -> float:
+    return float(cell.replace(",", "."))
+
+
+def _find_order(lines: Sequence[int], cells: Sequence[str]) -> DateOrder | None:
+    doubt = None
+    for line, cell in zip(lines, cells, strict=True):
+        if date := _YEAR_LAST.search(cell.translate(_PLAIN)):
+            first, second = int(date[1]), int(date[2])
+            if max(first, second) > 12:
+                return "dmy" if first > 12 else "mdy"
+            if first != second:
+                doubt = doubt or f"line {line}: {date[0]!r} could have the day or the month first"
+    if doubt:
+        raise InputError(f"{doubt}; add --date-order dmy or --date-order mdy")
+    return None
+
+
+def _in_english(cell: str) -> str:
+    for arabic, english in _arabic_words():
+        cell = cell.replace(arabic, english)
+    return cell
+
+
+@cache
+def _arabic_words() -> list[tuple[str, str]]:
+    english = get_month_names(locale="en")
+    months = [
+        (name, english[number])
+        for locale in ("ar", "ar_SY", "ar_MA", "ar_DZ")
+        for number, name in get_month_names(locale=locale).items()
+    ]
+    halves = [("صباحًا", "AM"), ("صباحا", "AM"), ("مساءً", "PM"), ("مساء", "PM")]
+    return [*months, *halves, ("ص", "AM"), ("م", "PM")]

@@ -1,0 +1,102 @@
+"""Running messages through the live bot's judge, on the export's own clock."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from math import inf
+
+from bot.judge import Screen, Suspect
+from bot.simulation.exports.entry import Entry
+from bot.simulation.intake import Posted
+from bot.simulation.verdict import Verdict
+from classifiers.assessment import Assessment
+from classifiers.classifier import Classifier
+from policies.decision import Action, Decision
+from policies.history import Ledger
+from policies.message import Person
+from policies.schema import Policy
+
+_UNSUSPECTED = Verdict(Assessment(probability=0.0))
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    """A message that some policy took a second look at, with each policy's verdict."""
+
+    entry: Entry
+    target: Person | None
+    before: Entry | None
+    before_is_clean: bool
+    verdicts: tuple[Verdict, ...]
+
+    @property
+    def verdict(self) -> Verdict:
+        """The main policy's."""
+        return self.verdicts[0]
+
+    @property
+    def disputed(self) -> bool:
+        return len({_effect(verdict.decision) for verdict in self.verdicts}) > 1
+
+
+class _Track:
+    """One policy's own history of the chats, since its mutes and strikes differ from another's."""
+
+    def __init__(self, classifier: Classifier, policy: Policy) -> None:
+        self._policy = policy
+        self._screen = Screen(classifier)
+        self._ledgers: defaultdict[str, Ledger] = defaultdict(Ledger)
+
+    def judge(self, batch: Sequence[Posted]) -> dict[int, Verdict]:
+        """Return the verdicts on a batch's suspects, by their places in it."""
+        places = {id(posted.message): place for place, posted in enumerate(batch)}
+        verdicts = {}
+        for suspect in self._screen.suspects([(each.message, self._policy) for each in batch]):
+            place = places[id(suspect.message)]
+            ledger = Ledger() if batch[place].entry.alone else self._ledgers[suspect.message.chat]
+            verdicts[place] = Verdict(suspect.assessment, _judge(suspect, ledger))
+        return verdicts
+
+
+class Replay:
+    """Judges each batch under every policy. The classifier's cache serves all but the first."""
+
+    def __init__(self, classifier: Classifier, policies: Sequence[Policy]) -> None:
+        self.unsent = 0  # messages, harmless ones too, from members whom the main policy muted
+        self._tracks = [_Track(classifier, policy) for policy in policies]
+        self._muted_until: dict[tuple[str, str], float] = {}
+        self._last_suspect: dict[str, Entry] = {}
+
+    def judge(self, batch: Sequence[Posted]) -> Iterator[Finding]:
+        judged = [track.judge(batch) for track in self._tracks]
+        suspects = set().union(*judged)
+        for place, (message, entry, before) in enumerate(batch):
+            member = (message.chat, message.author.id)
+            if member in self._muted_until and not entry.alone:
+                self.unsent += message.time < self._muted_until[member]
+            if place not in suspects:
+                continue
+            verdicts = tuple(found.get(place, _UNSUSPECTED) for found in judged)
+            if not entry.alone and (until := _silenced_until(verdicts[0].decision)):
+                self._muted_until[member] = until
+            clean = before is not self._last_suspect.get(message.chat)
+            self._last_suspect[message.chat] = entry
+            yield Finding(entry, message.target, before, clean, verdicts)
+
+
+def _judge(suspect: Suspect, ledger: Ledger) -> Decision:
+    decision = suspect.judge(ledger)
+    if decision.offence and Action.BAN in decision.actions:
+        # The live bot never hears from a banned member again, but the export goes on.
+        ledger.remember(replace(decision.offence, muted_until=inf))
+    return decision
+
+
+def _silenced_until(decision: Decision) -> float | None:
+    if Action.BAN in decision.actions:
+        return inf
+    return decision.offence.muted_until if decision.offence else None
+
+
+def _effect(decision: Decision) -> tuple[object, ...]:
+    return decision.actions, decision.strike, decision.mute_seconds, decision.urgent

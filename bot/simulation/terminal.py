@@ -1,0 +1,158 @@
+"""A replay's summary, for the terminal."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
+
+from rich import box
+from rich.console import Console, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from bot.i18n import catalogue
+from bot.posts import name_of, shorten
+from bot.simulation.accuracy import Fate
+from bot.simulation.exports.entry import wall_clock
+from bot.simulation.plain_text import printable
+from bot.simulation.replay import Finding
+from bot.simulation.simulation import Simulation
+from bot.simulation.wording import caveats, response, tuning_result
+
+_MOST_ROWS = 12
+_TEXT_LENGTH = 80
+
+# Few terminals lay out right-to-left text, so the frame is English whatever the report's language.
+_words = catalogue("en")
+
+
+def print_summary(simulation: Simulation) -> None:
+    console = Console(highlight=False, markup=False, emoji=False)
+    console.print(_heading(simulation), style="bold")
+    for note in caveats(_words, simulation):
+        console.print(note)
+    for section in (*_replay_sections(simulation), *_label_sections(simulation)):
+        console.print()
+        console.print(section)
+
+
+def _heading(simulation: Simulation) -> str:
+    intake, chats = simulation.intake, simulation.chats
+    heading = f"Judged {intake.messages:,} message{'s' * (intake.messages != 1)}"
+    if len(chats) > 1:
+        heading += f" in {len(chats):,} chats (--chat picks one)"
+    elif chats and chats[0].name:
+        heading += f" in {printable(chats[0].name)}"
+    if intake.first <= intake.last:
+        heading += f", {wall_clock(intake.first).date()} to {wall_clock(intake.last).date()}"
+    return heading
+
+
+def _replay_sections(simulation: Simulation) -> Iterator[RenderableType]:
+    tally = simulation.tally
+    yield _table(
+        "What the bot would have done",
+        ["", *(totals.name for totals in tally.totals)],
+        [
+            [_words(f"report.figure.{key}"), *(totals.figures[key] for totals in tally.totals)]
+            for key in tally.totals[0].figures
+        ],
+    )
+    if records := tally.worst_records():
+        keys = ("delete", "warn", "strikes", "mute")
+        rows = (
+            [
+                record.totals.name,
+                *(record.totals.figures[key] for key in keys),
+                _words.listing(list(map(_words, record.main_reasons))),
+            ]
+            for record in records
+        )
+        headings = ["Member", "Deleted", "Warned", "Strikes", "Muted", "Mostly for"]
+        yield _table("Who would have been sanctioned", headings, rows, len(records))
+    if incidents := simulation.log.largest():
+        rows = (
+            [
+                f"{wall_clock(incident.start.wall):%Y-%m-%d %H:%M}",
+                _words(f"pattern.{incident.pattern}"),
+                shorten(_words.listing(list(map(name_of, incident.members.values()))), 60),
+                name_of(incident.target) if incident.target else "",
+                incident.messages,
+            ]
+            for incident in incidents
+        )
+        yield _table(
+            "Incidents", ["Began", "Pattern", "By", "At", "Messages"], rows, len(incidents)
+        )
+    if findings := simulation.excerpt.findings(_MOST_ROWS):
+        rows = ([*_message(finding), _reason(finding), _response(finding)] for finding in findings)
+        headings = ["Member", "Message", "Why", "Response"]
+        yield _table("Decisions", headings, rows, simulation.excerpt.total)
+    if disputed := simulation.excerpt.findings(_MOST_ROWS, disputed=True):
+        rows = ([*_message(each), _response(each), _response(each, 1)] for each in disputed)
+        headings = ["Member", "Message", *(totals.name for totals in tally.totals)]
+        yield _table("Where the two policies differ", headings, rows, tally.disputed)
+    elif simulation.comparing:
+        yield Text("The two policies agree on every message.")
+
+
+def _label_sections(simulation: Simulation) -> Iterator[RenderableType]:
+    accuracy = simulation.accuracy
+    if not accuracy.rows:
+        return
+    rows = []
+    for name, fates in accuracy.fates.items():
+        score = accuracy.score(name)
+        rows.append(
+            [
+                name,
+                f"{score.caught:,} of {score.abusive:,} ({score.catch_rate:.1%})",
+                fates[True, Fate.REFERRED],
+                fates[True, Fate.PASSED],
+                f"{score.false_alarms:,} of {score.harmless:,} ({score.false_alarm_rate:.1%})",
+            ]
+        )
+    headings = ["Policy", "Caught", "Only referred", "Missed", "Wrongly punished"]
+    yield _table("Against your labels", headings, rows)
+    points = [
+        [f"{threshold:.3f}", f"{score.catch_rate:.1%}", f"{score.false_alarm_rate:.1%}"]
+        for threshold, score in accuracy.points
+    ]
+    yield _table("By threshold", ["sure_at", "Caught", "Wrongly punished"], points)
+    if simulation.tuning:
+        yield Text("\n".join(tuning_result(_words, simulation.tuning)))
+
+
+def _message(finding: Finding) -> tuple[str, str]:
+    return name_of(finding.entry.author), shorten(finding.entry.text, _TEXT_LENGTH)
+
+
+def _reason(finding: Finding) -> str:
+    return _words.listing(list(map(_words, finding.verdict.reasons)))
+
+
+def _response(finding: Finding, policy: int = 0) -> str:
+    return response(_words, finding.verdicts[policy].decision)
+
+
+def _table(
+    title: str, headings: Sequence[str], rows: Iterable[Sequence[object]], total: int = 0
+) -> Table:
+    """Lay rows out; given their total, only the first few."""
+    if total > _MOST_ROWS:
+        rows = islice(rows, _MOST_ROWS)
+        title += f" ({_MOST_ROWS} of {total:,}; --report shows more)"
+    table = Table(
+        title=Text(title, "bold"),
+        title_justify="left",
+        min_width=len(title),
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+    )
+    shown = list(rows)
+    for heading, cell in zip(headings, shown[0], strict=True):
+        is_number = isinstance(cell, int)
+        table.add_column(Text(heading), justify="right" if is_number else "left", overflow="fold")
+    for row in shown:
+        table.add_row(
+            *(Text(f"{cell:,}" if isinstance(cell, int) else printable(str(cell))) for cell in row)
+        )
+    return table
