@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from bot.cli import checking, serving, simulating
+from bot.cli import checking, serving, simulating, training
 from classifiers.errors import InputError
 
 app = typer.Typer(
@@ -17,6 +17,9 @@ app = typer.Typer(
 app.command()(serving.run)
 app.command()(checking.check)
 app.command()(simulating.simulate)
+app.command()(training.train)
+app.command()(training.evaluate)
+app.command()(training.compare)
 
 
 def main() -> None:
