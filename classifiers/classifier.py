@@ -11,6 +11,7 @@ from cachetools import FIFOCache
 
 from classifiers.assessment import Assessment
 from classifiers.explanation import explain
+from classifiers.languages import is_foreign
 from classifiers.manifest import Thresholds
 from classifiers.model import SHIPPED_MODEL, Model
 from classifiers.normaliser import normalise
@@ -83,5 +84,11 @@ class Classifier:
         words = normalise(text).split()
         if not any(map(str.isalpha, "".join(words))):
             return _HARMLESS[0]
+        found, terms, emphasis = explain(words, categories)
+        if is_foreign(text):
+            # The model is guessing, so at most a moderator is asked, and only over a listed term.
+            if not terms:
+                return _HARMLESS[0]
+            return Assessment(self.thresholds.unsure, True, False, found, terms, emphasis)
         sure = probability >= self.thresholds.sure
-        return Assessment(probability, True, sure, *explain(words, categories))
+        return Assessment(probability, True, sure, found, terms, emphasis)

@@ -1,10 +1,12 @@
 """What the project knows about words: bullying terms, and the cues that surround them."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import product, repeat
 from zlib import crc32
 
 from classifiers.matcher import Matcher
@@ -29,10 +31,14 @@ def tag_of(section: str, name: str) -> int:
 
 _SECTIONS = ("cues", "topics", "ambiguous", "rude")
 SECTION_BITS = 0b11
+_REMEMBERED_WORDS = 100_000
+_BRACE = re.compile("[{}]")
 
 
-def _split(listing: str) -> list[str]:
-    return [entry.replace("_", " ") for entry in listing.split()]
+def _split(listing: str) -> Iterator[str]:
+    for entry in listing.split():
+        choices = (part.split(",") for part in _BRACE.split(entry.replace("_", " ")))
+        yield from map("".join, product(*choices))
 
 
 class Lexicon:
@@ -40,7 +46,7 @@ class Lexicon:
 
     def __init__(self, lists: Mapping[str, Mapping[str, str]]) -> None:
         self.entries = tuple(self._read_entries(lists))
-        self._matcher = Matcher((entry.text, entry) for entry in self.entries)
+        self._matcher = Matcher(((entry.text, entry) for entry in self.entries), _REMEMBERED_WORDS)
         self._emphasis = {respell(word): word for word in _split(lists["cues"]["emphasis"])}
         self._cues = {
             conjunction + respell(word): tag_of("cues", name)
@@ -62,13 +68,17 @@ class Lexicon:
         """List the start, stop and entry of each match in normalised words."""
         return self._matcher.scan(words)
 
+    def is_cue(self, word: str) -> bool:
+        return word in self._cues
+
     def tags(self, words: Sequence[str]) -> list[int]:
         """Give each word the tag of its list, or 0."""
-        cue = self._cues.get
-        tags = [cue(word, 0) for word in words]
+        tags = list(map(self._cues.get, words, repeat(0)))
         for start, stop, entry in self.scan(words):
-            if stop - start > 1 or not tags[start]:
+            if stop - start > 1:
                 tags[start:stop] = [entry.tag] * (stop - start)
+            elif not tags[start]:
+                tags[start] = entry.tag
         return tags
 
     def explain(self, words: Sequence[str]) -> tuple[list[Entry], tuple[str, ...]]:

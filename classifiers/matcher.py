@@ -2,9 +2,10 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache, lru_cache
+from functools import cache
 from importlib.resources import files
 from itertools import compress, count
+from operator import itemgetter
 from typing import Generic, TypeVar
 
 from classifiers.normaliser import respell
@@ -19,11 +20,11 @@ _PREFIXES_BY_INITIAL = {
     initial: sorted((prefix for prefix in _PREFIXES if prefix[0] == initial), key=len)
     for initial in {prefix[0] for prefix in _PREFIXES}
 }
-_SAFE_SUFFIXES = ("ك", "ي", "ه", "ها", "كم", "هم")
-_PRONOUNS = (*_SAFE_SUFFIXES, "كي", "كن", "كو", "نا", "هن", "و")
+_SAFE_SUFFIXES = ("ك", "ي", "ه", "ها", "كم", "هم", "ج")
+_PRONOUNS = (*_SAFE_SUFFIXES, "كي", "كن", "كو", "نا", "هن", "و", "وا", "كوا")
 _SUFFIXES = (*_PRONOUNS, "ات", "ين", "ون", "ا", *("ت" + pronoun for pronoun in _SAFE_SUFFIXES))
 _LATIN_SUFFIXES = ("s",)
-_REMEMBERED_WORDS = 50_000
+_LONGEST_REMEMBERED = 24
 
 
 @cache
@@ -51,67 +52,101 @@ class _Node(Generic[Value]):
     following: dict[str, "_Node[Value]"] = field(default_factory=dict)
 
 
+@dataclass(frozen=True, slots=True)
+class _Reading(Generic[Value]):
+    """What one word may be."""
+
+    stems: tuple[str, ...]  # the most literal first
+    value: Value | None  # of the entry that it matches alone
+    continuations: frozenset[str]  # the second words of the phrases that it opens
+
+
+class _Readings(dict[str, _Reading[Value] | None]):
+    """Reads each word once. A plain dict hit is several times cheaper than any cache's."""
+
+    def __init__(self, root: _Node[Value], stems: Iterable[str], capacity: int) -> None:
+        self._root = root
+        self._capacity = capacity
+        self._innocent = _innocent_words()
+        self._by_stems: dict[tuple[str, ...], _Reading[Value]] = {}
+        self._forms: dict[str, tuple[str, ...]] = {stem: (stem,) for stem in stems}
+        for stem in sorted(self._forms, key=len, reverse=True):
+            for form in _inflections(stem):
+                if form not in self._innocent:
+                    self._forms[form] = (*self._forms.get(form, ()), stem)
+
+    def __missing__(self, word: str) -> _Reading[Value] | None:
+        stems = self._forms.get(word, ())
+        for prefix in _PREFIXES_BY_INITIAL.get(word[0], ()):
+            if word.startswith(prefix) and word not in self._innocent:
+                # A letter that ends the prefix and starts the stem is written once: يا + اهبل
+                for rest in (word[len(prefix) :], word[len(prefix) - 1 :]):
+                    for stem in self._forms.get(rest, ()):
+                        if stem not in stems and (stem[_SHORT_STEM:] or prefix in _SAFE_PREFIXES):
+                            stems += (stem,)
+        reading = (self._by_stems.get(stems) or self._describe(stems)) if stems else None
+        if len(self) >= self._capacity:
+            self.clear()
+        if len(word) <= _LONGEST_REMEMBERED:
+            self[word] = reading
+        return reading
+
+    def _describe(self, stems: tuple[str, ...]) -> _Reading[Value]:
+        nodes = [self._root.following[stem] for stem in stems if stem in self._root.following]
+        value = next((node.value for node in nodes if node.value is not None), None)
+        continuations = frozenset(stem for node in nodes for stem in node.following)
+        self._by_stems[stems] = reading = _Reading(stems, value, continuations)
+        return reading
+
+
 class Matcher(Generic[Value]):
     """Looks normalised words up in a list of entries, each of one word or more."""
 
-    def __init__(self, entries: Iterable[tuple[str, Value]]) -> None:
+    def __init__(self, entries: Iterable[tuple[str, Value]], remembered_words: int) -> None:
         self._root: _Node[Value] = _Node()
-        self._forms: dict[str, tuple[str, ...]] = {}
+        stems = []
         for entry, value in entries:
             node = self._root
             for stem in respell(entry).split():
-                self._forms[stem] = (stem,)
+                stems.append(stem)
                 node = node.following.setdefault(stem, _Node())
             if node.value is None:
                 node.value = value
-        innocent = _innocent_words()
-        for stem in sorted(self._forms, key=len, reverse=True):
-            for form in _inflections(stem):
-                if form not in innocent:
-                    self._forms[form] = (*self._forms.get(form, ()), stem)
-        self._stems = lru_cache(_REMEMBERED_WORDS)(self._read)
+        self._read = _Readings(self._root, stems, remembered_words).__getitem__
 
-    def scan(
-        self, words: Sequence[str], *, overlapping: bool = False
-    ) -> list[tuple[int, int, Value]]:
-        """List each match's start, stop and value; the longest wins unless `overlapping`."""
-        readings = list(map(self._stems, words))
+    def scan(self, words: Sequence[str]) -> list[tuple[int, int, Value]]:
+        """List each match's start, stop and value. Where they overlap, the first and longest wins."""
+        readings = [*map(self._read, words), None]
         matches: list[tuple[int, int, Value]] = []
-        free = 0
-        for start in compress(count(), readings):
-            if start >= free and (found := _walk(self._root, readings, start)):
-                if not overlapping:
-                    found = [max(found, key=_stop)] if len(found) > 1 else found
-                    free = found[0][0]
-                matches += [(start, stop, value) for stop, value in found]
+        stop = 0
+        for start, reading in zip(compress(count(), readings), filter(None, readings), strict=True):
+            if start < stop:
+                continue
+            after = readings[start + 1]
+            if after and not reading.continuations.isdisjoint(after.stems):
+                if found := list(_walk(self._root, readings, start)):
+                    stop, value = max(found, key=itemgetter(0))
+                    matches.append((start, stop, value))
+            elif reading.value is not None:
+                matches.append((start, start + 1, reading.value))
         return matches
 
-    def _read(self, word: str) -> tuple[str, ...]:
-        """Give the listed stems that a word may be a form of, the most literal first."""
-        stems = self._forms.get(word, ())
-        for prefix in _PREFIXES_BY_INITIAL.get(word[0], ()):
-            if not word.startswith(prefix) or word in _innocent_words():
-                continue
-            # A letter that ends the prefix and starts the stem is written once: يا + اهبل
-            for rest in (word[len(prefix) :], word[len(prefix) - 1 :]):
-                for stem in self._forms.get(rest, ()):
-                    if stem not in stems and (len(stem) > _SHORT_STEM or prefix in _SAFE_PREFIXES):
-                        stems += (stem,)
-        return stems
+    def scan_overlapping(self, words: Sequence[str]) -> list[tuple[int, int, Value]]:
+        """List every match, those inside a longer one too."""
+        readings = [*map(self._read, words), None]
+        return [
+            (start, stop, value)
+            for start in compress(count(), readings)
+            for stop, value in _walk(self._root, readings, start)
+        ]
 
 
 def _walk(
-    node: _Node[Value], readings: Sequence[tuple[str, ...]], position: int
-) -> list[tuple[int, Value]]:
-    found = []
-    for stem in readings[position]:
+    node: _Node[Value], readings: Sequence[_Reading[Value] | None], position: int
+) -> Iterator[tuple[int, Value]]:
+    reading = readings[position]
+    for stem in reading.stems if reading else ():
         if reached := node.following.get(stem):
             if reached.value is not None:
-                found.append((position + 1, reached.value))
-            if reached.following and position + 1 < len(readings):
-                found += _walk(reached, readings, position + 1)
-    return found
-
-
-def _stop(match: tuple[int, object]) -> int:
-    return match[0]
+                yield position + 1, reached.value
+            yield from _walk(reached, readings, position + 1)

@@ -1,0 +1,25 @@
+"""Recognises the languages that share a script with Arabic or English but that no model knows."""
+
+import re
+
+# Only what Arabic dialects, Arabizi and English do not use. Letters that merely disguise an Arabic
+# word, such as ی and ک, prove nothing.
+_FUNCTION_WORDS = {
+    "Persian": "که را رو از در است هست نیست بود شد شده برای خیلی هر هیچ هیچکس این آن اون یک "
+    "چه چی چرا کجا شما دیگه باید می نمی کن کنم کنی کنید کرد دارم داری داره میشه نمیشه",
+    "Urdu": "ہے ہو ہوں کے کا کی کو سے نے کیا آپ تم وہ یہ اور تھا تھی رہا رہی بہت کوئی",
+    "Kurdish": "لە بە ئەم ئەو کە زۆر نییە چی هەموو هیچ کەس ez ew gelek",
+    "French": "je j'ai tu elle nous vous ils est c'est suis sont pas une des du au aux dans avec "
+    "pour que qui sur ce cette et mon très ça",
+    "Turkish": "bir bu ve için çok değil sen seni sana beni var yok nasıl daha gibi ile evet",
+}
+_MARKERS = frozenset(" ".join(_FUNCTION_WORDS.values()).split())
+_OWN_LETTERS = re.compile("[ںٹڈڑێۆڕڵşğıîê]")
+_WORD = re.compile(r"[\w']+")
+_WORDS_PER_MARKER = 5
+
+
+def is_foreign(text: str) -> bool:
+    words = _WORD.findall(text.lower().replace("’", "'"))
+    markers = sum(word in _MARKERS or bool(_OWN_LETTERS.search(word)) for word in words)
+    return markers > 0 and markers * _WORDS_PER_MARKER >= len(words)
