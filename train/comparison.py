@@ -50,7 +50,7 @@ def comparison_table(results: Iterable[Result]) -> str:
                 each.scores.recall,
                 each.scores.false_alarm_rate,
                 each.scores.roc_auc,
-                each.scores.categories and each.scores.categories.macro_f1,
+                each.scores.categories.macro_f1 if each.scores.categories else None,
                 f"{each.training_seconds:.1f}",
                 round(each.prediction_seconds / each.scores.rows * 1e6),
                 f"{each.model_bytes / 1e6:.1f}",

@@ -117,7 +117,8 @@ def _operating_points(roc: Sequence[Rates]) -> str:
     return table(
         ["False alarms at most", "Abuse caught", "Threshold"],
         [
-            [f"{budget:.1%}", f"{point.recall if point else 0:.1%}", point and point.threshold]
+            [f"{budget:.1%}", f"{point.recall:.1%}", point.threshold]
             for budget, point in points.items()
+            if point
         ],
     )

@@ -120,6 +120,8 @@ def score(examples: Sequence[Example], assessments: Sequence[Assessment]) -> Sco
         names[truth * 1].tolist(), names[flagged * 1].tolist(), names.tolist()
     )
     roc = _roc(truth, np.array([each.probability for each in assessments]))
+    main = [each.categories[0] if each.abusive else None for each in assessments]
+    has_categories = any(row.categories for row in examples)
     return Scores(
         **vars(two_classes),
         rows=len(examples),
@@ -129,18 +131,14 @@ def score(examples: Sequence[Example], assessments: Sequence[Assessment]) -> Sco
         sure_false_alarm_rate=_rate(sure, ~truth),
         roc_auc=_area(roc) if roc else None,
         roc=roc,
-        categories=score_categories(
-            examples, [each.categories[0] if each.abusive else None for each in assessments]
-        ),
+        categories=score_categories(examples, main) if has_categories else None,
     )
 
 
 def score_categories(
     examples: Sequence[Example], verdicts: Sequence[Category | None]
-) -> Classification | None:
+) -> Classification:
     """Score the main category, or None for harmless, on rows that are not abuse of unknown kind."""
-    if not any(row.categories for row in examples):
-        return None
     pairs = [
         (row.categories[0] if row.abusive else HARMLESS, verdict or HARMLESS)
         for row, verdict in zip(examples, verdicts, strict=True)

@@ -41,8 +41,10 @@ class Bags:
         A `sampler` from imbalanced-learn evens out the detector's training rows.
         """
         train, validation, categories = self.prepared
-        rows = self.train, train.abusive.astype(int)
-        detector = _fit(estimator, *(sampler.fit_resample(*rows) if sampler else rows), seed)
+        vectors, labels = self.train, train.abusive.astype(int)
+        if sampler:
+            vectors, labels = sampler.fit_resample(vectors, labels)
+        detector = _fit(estimator, vectors, labels, seed)
         known = self.validation.getnnz(axis=1) > 0
         scores = evidence(detector, self.validation)
         line = fit_abuse_line((scores[:, 1] - scores[:, 0])[known], validation.abusive[known])

@@ -27,7 +27,8 @@ def _members(rows: int) -> dict[str, BaseEstimator]:
         "small-network": MLPClassifier((16,), max_iter=epochs, learning_rate_init=0.003),
         "naive-bayes": ESTIMATORS["naive-bayes"],
         "svm": ESTIMATORS["svm"],
-        "xgboost": XGBClassifier(n_jobs=1),
+        # Most words are rare, and by default a word must be in several rows to be split on.
+        "xgboost": XGBClassifier(min_child_weight=0.1, n_jobs=1),
         "deep-network": MLPClassifier((64, 32, 16), max_iter=epochs),
     }
 

@@ -46,7 +46,7 @@ _WITH_CATEGORIES = """
 def evidence(estimator: BaseEstimator, bags: csr_matrix) -> NDArray[np.float64]:
     """Give a column for each class: its log-probability, or its margin if there is none."""
     if hasattr(estimator, "predict_proba"):
-        return np.log(estimator.predict_proba(bags).astype(float) + _FLOOR)
+        return np.log(np.asarray(estimator.predict_proba(bags), np.float64) + _FLOOR)
     margins: NDArray[np.float64] = estimator.decision_function(bags).astype(float)
     return np.stack([-margins, margins], axis=1) if margins.ndim == 1 else margins
 
@@ -103,13 +103,16 @@ def _evidence_graph(estimator: BaseEstimator, name: str) -> onnx.GraphProto:
     if hasattr(estimator, "predict_proba"):
         graph.node.append(make_node("Add", [output, "floor"], [f"{name}/floored"]))
         graph.node.append(make_node("Log", [f"{name}/floored"], [name]))
+    elif isinstance(estimator, LinearSVC) and len(estimator.classes_) == 2:
+        graph.node.append(make_node("Neg", [output], [f"{name}/negated"]))
+        graph.node.append(make_node("Concat", [f"{name}/negated", output], [name], axis=1))
     else:
         graph.node.append(make_node("Identity", [output], [name]))
     return graph
 
 
 def _convert(estimator: BaseEstimator) -> onnx.GraphProto:
-    """Give a graph from dense vectors whose last output has a column for each class."""
+    """Give a graph from dense vectors whose last output is the probabilities or margins."""
     if isinstance(estimator, Neighbours):
         return estimator.graph()
     if hasattr(estimator, "get_booster"):

@@ -42,11 +42,12 @@ def fit(
         ),
     ]
     rows = len(train.words)
-    passes = ceil(_FEWEST_UPDATES_AN_EPOCH / ceil(rows / batch_size))
+    passes = ceil(_FEWEST_UPDATES_AN_EPOCH * batch_size / rows)
     best_loss, best_epoch, best_weights = inf, 0, network.state_dict()
     for epoch in range(1, epochs + 1):
         network.train()
-        for batch in (b for _ in range(passes) for b in torch.randperm(rows).split(batch_size)):
+        order = torch.cat([torch.randperm(rows) for _ in range(passes)])
+        for batch in torch.split(order, batch_size):
             network.zero_grad()
             scores = network(train.words[batch])
             torch.autograd.backward(_loss(scores, train.abusive[batch], train.category[batch]))
@@ -65,7 +66,7 @@ def fit(
 def predict(network: Network, words: Tensor) -> Tensor:
     network.eval()
     with torch.no_grad():
-        return torch.cat([network(batch) for batch in words.split(_SCORING_BATCH)])
+        return torch.cat([network(batch) for batch in torch.split(words, _SCORING_BATCH)])
 
 
 def _loss(scores: Tensor, abusive: Tensor, category: Tensor) -> Tensor:

@@ -76,9 +76,10 @@ class Network(nn.Module):
 
     def __init__(self, name: str, vectors: Tensor, categories: int) -> None:
         super().__init__()
-        self.embedding = nn.Embedding(*vectors.shape, padding_idx=0, sparse=True)
+        words, dimensions = vectors.shape
+        self.embedding = nn.Embedding(words, dimensions, padding_idx=0, sparse=True)
         self.embedding.weight.data.copy_(vectors)
-        self.reader = READERS[name](vectors.shape[1])
+        self.reader = READERS[name](dimensions)
         self.dropout = nn.Dropout(_DROPOUT)
         self.output = nn.Linear(self.reader.width, 1 + categories)
 

@@ -1,0 +1,41 @@
+from dataclasses import replace
+
+import pytest
+
+from classifiers.errors import InputError
+from tests.train.tiny import tiny_corpus
+from train.experiment import divide, run
+from train.recipes.classic import RECIPES
+
+
+def test_no_text_is_in_two_parts_however_it_is_spelt():
+    rows = tiny_corpus()
+    respelt = [replace(row, text=f"{row.text}!!") for row in rows]
+
+    texts = [row.text.rstrip("!") for part in divide(rows + respelt, 0.2, 0) for row in part]
+
+    assert sorted(texts) == sorted({row.text for row in rows})
+
+
+def test_the_split_follows_the_seed_and_not_the_order_of_rows():
+    rows = tiny_corpus()
+
+    assert divide(rows, 0.2, 0) == divide(rows[::-1], 0.2, 0) != divide(rows, 0.2, 1)
+
+
+def test_every_part_of_the_smallest_file_holds_both_classes():
+    parts = divide(tiny_corpus(20), 0.15, 0)
+
+    assert [{row.abusive for row in part} for part in parts] == [{False, True}] * 3
+
+
+def test_a_test_share_that_leaves_nothing_to_learn_from_is_refused():
+    with pytest.raises(InputError, match="smaller --test-share"):
+        divide(tiny_corpus(20), 0.9, 0)
+
+
+def test_an_easy_file_does_not_lower_the_threshold_for_acting():
+    outcome = run(RECIPES["svm"], divide(tiny_corpus(1200), 0.15, 0), 0, print)
+
+    assert outcome.scores.accuracy == 1
+    assert outcome.model.manifest.thresholds.sure >= 0.8

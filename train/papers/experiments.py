@@ -1,0 +1,173 @@
+"""Each paper's main experiment, as a Markdown table."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from classifiers.classifier import Classifier
+from classifiers.model import Model
+from train.corpora import Splits
+from train.dataset import Example
+from train.experiment import Outcome, divide, finish, run
+from train.papers import published
+from train.papers.samples import DISSERTATION_CATEGORIES, SYRIAN_CATEGORIES, categorised
+from train.recipe import Recipe
+from train.recipes import NETWORKS, build_recipes
+from train.recipes.classic import SYRIAN_RECIPES, ClassicRecipe
+from train.reports import Cell, table
+from train.scoring import HARMLESS, Classification, Scores, score, score_categories
+
+_SEED = 0
+_TEST_SHARES = (0.3, 0.5, 0.7)
+_CATEGORY_TEST_SHARE = 0.2
+_TWO_CLASSES = ["Accuracy", "Macro-F1", "Recall", "False alarms"]
+# A lone member's vote runs from -½ to ½, and this spreads it over the range of the thresholds.
+_LONE_WEIGHT = 4.0
+
+
+@dataclass(frozen=True)
+class Experiments:
+    """Runs on at most `size` training rows of the corpora."""
+
+    corpora: Splits
+    size: int
+    report: Callable[[str], None]
+
+    def scenarios(self) -> str:
+        rows = _two_classes(self.corpora.train[: self.size])
+        splits = [divide(rows, share, _SEED) for share in _TEST_SHARES]
+        lines: list[list[Cell]] = []
+        for (form, stop_words), theirs in published.SCENARIOS.items():
+            svm = ClassicRecipe(name="svm", preprocess=form, stop_words=stop_words, ngrams=(1, 2))
+            runs = [(svm, parts) for parts in splits]
+            runs += [(replace(svm, features="counts"), splits[0])]
+            runs += [(replace(svm, name="naive-bayes"), splits[0])]
+            ours = [self._run(svm.preprocessor, *each).scores.accuracy for each in runs]
+            lines.append([svm.preprocessor, *map(_beside, ours, theirs)])
+        shares = [f"TF-IDF, {share}" for share in _TEST_SHARES]
+        headings = ["Scenario", *shares, "Counts, 0.3", "Naive Bayes, 0.3"]
+        return f"{_sizes(splits[0])} That is at a share of 0.3.\n\n{table(headings, lines)}"
+
+    def classifiers(self) -> str:
+        rows = categorised(self.corpora.train, SYRIAN_CATEGORIES, harmless_share=0.5)
+        parts = divide(rows, _CATEGORY_TEST_SHARE, _SEED)
+        lines: list[list[Cell]] = []
+        for name, (accuracy, f1) in published.CLASSIFIERS.items():
+            outcome = self._run(name, SYRIAN_RECIPES[name], parts)
+            found = _own_categories(outcome.model, parts.test)
+            lines.append(
+                [
+                    name,
+                    _beside(found.accuracy, accuracy),
+                    found.macro_precision,
+                    found.macro_recall,
+                    _beside(found.macro_f1, f1),
+                    f"{outcome.training_seconds:.1f}",
+                    round(outcome.prediction_seconds / len(parts.test) * 1e6),
+                ]
+            )
+        headings = ["Classifier", "Accuracy", "Precision", "Recall", "Macro-F1"]
+        return _page(parts, [*headings, "Training, s", "Prediction, µs a row"], lines)
+
+    def networks_on_two_classes(self) -> str:
+        lines: list[list[Cell]] = []
+        for name, recipe in build_recipes(NETWORKS, {}).items():
+            outcome = self._run(name, recipe, self._held_out)
+            accuracy, *others = _figures(outcome.scores)
+            beside = _beside(accuracy, published.NETWORKS_ON_TWO_CLASSES.get(name))
+            lines.append([name, beside, *others, round(outcome.training_seconds)])
+        return _page(self._held_out, ["Network", *_TWO_CLASSES, "Training, s"], lines)
+
+    def networks_on_six_classes(self) -> str:
+        rows = categorised(self.corpora.train, DISSERTATION_CATEGORIES, harmless_share=1 / 3)
+        parts = divide(rows, _CATEGORY_TEST_SHARE, _SEED)
+        classes = [HARMLESS, *DISSERTATION_CATEGORIES]
+        lines: list[list[Cell]] = []
+        for name, recipe in build_recipes([*NETWORKS, "svm"], {}).items():
+            found = _own_categories(self._run(name, recipe, parts).model, parts.test)
+            accuracy = _beside(found.accuracy, published.NETWORKS_ON_SIX_CLASSES.get(name))
+            by_class = [
+                found.classes[each].f1 if each in found.classes else None for each in classes
+            ]
+            lines.append([name, accuracy, found.macro_f1, *by_class])
+        return _page(parts, ["Recipe", "Accuracy", "Macro-F1", *classes], lines)
+
+    def consensus(self) -> str:
+        recipe = build_recipes(["consensus"], {})["consensus"]
+        whole = self._run("consensus", recipe, self._held_out)
+        manifest, files = whole.model.manifest, whole.model.files
+        lines: list[list[Cell]] = []
+        for stage in manifest.stages:
+            alone = (stage.model_copy(update={"weight": _LONE_WEIGHT}),)
+            member = Model(manifest.model_copy(update={"stages": alone}), files)
+            scores = finish(member, self._held_out).scores
+            name = stage.graph.removesuffix(".onnx")
+            lines.append([name, *_figures(scores), scores.roc_auc, stage.weight])
+        accuracy, f1, *rates = _figures(whole.scores)
+        beside = _beside(f1, published.CONSENSUS_F1)
+        lines.append(["consensus", accuracy, beside, *rates, whole.scores.roc_auc, None])
+        return _page(self._held_out, ["Member", *_TWO_CLASSES, "AUC", "Weight"], lines)
+
+    def shipped(self) -> str:
+        parts = self._held_out
+        recipes = build_recipes(["svm", "rifq"], {"from_scratch": True})
+        results = {
+            "svm": self._run("svm", recipes["svm"], parts).scores,
+            "rifq --from-scratch": self._run("rifq", recipes["rifq"], parts).scores,
+            "The shipped model": score(
+                parts.test, Classifier.load().assess([row.text for row in parts.test])
+            ),
+        }
+        lines = [[name, *_figures(scores), scores.roc_auc] for name, scores in results.items()]
+        return _page(parts, ["Model", *_TWO_CLASSES, "AUC"], lines)
+
+    @property
+    def _held_out(self) -> Splits:
+        """The corpora's own validation and test parts, which the shipped model never learnt."""
+        return self.corpora._replace(train=_two_classes(self.corpora.train[: self.size]))
+
+    def _run(self, name: str, recipe: Recipe, parts: Splits) -> Outcome:
+        self.report(f"  {name}, on {len(parts.train):,} rows")
+        return run(recipe, parts, _SEED, lambda _step: None)
+
+
+TABLES: dict[str, Callable[[Experiments], str]] = {
+    "shipped": Experiments.shipped,
+    "scenarios": Experiments.scenarios,
+    "classifiers": Experiments.classifiers,
+    "two-classes": Experiments.networks_on_two_classes,
+    "six-classes": Experiments.networks_on_six_classes,
+    "consensus": Experiments.consensus,
+}
+
+
+def _two_classes(rows: Iterable[Example]) -> list[Example]:
+    return [replace(row, categories=()) for row in rows]
+
+
+def _own_categories(model: Model, test: Sequence[Example]) -> Classification:
+    """Score the learner's own choice of category, without the lexicon's help."""
+    texts = [row.text for row in test]
+    choices = model.log_odds(list(map(model.preprocess, texts)))[:, 1:].argmax(axis=1)
+    verdicts = [
+        model.manifest.categories[choice] if assessment.abusive else None
+        for choice, assessment in zip(choices, Classifier(model).assess(texts), strict=True)
+    ]
+    return score_categories(test, verdicts)
+
+
+def _figures(scores: Scores) -> list[float]:
+    return [scores.accuracy, scores.macro_f1, scores.recall, scores.false_alarm_rate]
+
+
+def _beside(ours: float, theirs: float | None) -> str:
+    return f"{ours:.3f}" if theirs is None else f"{ours:.3f} ({theirs:.3f})"
+
+
+def _sizes(parts: Splits) -> str:
+    sizes = "{:,} rows to train, {:,} to validate and {:,} to test".format(*map(len, parts))
+    abusive = sum(row.abusive for row in parts.test) / len(parts.test)
+    return f"{sizes}, of which {abusive:.0%} are abusive."
+
+
+def _page(parts: Splits, headings: Sequence[str], lines: Iterable[Sequence[Cell]]) -> str:
+    return f"{_sizes(parts)}\n\n{table(headings, lines)}"
