@@ -12,7 +12,7 @@ import discord
 from cachetools import LRUCache
 
 from bot.config import DiscordConfig
-from bot.platforms.base import MenuEntry, Refusal, RefusedError, Restriction, Right
+from bot.platforms.base import STAFF, MenuEntry, Refusal, RefusedError, Restriction, Right
 from bot.platforms.discord import errors
 from bot.platforms.discord.backlog import Backlog
 from bot.platforms.discord.client import TIMEOUT, Client, shard_of
@@ -26,7 +26,7 @@ from bot.platforms.discord.rendering import render
 from bot.platforms.events import Intake, Place, Request
 from bot.posts import Post, shorten
 from policies.durations import DAY, MINUTE
-from policies.message import Person
+from policies.message import Message, Person
 
 # Each a little short of Discord's limit, for clocks that differ.
 LONGEST_TIMEOUT = 28 * DAY - MINUTE
@@ -103,7 +103,7 @@ class DiscordPlatform:
         admins = []
         for user in (owner, *sorted(known)):
             member = await self._member(chat, user)
-            if member and rights_of(member) > {Right.MEMBER}:
+            if member and rights_of(member) & STAFF:
                 admins.append(Person(user, member.display_name, member.name))
             else:
                 known.discard(user)
@@ -161,6 +161,9 @@ class DiscordPlatform:
 
     async def answer(self, request: Request, post: Post | None, *, replace: bool = False) -> None:
         await self._interactions.answer(request, post, rewrite=replace and request.pressed)
+
+    async def reported(self, request: Request) -> Message | None:
+        return request.subject
 
     async def download(self, attachment: str, limit: int) -> bytes:
         with translated():
