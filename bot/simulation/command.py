@@ -16,7 +16,7 @@ from bot.simulation.intake import Intake
 from bot.simulation.listings import CsvListing, JsonListing
 from bot.simulation.outputs import check_outputs, open_output
 from bot.simulation.report import render_report
-from bot.simulation.simulation import Candidate, Simulation
+from bot.simulation.simulation import Candidate, Listener, Simulation
 from bot.simulation.terminal import print_summary
 from bot.simulation.tuning import tune
 from classifiers.classifier import Classifier
@@ -51,8 +51,9 @@ def run_simulation(
         with _progress_bar() as show_progress:
             aliases = Aliases(export, words) if outputs.anonymise else None
             simulation = Simulation(Classifier.load(model), candidates, intake, aliases)
-            listings = [(as_json, outputs.as_json), (as_csv, outputs.csv)]
-            simulation.run(export, [each for each, wanted in listings if wanted], show_progress)
+            listings: list[Listener] = [as_json] if outputs.as_json else []
+            listings += [as_csv] if outputs.csv else []
+            simulation.run(export, listings, show_progress)
         _check_names(intake)
         if outputs.tuned_policy:
             simulation.tuning = tune(simulation.accuracy, outputs.budget)

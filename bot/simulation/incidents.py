@@ -35,14 +35,16 @@ class IncidentLog:
         )
 
     def add(self, finding: Finding) -> None:
-        entry, offence = finding.entry, finding.verdict.decision.offence
-        if offence is None or entry.moment is None or entry.alone:
+        entry, decision = finding.entry, finding.verdict.decision
+        offence = decision.offence
+        if offence is None or entry.moment is None or entry.alone or decision.while_muted:
             return
         is_attack = offence.categories and not offence.retort
-        if is_attack and offence.target and offence.target != offence.author:
-            self._attacks[entry.chat.id, offence.target].append((entry.moment, entry.author))
+        victim = finding.target.id if finding.target else ""
+        if is_attack and victim and victim != entry.author.id:
+            self._attacks[entry.chat.id, victim].append((entry.moment, entry.author))
         for pattern in offence.patterns:
-            target = "" if pattern is Pattern.FLOOD else offence.target or ""
+            target = "" if pattern is Pattern.FLOOD else victim
             author = "" if pattern is Pattern.PILE_ON else entry.author.id
             key = (pattern, entry.chat.id, target, author)
             incident = self._open.get(key)

@@ -9,14 +9,11 @@ from bot.judge import Screen, Suspect
 from bot.simulation.exports.entry import Entry
 from bot.simulation.intake import Posted
 from bot.simulation.verdict import Verdict
-from classifiers.assessment import Assessment
 from classifiers.classifier import Classifier
 from policies.decision import Action, Decision
 from policies.history import Ledger
 from policies.message import Person
 from policies.schema import Policy
-
-_UNSUSPECTED = Verdict(Assessment(probability=0.0))
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +40,7 @@ class _Track:
     """One policy's own history of the chats, since its mutes and strikes differ from another's."""
 
     def __init__(self, classifier: Classifier, policy: Policy) -> None:
+        self._classifier = classifier
         self._policy = policy
         self._screen = Screen(classifier)
         self._ledgers: defaultdict[str, Ledger] = defaultdict(Ledger)
@@ -56,6 +54,10 @@ class _Track:
             ledger = Ledger() if batch[place].entry.alone else self._ledgers[suspect.message.chat]
             verdicts[place] = Verdict(suspect.assessment, _judge(suspect, ledger))
         return verdicts
+
+    def passed(self, text: str) -> Verdict:
+        """Return the verdict on a text that only another policy suspects."""
+        return Verdict(self._classifier.assess([self._policy.mask(text)])[0])
 
 
 class Replay:
@@ -76,7 +78,10 @@ class Replay:
                 self.unsent += message.time < self._muted_until[member]
             if place not in suspects:
                 continue
-            verdicts = tuple(found.get(place, _UNSUSPECTED) for found in judged)
+            verdicts = tuple(
+                found.get(place) or track.passed(entry.text)
+                for track, found in zip(self._tracks, judged, strict=True)
+            )
             if not entry.alone and (until := _silenced_until(verdicts[0].decision)):
                 self._muted_until[member] = until
             clean = before is not self._last_suspect.get(message.chat)

@@ -94,9 +94,11 @@ class Tally:
 
     def _add_abuse(self, finding: Finding) -> None:
         decision, author, target = finding.verdict.decision, finding.entry.author, finding.target
-        if not (decision.offence and decision.offence.categories):
+        offence = decision.offence
+        # A report that a team reads should not name someone as an attacker on one unsure guess.
+        if not (offence and offence.categories and (offence.sure or offence.patterns)):
             return
-        self.categories[decision.offence.categories[0]][decision.severity.level] += 1
+        self.categories[offence.categories[0]][decision.severity.level] += 1
         if target and author.id and target.id != author.id:
             self.people[author.id], self.people[target.id] = author, target
             self.attackers[target.id][author.id] += 1

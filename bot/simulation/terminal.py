@@ -29,6 +29,8 @@ def print_summary(simulation: Simulation) -> None:
     console.print(_heading(simulation), style="bold")
     for note in caveats(_words, simulation):
         console.print(note)
+    if simulation.intake.alone == simulation.intake.messages > 0:
+        console.print("If the file has them, name them with --author-column and --time-column.")
     for section in (*_replay_sections(simulation), *_label_sections(simulation)):
         console.print()
         console.print(section)

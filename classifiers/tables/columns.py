@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, Self
 
@@ -70,11 +70,11 @@ def locate(columns: Sequence[Column], headings: Sequence[str]) -> dict[str, int]
     return places
 
 
-def require(columns: Iterable[Column], places: dict[str, int], headings: Sequence[str]) -> None:
+def require(columns: Iterable[Column], found: Container[str], headings: Sequence[str]) -> None:
     for wanted in columns:
-        if wanted.required and wanted.name not in places:
-            found = ", ".join(repr(heading[:30]) for heading in headings[:12] if heading)
+        if wanted.required and wanted.name not in found:
+            listed = ", ".join(repr(heading[:30]) for heading in headings[:12] if heading)
             raise InputError(
-                f"no {wanted.headings[0]!r} column among {found or 'no headings'}; "
+                f"no {wanted.headings[0]!r} column among {listed or 'no headings'}; "
                 f"rename one, or name it with --{wanted.name}-column"
             )

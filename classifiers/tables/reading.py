@@ -52,9 +52,31 @@ def is_workbook(file: BinaryIO) -> bool:
 
 
 def _read_json_lines(text: TextIO, columns: Sequence[Column]) -> Iterator[Row]:
-    text.seek(0)
+    """Read objects, each of which may leave keys out: only some need have a required one."""
+    blanks = {wanted.name: "" for wanted in columns if wanted.required}
     keys: list[str] = []
     places: dict[str, int] = {}
+    found: set[str] = set()
+    for line, record in _json_objects(text):
+        if list(record) != keys:
+            keys = list(record)
+            places = locate(columns, keys)
+            found.update(places)
+        cells = blanks.copy()
+        for name, place in places.items():
+            value = record[keys[place]]
+            if not isinstance(value, dict):
+                cells[name] = cell_text(value).strip()
+            elif name in blanks:
+                raise InputError(
+                    f"line {line}: {keys[place]!r} holds an object; give a plain value"
+                )
+        yield Row(line, cells)
+    require(columns, found, keys)
+
+
+def _json_objects(text: TextIO) -> Iterator[tuple[int, dict[str, object]]]:
+    text.seek(0)
     for line, source in enumerate(read_lines(text), 1):
         if source.isspace():
             continue
@@ -66,12 +88,4 @@ def _read_json_lines(text: TextIO, columns: Sequence[Column]) -> Iterator[Row]:
             ) from None
         if not isinstance(record, dict):
             raise InputError(f"line {line}: not a JSON object; write one object a line")
-        if list(record) != keys:
-            first = not keys
-            keys = list(record)
-            places = locate(columns, keys)
-            if first:
-                require(columns, places, keys)
-        cells = {wanted.name: "" for wanted in columns if wanted.required}
-        cells.update((name, cell_text(record[keys[at]]).strip()) for name, at in places.items())
-        yield Row(line, cells)
+        yield line, record

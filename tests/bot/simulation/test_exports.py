@@ -1,0 +1,237 @@
+import json
+
+import pytest
+from hypothesis import HealthCheck, given, settings
+from hypothesis import strategies as st
+
+from tests.bot.simulation import formats
+from tests.bot.simulation.formats import INSULT, STORY, Line, write_json, write_rows
+
+SAME_IN_EVERY_FORMAT = ("message_id", "author_name", "time", "actions", "patterns", "strikes")
+
+
+def essence(result):
+    return [[each[key] for key in SAME_IN_EVERY_FORMAT] for each in result["decisions"]]
+
+
+def texts(result):
+    return [decision["text"] for decision in result["decisions"]]
+
+
+def telegram(folder, *messages):
+    return write_json(folder / "result.json", {"name": "g", "id": 77, "messages": messages})
+
+
+def post(number, author="طارق", text=INSULT, **fields):
+    return formats.telegram_message(number, Line(number * 100, author, text), **fields)
+
+
+@pytest.mark.parametrize(
+    "write",
+    [
+        formats.arabic_excel_csv,
+        formats.unicode_text,
+        formats.newest_first_csv,
+        formats.json_lines,
+        formats.xlsx,
+        formats.telegram_json,
+        formats.telegram_account,
+        formats.telegram_html,
+        formats.discord_json,
+    ],
+)
+def test_one_chat_gives_the_same_decisions_in_every_format(simulate, tmp_path, write):
+    expected = simulate(formats.plain_csv(tmp_path, STORY))
+    result = simulate(write(tmp_path, STORY))
+    patterns = {pattern for each in result["decisions"] for pattern in each["patterns"]}
+    assert patterns == {"repeated_targeting", "pile_on", "flood"}
+    assert result["messages"] == len(STORY)
+    assert essence(result) == essence(expected)
+
+
+def test_discord_csv_lacks_only_replies(simulate, tmp_path):
+    without_replies = [line._replace(reply_to=None) for line in STORY]
+    expected = simulate(formats.plain_csv(tmp_path, without_replies))
+    assert essence(simulate(formats.discord_csv(tmp_path, STORY))) == essence(expected)
+
+
+def test_what_telegram_exports_besides_members_words_is_counted(simulate, tmp_path):
+    export = telegram(
+        tmp_path,
+        {"id": 1, "type": "service", "action": "pin_message", "text": INSULT},
+        {"id": 2, "type": "unsupported"},
+        post(3, text="", photo="photo.jpg"),
+        post(4, from_id="channel77"),
+        post(5, from_id="channel5", saved_from="The linked channel"),
+        post(6, from_id="channel6"),
+    )
+    result = simulate(export)
+    assert result["skipped"] == {"service": 2, "empty": 1, "admin": 2}
+    assert [each["author"] for each in result["decisions"]] == ["channel6"]
+
+
+def test_polls_and_rich_messages_are_judged(simulate, tmp_path):
+    poll = {"question": "من هو؟", "answers": [{"text": INSULT, "voters": 2}]}
+    rich = {"blocks": [{"type": "paragraph", "text": ["يا ح", {"type": "bold", "text": "مار"}]}]}
+    export = telegram(tmp_path, post(1, text="", poll=poll), post(2, text="", rich_message=rich))
+    assert texts(simulate(export)) == [f"من هو؟\n{INSULT}", INSULT]
+
+
+def test_a_target_is_the_first_mention_else_the_author_replied_to_but_no_topic_root(
+    simulate, tmp_path
+):
+    topic = {"id": 1, "type": "service", "action": "topic_created", "actor_id": "user1"}
+    mention = [{"type": "mention", "text": "@Salma"}, f" {INSULT}"]
+    export = telegram(
+        tmp_path,
+        topic,
+        post(2, text="", from_id="user2", photo="photo.jpg"),
+        post(3, reply_to_message_id=1),
+        post(4, reply_to_message_id=2),
+        post(5, reply_to_message_id=2) | {"text": mention},
+    )
+    assert [each["target"] for each in simulate(export)["decisions"]] == [None, "user2", "@salma"]
+
+
+def test_each_chat_of_an_account_has_its_own_strikes(simulate, refusal, tmp_path):
+    lines = [Line(0, "طارق", INSULT), Line(100, "طارق", INSULT)]
+    account = {
+        "chats": {"list": [formats.telegram_chat(lines, "Course", 1)]},
+        "left_chats": {"list": [formats.telegram_chat(lines, "Football", 2)]},
+    }
+    export = write_json(tmp_path / "result.json", account)
+    assert [each["strikes"] for each in simulate(export)["decisions"]] == [1, 2, 1, 2]
+    assert simulate(export, "--chat", "football")["skipped"] == {"other_chat": 2}
+    assert "it has 'Course', 'Football'" in refusal(export, "--chat", "Chess")
+
+
+def test_a_forward_in_html_belongs_to_whoever_posted_it(simulate, tmp_path):
+    forward = """<div class="forwarded body"><div class="from_name">Someone
+        <span class="date details" title="01.01.2020 00:00:00"> 01.01.2020</span></div>
+        <div class="text">يا<br>حمار</div></div>"""
+    block = formats.html_message(1, Line(0, "طارق", ""), body=forward)
+    [decision] = simulate(formats.html_page(tmp_path / "messages.html", [block]))["decisions"]
+    assert (decision["author"], decision["text"]) == ("طارق", "يا\nحمار")
+
+
+def test_deleted_accounts_are_not_taken_for_one_member(simulate, tmp_path):
+    lines = [Line(100 * number, "Deleted Account", INSULT) for number in range(3)]
+    result = simulate(formats.telegram_html(tmp_path, lines))
+    assert [each["strikes"] for each in result["decisions"]] == [1, 1, 1]
+
+
+def test_discord_bots_and_notices_are_skipped_and_forwards_judged(simulate, tmp_path):
+    line = Line(0, "طارق", INSULT)
+    messages = [
+        formats.discord_message(1, line, author={"id": "9", "isBot": True}),
+        formats.discord_message(2, line, type="ThreadCreated"),
+        formats.discord_message(3, line, content="", forwardedMessage={"content": INSULT}),
+    ]
+    result = simulate(formats.discord_export(tmp_path, messages))
+    assert result["skipped"] == {"bot": 1, "service": 1}
+    assert texts(result) == [INSULT]
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "2026-03-25T18:30:00+03:00",
+        "2026/03/25 18:30",
+        "25/03/2026 18:30",
+        "3/25/26 6:30 PM",
+        "25.03.2026 18:30:00 UTC+03:00",
+        "٢٥/٠٣/٢٠٢٦ ٦:٣٠ م",
+        "25 آذار 2026 18:30",
+        "Mar 25, 2026, 6:30 pm",
+        "1774463400",
+        "1774463400000",
+        "46106.7708333333",
+    ],
+)
+def test_times_as_people_spell_them(simulate, tmp_path, spelling):
+    table = write_rows(tmp_path / "t.csv", [["time", "text"], [spelling, INSULT]])
+    assert simulate(table)["decisions"][0]["time"] == "2026-03-25 18:30:00"
+
+
+def test_an_ambiguous_date_is_settled_by_another_row_or_an_option(simulate, refusal, tmp_path):
+    rows = [["date", "text"], ["01/02/2026 10:00", INSULT]]
+    table = write_rows(tmp_path / "t.csv", rows)
+    assert "line 2: '01/02/2026' could have the day or the month first" in refusal(table)
+    assert simulate(table, "--date-order", "mdy")["decisions"][0]["time"][:10] == "2026-01-02"
+    write_rows(table, [*rows, ["13/02/2026 10:00", "مرحبا"]])
+    assert simulate(table)["decisions"][0]["time"][:10] == "2026-02-01"
+
+
+def test_columns_can_be_named(simulate, refusal, tmp_path):
+    table = write_rows(tmp_path / "t.csv", [["who", "when", "said"], ["طارق", "60", INSULT]])
+    assert "--text-column" in refusal(table)
+    result = simulate(table, "--text-column=said", "--author-column=who", "--time-column=when")
+    assert (result["decisions"][0]["author"], result["judged_alone"]) == ("طارق", 0)
+
+
+def test_ids_that_repeat_or_that_excel_rounded_lose_no_message(simulate, tmp_path):
+    rows = [["7", "4.5E+17", name, time, INSULT] for name, time in [("a", 0), ("b", 99)]]
+    table = write_rows(tmp_path / "t.csv", [["id", "AuthorID", "Author", "time", "text"], *rows])
+    assert [each["author"] for each in simulate(table)["decisions"]] == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("content", "complaint"),
+    [
+        ("", "the file is empty"),
+        ('{\n"messages": [{"id": 41, "text": "a"}, {"id"', "after message 1 (id '41'): not valid"),
+        ('{\n"messages": [{"id": 4, "text": "a", "date": "soon"}]}', "message 1 (id '4'): not as"),
+        ('{\n"messages": [{"id": 4, "text": "a", "date_unixtime": "1e99"}]}', "1970 and 2200"),
+        ('{\n"messages": [{"body": "a"}]}', "it has no 'text'"),
+        ('{\n"messages": ["a"]}', "a message is not a JSON object"),
+        ('{\n"name": "x"}', 'no "messages" list'),
+        ('[{"text": "a"}]', "one JSON object a line"),
+        ("[" * 100_000, "nested past the limit of 64 levels"),
+        ('{"messages": [{"text": ' + "[" * 100_000, "nested past the limit of 64 levels"),
+        ('{"messages": [{"text": "' + "a" * 9_000_000, "over the limit of 8 MB"),
+        ("<html><body>Hello</body></html>", "no Telegram messages"),
+        ("<html>" + formats.html_message(1, STORY[0]), "cut short"),
+        ("time,text\n60,a\nyesterday,b", "line 3: 'yesterday' is not a time"),
+        ("text,label\na,1\nb,perhaps", "line 3: the label 'perhaps'"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_broken_file_is_refused_with_the_place_and_cause(refusal, tmp_path, content, complaint):
+    (tmp_path / "chat").write_text(content, encoding="utf-8")
+    error = refusal(tmp_path / "chat")
+    assert error.startswith(f"rifq: {tmp_path / 'chat'}: ")
+    assert complaint in error
+
+
+def test_a_missing_or_oversized_export_is_refused(refusal, tmp_path):
+    assert "No such file" in refusal(tmp_path / "result.json")
+    assert "no result.json or messages.html" in refusal(tmp_path)
+    with (tmp_path / "result.json").open("wb") as file:
+        file.truncate(2**31 + 1)
+    assert "over the limit of 2,048 MB" in refusal(tmp_path)
+
+
+JSON_VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text(max_size=5),
+    lambda inner: (
+        st.lists(inner, max_size=2)
+        | st.dictionaries(st.sampled_from(["text", "type", "id"]), inner)
+    ),
+    max_leaves=4,
+)
+
+
+@settings(
+    max_examples=60,
+    derandomize=True,
+    deadline=None,
+    suppress_health_check=[HealthCheck.function_scoped_fixture],
+)
+@given(data=st.data(), build=st.sampled_from([formats.telegram_message, formats.discord_message]))
+def test_a_mangled_field_is_read_or_refused_but_never_crashes(
+    rifq, fake_model, tmp_path, data, build
+):
+    message = build(1, STORY[3])
+    message[data.draw(st.sampled_from(list(message)))] = data.draw(JSON_VALUES)
+    result = rifq("simulate", telegram(tmp_path, message), "--json")
+    assert "message" in result.error if result.error else json.loads(result.out)["messages"] <= 1
