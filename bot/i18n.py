@@ -13,6 +13,7 @@ from policies.durations import DAY, HOUR, MINUTE
 Language = Literal["ar", "en"]
 
 _LOCALES = Path(__file__).with_name("locales")
+_PLURAL_FORMS = {"zero", "one", "two", "few", "many", "other"}
 _DIRECTION_CONTROLS = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -42,7 +43,7 @@ class Catalogue:
 
     def _add(self, prefix: str, table: dict[str, Any]) -> None:
         for name, entry in table.items():
-            if isinstance(entry, dict) and "other" not in entry:
+            if isinstance(entry, dict) and not entry.keys() <= _PLURAL_FORMS:
                 self._add(f"{prefix}{name}.", entry)
             else:
                 self.entries[prefix + name] = entry

@@ -116,6 +116,11 @@ def say(words: Catalogue, key: str, /, **values: Span | Text | int) -> Text:
     return tuple(span for span in spans if span)
 
 
+def joined(separator: str, spans: Iterable[Span]) -> Text:
+    """List spans, each isolated."""
+    return tuple(part for span in spans for part in (separator, "\u2068", span, "\u2069"))[1:]
+
+
 def lines(*rows: Text | None) -> Text:
     """Stack texts one under another, leaving out each None."""
     spans = [span for row in rows if row is not None for span in (*row, "\n")]

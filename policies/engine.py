@@ -29,11 +29,12 @@ def decide(message: Message, assessment: Assessment, policy: Policy, history: Hi
         return Decision(severity=severity)
 
     hounding = find_hounding(message, history, policy.patterns) if categories else Hounding()
+    target = message.target.id if message.target else None
     offence = Offence(
         key=message.key,
         author=message.author.id,
         time=message.time,
-        target=message.target.id if message.target else None,
+        target=target if target != message.author.id else None,
         categories=categories,
         sure=assessment.sure,
         severity=severity.score,
@@ -98,7 +99,13 @@ def _respond(
         )
         strike = warnings % strikes.warnings == 0
     decision = _conclude(
-        offence, rules, history, strikes, offence.time, strike=strike and may_strike, withheld=withheld
+        offence,
+        rules,
+        history,
+        strikes,
+        offence.time,
+        strike=strike and may_strike,
+        withheld=withheld,
     )
     return replace(decision, while_muted=muted)
 
@@ -116,16 +123,13 @@ def _conclude(
     """Merge the responses with the ladder's, less what this same message has drawn before."""
     earlier = history.earlier if history.earlier and not history.earlier.void else None
     strike = strike and not (earlier and earlier.strike)
-    live_strikes = strike + sum(
-        now - time < strikes.expire_after for time in history.strikes
-    )
+    live_strikes = strike + sum(now - time < strikes.expire_after for time in history.strikes)
     asked = {action for response in responses for action in response.actions}.difference(withheld)
     urgent = any(each.urgent and Action.ESCALATE in each.actions for each in responses)
     mute = max((each.mute for each in responses if Action.MUTE in each.actions), default=0)
     if strike and (step := strikes.step_at(live_strikes)):
         mute = max(mute, step.mute or 0)
-        steps = {Action.MUTE: step.mute, Action.BAN: step.ban, Action.ESCALATE: step.escalate}
-        asked.update(action for action, wanted in steps.items() if wanted)
+        asked.update(step.actions)
 
     fresh = _merge(asked)
     if earlier:

@@ -128,6 +128,11 @@ class Step(Table):
     ban: bool = False
     escalate: bool = False
 
+    @property
+    def actions(self) -> list[Action]:
+        wanted = {Action.MUTE: self.mute, Action.BAN: self.ban, Action.ESCALATE: self.escalate}
+        return [action for action in wanted if wanted[action]]
+
 
 class Strikes(Table):
     """How strikes are earned, when they expire and what they lead to."""

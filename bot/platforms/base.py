@@ -7,7 +7,7 @@ from typing import Protocol
 
 from bot.platforms.events import Intake, Place, Request
 from bot.posts import Post
-from policies.message import Person
+from policies.message import Message, Person
 
 
 class Right(StrEnum):
@@ -21,6 +21,7 @@ class Right(StrEnum):
 
 
 MODERATING = frozenset({Right.DELETE, Right.RESTRICT, Right.BAN})
+STAFF = MODERATING | {Right.MANAGE}  # any one of these makes someone a moderator
 
 
 class Refusal(StrEnum):
@@ -32,6 +33,10 @@ class Refusal(StrEnum):
     NOT_A_MEMBER = "not_a_member"  # a channel, a webhook, or someone who has left
     UNREACHABLE = "unreachable"  # the chat is gone, or closed to the bot
     OTHER = "other"
+    # The core's own reasons for holding back:
+    ALREADY_RESTRICTED = "already_restricted"
+    TOO_LATE = "too_late"
+    WITHDRAWN = "withdrawn"
 
 
 class RefusedError(Exception):
@@ -89,7 +94,7 @@ class Platform(Protocol):
     pace: float  # seconds between the bot's own posts in one place
     ephemeral: bool  # whether an answer in a group is seen by the asker alone
 
-    async def run(self, intake: Intake, menu: Sequence[MenuEntry]) -> None:
+    async def run(self, intake: Intake, menu: Sequence[MenuEntry], /) -> None:
         """Connect and deliver events until cancelled; raise InputError if it never can."""
 
     async def ready(self) -> None:
@@ -136,6 +141,9 @@ class Platform(Protocol):
         `replace` rewrites the post whose button was pressed. Any other answer to a press is for
         the presser's eyes only. With no post, only acknowledge it.
         """
+
+    async def reported(self, request: Request) -> Message | None:
+        """Find the group message that a report is about: its `subject`, or one that it links to."""
 
     async def download(self, attachment: str, limit: int) -> bytes:
         """Fetch a request's attachment, or its first `limit` bytes."""

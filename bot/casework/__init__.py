@@ -1,0 +1,1 @@
+"""How cases are opened and settled, and the tasks that follow from that."""

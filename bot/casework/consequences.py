@@ -1,0 +1,104 @@
+"""What a decision does to its case, and the tasks and counts that follow from it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from bot.cases import Case, Origin, Status
+from bot.store.database import Transaction
+from bot.store.tallies import Measure, Tally
+from bot.tasks import Kind, Task
+from policies.decision import SANCTIONS, Action, Decision
+from policies.durations import DAY, MINUTE
+
+REMIND_AFTER = 15 * MINUTE
+# A warning for a message older than this would only puzzle the group.
+STALE_AFTER = 15 * MINUTE
+
+_KINDS = {Action.DELETE: Kind.DELETE, Action.MUTE: Kind.MUTE, Action.BAN: Kind.BAN}
+ACTION_OF = {kind: action for action, kind in _KINDS.items()}
+
+
+def apply(case: Case, decision: Decision, now: float) -> Case:
+    """Return a case as a decision leaves it."""
+    case = replace(
+        case,
+        offence=decision.offence or case.offence,
+        strikes=decision.strikes,
+        rule=decision.rule or case.rule,
+        failures={
+            action: why for action, why in case.failures.items() if action not in decision.actions
+        },
+    )
+    if decision.mute_seconds:
+        # The end is fixed now, so that a retry after a crash asks for the very same mute.
+        case = replace(
+            case, mute_seconds=decision.mute_seconds, mute_end=now + decision.mute_seconds
+        )
+    if Action.ESCALATE in decision.actions:
+        return replace(case, status=Status.OPEN, opened_at=now)
+    if decision.actions and case.status is Status.NOTED:
+        return replace(case, status=Status.CLOSED)
+    return case
+
+
+async def follow_up(
+    transaction: Transaction,
+    decided: Sequence[tuple[Case, Decision]],
+    now: float,
+    *,
+    automatic: bool,
+) -> None:
+    """Store what decisions call for. Of a case that is only watched, members see nothing."""
+    tasks: list[Task] = []
+    for case, decision in decided:
+        if case.live:
+            tasks += _towards_member(case, decision, now, automatic=automatic)
+        if Action.ESCALATE in decision.actions:
+            tasks += towards_moderators(case, now, at_once=decision.urgent)
+    await transaction.tasks.add(*tasks)
+    await transaction.tallies.add((tally for each in decided for tally in _tallies(*each)), now)
+
+
+def towards_moderators(case: Case, now: float, *, at_once: bool) -> Iterator[Task]:
+    if at_once:
+        yield Task(case.group, Kind.ALERT, case.number)
+        if case.offence.urgent:
+            yield Task(case.group, Kind.REMIND, case.number, due=now + REMIND_AFTER)
+    yield next_digest(case.group, now)
+
+
+def next_digest(group: int, now: float) -> Task:
+    return Task(group, Kind.DIGEST, once=Kind.DIGEST, due=now + DAY)
+
+
+def _towards_member(
+    case: Case, decision: Decision, now: float, *, automatic: bool
+) -> Iterator[Task]:
+    kinds = [_KINDS[action] for action in decision.actions if action in _KINDS]
+    stale = automatic and now - case.offence.time > STALE_AFTER
+    announced = SANCTIONS[1:] if stale else SANCTIONS
+    if any(action in announced for action in decision.actions):
+        kinds.append(Kind.NOTICE)
+    member = case.offence.author
+    for kind in kinds:
+        yield Task(
+            case.group,
+            kind,
+            case.number,
+            member=member,
+            channel=case.channel,
+            topic=case.topic,
+            message_id=case.message_id,
+            automatic=automatic,
+        )
+    if decision.while_muted:
+        yield Task(case.group, Kind.CHECK_MUTE, member=member, once=f"{Kind.CHECK_MUTE}:{member}")
+
+
+def _tallies(case: Case, decision: Decision) -> Iterator[Tally]:
+    for action in decision.actions:
+        yield case.group, Measure.ACTION if case.live else Measure.WATCHED, action
+    if decision.actions and decision.rule and case.origin is Origin.POLICY:
+        yield case.group, Measure.RULE, decision.rule
+        for category in case.offence.categories[:1]:
+            yield case.group, Measure.CATEGORY, category

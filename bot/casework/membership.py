@@ -1,0 +1,83 @@
+"""The bot's coming and going in groups, and their moves."""
+
+import time
+from dataclasses import replace
+
+from bot.core import Core
+from bot.groups import Group, Settings
+from bot.platforms.events import Joined, Left, Migrated
+from bot.store.database import Transaction
+from bot.tasks import Kind, Task
+
+
+async def join(core: Core, event: Joined) -> None:
+    """Enter a group or update it. One that is known, unchanged and well costs no query."""
+    known = core.directory.find(core.platform.name, event.chat)
+    allowed = core.config.allowed_groups
+    if known is None and allowed and event.chat not in allowed:
+        return
+    title = event.title.replace("\0", "")
+    if known and event.chat == known.former_chat:
+        return
+    unchanged = known and (known.title, known.home, known.left_at) == (title, event.channel, None)
+    if known and unchanged and not known.advised:
+        return
+
+    async def enter(transaction: Transaction) -> None:
+        if known is None:
+            settings = Settings(document=core.config.policy, language=core.config.language)
+            new = Group(0, core.platform.name, event.chat, title, settings, event.channel)
+            group, kind = await transaction.groups.add(new), Kind.GREET
+        else:
+            group = await transaction.groups.get(known.id)
+            kind = Kind.CHECK_RIGHTS if group.left_at is None else Kind.GREET
+            await transaction.groups.save(
+                replace(group, title=title or group.title, home=event.channel, left_at=None)
+            )
+        await transaction.tasks.add(Task(group.id, kind, once=kind))
+
+    await core.database.insist(enter)
+
+
+async def leave(core: Core, event: Left) -> None:
+    known = core.directory.find(core.platform.name, event.chat)
+    if known is None or known.left_at is not None or event.chat == known.former_chat:
+        return
+
+    async def mark(transaction: Transaction) -> None:
+        group = await transaction.groups.get(known.id)
+        await transaction.groups.save(replace(group, left_at=time.time(), advised=frozenset()))
+        await transaction.tasks.cancel(group.id)
+
+    await core.database.insist(mark)
+
+
+async def migrate(core: Core, event: Migrated) -> None:
+    """Move a group to its new id, once. Its messages keep the chat id that they came with."""
+    known = core.directory.find(core.platform.name, event.chat)
+    if known is None or known.chat != event.chat:
+        return
+    # Messages from the new chat may have come before the news of the move.
+    newcomer = core.directory.find(core.platform.name, event.new_chat)
+    reviewed = core.directory.reviewed_in(core.platform.name, event.chat)
+
+    async def move(transaction: Transaction) -> None:
+        if newcomer:
+            await transaction.cases.move(newcomer.id, known.id)
+            await transaction.groups.remove(newcomer)
+        group = await transaction.groups.get(known.id)
+        await transaction.groups.save(
+            replace(
+                group,
+                chat=event.new_chat,
+                home=event.new_chat,
+                former_chat=event.chat,
+                left_at=None,
+            )
+        )
+        for other in reviewed:
+            other = await transaction.groups.get(other.id)
+            review = other.review and replace(other.review, channel=event.new_chat)
+            await transaction.groups.save(replace(other, review=review))
+
+    await core.database.insist(move)

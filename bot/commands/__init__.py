@@ -1,0 +1,1 @@
+"""Chat commands and buttons, written once against the core."""

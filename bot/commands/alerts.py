@@ -1,0 +1,84 @@
+"""/status, /alerts and /reviewchat: whether the bot can work, and where it calls for help."""
+
+import time
+from dataclasses import replace
+
+from bot.commands.arguments import number_in, split_word
+from bot.commands.call import Answer, Call, ObjectionError
+from bot.platforms.base import MODERATING, STAFF, RefusedError, Right
+from bot.platforms.events import Place
+from bot.posts import Post, Text, lines, say
+from bot.store.groups import Change
+from bot.views import notices, queues, setup
+from bot.views.cards import heading
+
+
+async def status(call: Call) -> Answer:
+    group, words = call.group, call.words
+    missing = MODERATING - await call.core.platform.own_rights(group.chat)
+    queue = await call.read(lambda store: queues.load_queue(store, group))
+    text = lines(
+        setup.state(group),
+        say(
+            words,
+            "intro.missing" if missing else "intro.ready",
+            rights=notices.rights(group, missing),
+        ),
+        await _where_alerts_go(call),
+        say(words, "queue.count", number=queue.count),
+    )
+    return Answer(Post(text, ((notices.alerts_button(group),),)))
+
+
+async def alerts(call: Call) -> Answer:
+    group, admin = call.group, call.user.id
+    if split_word(call.argument)[0] == "off":
+        async with call.effect() as store:
+            await store.groups.unsubscribe(group.id, admin)
+        return Answer(call.post("alerts.off"))
+    welcome = Post(lines(heading(group), say(call.words, "alerts.on")))
+    if not call.request.place.private:
+        try:  # only a message that arrives proves that alerts will
+            await call.core.platform.send(Place(admin, private=True), welcome)
+        except RefusedError:
+            closed = say(call.words, f"alerts.closed.{group.platform}")
+            return Answer(Post(closed, ((notices.alerts_button(group),),)))
+    async with call.effect() as store:
+        await store.groups.subscribe(group.id, admin)
+    return Answer(welcome)
+
+
+async def review_chat(call: Call) -> Answer:
+    """Link the chat that this is typed in. From outside a group, its code names it."""
+    core, place = call.core, call.request.place
+    word, _ = split_word(call.argument)
+    if word not in ("", "on", "off"):
+        named = core.directory.find(core.platform.name, word) or core.directory.get(
+            number_in(word) or 0
+        )
+        if named is None or not core.serves(named):
+            raise ObjectionError("refuse.not_admin_of_both")
+        if Right.MANAGE not in await core.platform.rights(named.chat, call.user.id):
+            raise ObjectionError("refuse.not_admin_of_both")
+        call.found = named
+    group = call.group
+    if word != "off" and (
+        place.private or not await core.platform.may_review_in(group.chat, place, call.user.id)
+    ):
+        raise ObjectionError(f"review.unfit.{group.platform}", command=f"/reviewchat {group.id}")
+    async with call.effect() as store:
+        group = await store.groups.get(group.id)
+        await store.groups.save(replace(group, review=None if word == "off" else place))
+        record = Change(call.user, time.time(), call.request.line, group.settings, group.settings)
+        await store.groups.log(group.id, record)
+    said = say(call.words, "review.unlinked" if word == "off" else "review.linked")
+    return Answer(Post(lines(heading(group), said)))
+
+
+async def _where_alerts_go(call: Call) -> Text:
+    group, platform = call.group, call.core.platform
+    if group.review and await platform.may_review_in(group.chat, group.review, None):
+        return say(call.words, "alerts.to_review_chat")
+    subscribers = await call.read(lambda store: store.groups.subscribers(group.id))
+    admins = [each for each in subscribers if await platform.rights(group.chat, each) & STAFF]
+    return say(call.words, "alerts.to_admins" if admins else "alerts.to_group", count=len(admins))

@@ -1,0 +1,61 @@
+"""/appeal: a member's own cases, why each was opened, and one appeal of each."""
+
+import time
+from dataclasses import replace
+
+from bot.cases import Appeal, Case, Status
+from bot.casework.consequences import towards_moderators
+from bot.commands.arguments import number_in, split_word
+from bot.commands.call import Answer, Call, ObjectionError
+from bot.groups import Group
+from bot.views import appeals
+
+_LONGEST_PLEA = 500
+
+
+async def appeal(call: Call) -> Answer:
+    """List the member's cases, explain a numbered one, or appeal it with the reason given."""
+    word, plea = split_word(call.argument)
+    if plea:
+        return await plead(call)
+    if word:
+        return Answer(appeals.explanation(*await _numbered(call, word)), private=True)
+    if cases := await own_cases(call):
+        return Answer(appeals.own_cases(call.words, cases), private=True)
+    return Answer(call.post("appeal.none"), private=True)
+
+
+async def plead(call: Call) -> Answer:
+    word, plea = split_word(call.argument)
+    group, seen = await _numbered(call, word)
+    now = time.time()
+    async with call.effect() as store:
+        case = await store.cases.get(group.id, seen.number)
+        if case is None or not appeals.may_appeal(case):
+            raise ObjectionError("appeal.spent")
+        evidence = replace(case.evidence, plea=plea[:_LONGEST_PLEA])
+        case = replace(
+            case, appeal=Appeal.WAITING, status=Status.OPEN, opened_at=now, evidence=evidence
+        )
+        await store.cases.save([case])
+        await store.tasks.add(*towards_moderators(case, now, at_once=True))
+    return Answer(appeals.explanation(group, case), private=True, replace=True)
+
+
+async def own_cases(call: Call) -> list[tuple[Group, Case]]:
+    """Return the cases in which something was done to the caller. Others are not theirs to see."""
+    core, within = call.core, call.found and call.found.id
+    found = await call.read(lambda store: store.cases.of_member(call.user.id, within))
+    return [
+        (group, case)
+        for case in found
+        if case.penalised and (group := core.directory.get(case.group)) and core.serves(group)
+    ]
+
+
+async def _numbered(call: Call, word: str) -> tuple[Group, Case]:
+    matches = [each for each in await own_cases(call) if each[1].number == number_in(word)]
+    if len(matches) != 1:
+        raise ObjectionError("appeal.which" if matches else "appeal.not_yours")
+    call.found = matches[0][0]
+    return matches[0]

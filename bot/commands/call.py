@@ -1,0 +1,106 @@
+"""One use of a command: what its handler is given, and what it gives back."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from bot.core import Core
+from bot.groups import Group
+from bot.i18n import Catalogue, catalogue
+from bot.platforms.base import Right
+from bot.platforms.events import Request
+from bot.posts import Post, Span, Text, say
+from bot.store.database import Transaction
+from bot.views import notices
+from policies.message import Person
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """A command's answer, and who may see it."""
+
+    post: Post
+    private: bool = False  # it holds evidence or a member's record
+    replace: bool = False  # it rewrites the post whose button was pressed
+    quiet: bool = False  # nothing is posted in the group, not even that there is an answer
+
+
+class ObjectionError(Exception):
+    """Refuses a command, with the catalogue entry that says why."""
+
+    def __init__(self, key: str, /, **values: Span | Text | int) -> None:
+        super().__init__(key)
+        self.key = key
+        self.values = values
+
+
+class AlreadyDoneError(Exception):
+    """The request has taken effect before."""
+
+
+@dataclass(slots=True)
+class Call:
+    """A request, with its group found and its maker's rights there freshly checked."""
+
+    core: Core
+    request: Request
+    found: Group | None = None
+    rights: frozenset[Right] = frozenset()
+    resumes: str = ""  # the parked request that this one completes
+
+    @property
+    def name(self) -> str:
+        return "".join(self.request.line.split()[:1])
+
+    @property
+    def argument(self) -> str:
+        return "".join(self.request.line.split(maxsplit=1)[1:]).strip()
+
+    @property
+    def group(self) -> Group:
+        if self.found is None:
+            raise ObjectionError("refuse.no_group")
+        return self.found
+
+    @property
+    def user(self) -> Person:
+        if self.request.user is None:
+            raise ObjectionError("refuse.anonymous")
+        return self.request.user
+
+    @property
+    def in_group(self) -> bool:
+        """Whether it was made before the members, not in private or in the review chat."""
+        review, request = self.group.review, self.request
+        return request.chat == self.group.chat and not (
+            review and review.channel == request.place.channel
+        )
+
+    @property
+    def words(self) -> Catalogue:
+        return self.found.words if self.found else catalogue(self.core.config.language)
+
+    def post(self, key: str, /, **values: Span | Text | int) -> Post:
+        return Post(say(self.words, key, **values))
+
+    def require(self, right: Right) -> None:
+        if right not in self.rights:
+            raise ObjectionError("refuse.right", right=notices.rights(self.group, {right}))
+
+    async def read(self, query: Callable[[Transaction], Awaitable[Result]]) -> Result:
+        return await self.core.database.insist(query)
+
+    @asynccontextmanager
+    async def effect(self) -> AsyncIterator[Transaction]:
+        """Open the one transaction in which a command changes things. It commits at most once."""
+        async with self.core.database.transaction() as store:
+            for request in filter(None, (self.request.id, self.resumes)):
+                if not await store.requests.finish(self.core.platform.name, request):
+                    raise AlreadyDoneError
+            yield store
+
+
+Handler = Callable[[Call], Awaitable[Answer]]

@@ -1,0 +1,51 @@
+"""Changing a group's settings: checked first, and logged with who did it."""
+
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+import tomli_w
+
+from bot.commands.call import Call, ObjectionError
+from bot.groups import Settings
+from bot.posts import shorten
+from bot.store.database import Transaction
+from bot.store.groups import Change
+from classifiers.errors import InputError
+from policies.documents import Document, parse_toml
+from policies.loading import build_policy, resolve
+
+Edit = Callable[[Settings], Settings]
+
+
+def of_document(edit: Callable[[Document], Document]) -> Edit:
+    return lambda settings: replace(settings, document=edit(settings.document))
+
+
+def with_entries(key: str, entries: Iterable[str]) -> Edit:
+    return of_document(lambda old: {**old, key: list(dict.fromkeys([*old.get(key, []), *entries]))})
+
+
+def exported(document: Document) -> bytes:
+    return tomli_w.dumps(resolve(document)).encode()
+
+
+async def change(call: Call, edit: Edit) -> None:
+    async with call.effect() as store:
+        await write_change(call, store, edit)
+
+
+async def write_change(call: Call, store: Transaction, edit: Edit) -> None:
+    group = await store.groups.get(call.group.id)
+    try:
+        settings = edit(group.settings)
+        build_policy(settings.document)
+        parse_toml(exported(settings.document))  # what is kept must fit back in when exported
+    except InputError as error:
+        raise ObjectionError("refuse.invalid", reason=shorten(str(error), 600)) from None
+    if settings != group.settings:
+        summary = shorten(" ".join(call.request.line.split()), 80)
+        await store.groups.log(
+            group.id, Change(call.user, time.time(), summary, group.settings, settings)
+        )
+        call.found = await store.groups.save(replace(group, settings=settings))

@@ -1,0 +1,80 @@
+"""/warn, /mute, /ban and their opposites."""
+
+from dataclasses import replace
+
+from bot.casework import rulings
+from bot.commands.arguments import length_in, member_in, subject_of
+from bot.commands.call import Answer, Call, ObjectionError
+from bot.platforms.base import STAFF
+from bot.tasks import Kind, Task
+from policies.decision import Action
+from policies.durations import HOUR
+from policies.message import Message, Person
+from policies.schema import LONGEST_MUTE, Response
+
+_LONGEST_NOTE = 500
+
+
+def response_of(*actions: Action, mute: int = HOUR, strike: bool = False) -> Response:
+    return Response.model_construct(actions=frozenset(actions), mute=mute, strike=strike)
+
+
+async def refuse_admins(call: Call, member: Person) -> None:
+    if await call.core.platform.rights(call.group.chat, member.id) & STAFF:
+        raise ObjectionError("refuse.admin")
+
+
+async def warn(call: Call) -> Answer:
+    member, note = await member_in(call, call.argument)
+    return await _order(call, member, response_of(Action.WARN, strike=True), note)
+
+
+async def mute(call: Call) -> Answer:
+    member, rest = await member_in(call, call.argument)
+    length, note = length_in(call, rest, HOUR, LONGEST_MUTE)
+    return await _order(call, member, response_of(Action.MUTE, mute=length), note)
+
+
+async def ban(call: Call) -> Answer:
+    member, note = await member_in(call, call.argument)
+    return await _order(call, member, response_of(Action.BAN), note)
+
+
+async def unmute(call: Call) -> Answer:
+    return await _release(call, Kind.MUTE, Kind.UNMUTE)
+
+
+async def unban(call: Call) -> Answer:
+    return await _release(call, Kind.BAN, Kind.UNBAN)
+
+
+async def _order(call: Call, member: Person, response: Response, note: str) -> Answer:
+    group, request = call.group, call.request
+    about = subject_of(call)
+    if member.id == group.chat or (about and about.author == member and about.exempt):
+        raise ObjectionError("refuse.admin")
+    await refuse_admins(call, member)
+    if about is None or about.author.id != member.id:
+        about = Message(group.chat, "", "", member, request.time, "")
+        if call.in_group:
+            about = replace(about, channel=request.place.channel, topic=request.place.topic)
+    async with call.effect() as store:
+        case = await rulings.order(
+            store, group, about, response, call.user.id, note[:_LONGEST_NOTE]
+        )
+    # The notice is the public answer, and comes only once the platform has done it.
+    return Answer(call.post("done.ordered", number=case.number), quiet=call.in_group)
+
+
+async def _release(call: Call, owed: Kind, undoing: Kind) -> Answer:
+    member, _ = await member_in(call, call.argument)
+    group, place = call.group, call.request.place
+    task = Task(group.id, undoing, member=member.id)
+    if call.in_group:
+        task = replace(task, channel=place.channel, topic=place.topic)
+    async with call.effect() as store:
+        await rulings.withdraw(store, group.id, member.id, owed)
+        if owed is Kind.MUTE:
+            await rulings.forget_mutes(store, group.id, member.id)
+        await store.tasks.add(task)
+    return Answer(call.post("done.releasing"), quiet=call.in_group)

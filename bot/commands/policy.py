@@ -1,0 +1,88 @@
+"""/policy: show, set, export, import, list changes and undo one."""
+
+import time
+from dataclasses import asdict
+
+from bot.commands.arguments import number_in, split_word
+from bot.commands.call import Answer, Call, ObjectionError
+from bot.commands.changes import change, exported, of_document
+from bot.commands.settings import to_preset
+from bot.groups import Settings
+from bot.posts import Button, File, Post, lines, name_of, rows_of, say
+from bot.views import setup
+from policies.documents import MAX_BYTES, parse_toml
+from policies.editing import reverted, with_value
+from policies.schema import Preset
+
+_CHANGES_LISTED = 10
+
+
+async def policy(call: Call) -> Answer:
+    verb, rest = split_word(call.argument)
+    match verb:
+        case "" | "show" | "list" if not call.request.attachment:
+            return Answer(setup.policy(call.group))
+        case "export":
+            file = File("policy.toml", exported(call.group.settings.document))
+            return Answer(Post(say(call.words, "policy.exported"), file=file), private=True)
+        case "changes":
+            return await _changes(call)
+        case "" | "import":
+            await _import(call, rest)
+        case "undo":
+            await _undo(call, rest)
+        case _:
+            await _set(call, rest if verb == "set" else call.argument)
+    return Answer(Post(lines(say(call.words, "done.changed"), setup.state(call.group))))
+
+
+async def _set(call: Call, text: str) -> None:
+    key, value = split_word(text)
+    value = value.removeprefix("=").strip()
+    if key in list(Preset) and not value:
+        await change(call, to_preset(key))
+    elif value:
+        await change(call, of_document(lambda document: with_value(document, key, value)))
+    else:
+        raise ObjectionError("policy.usage")
+
+
+async def _import(call: Call, pasted: str) -> None:
+    content = pasted.encode()
+    if call.request.attachment:
+        content = await call.core.platform.download(call.request.attachment, MAX_BYTES + 1)
+    if not content.strip():
+        raise ObjectionError("refuse.no_file")
+    await change(call, of_document(lambda _: parse_toml(content)))
+
+
+async def _changes(call: Call) -> Answer:
+    words = call.words
+    log = await call.read(lambda store: store.groups.changes(call.group.id))
+    latest = list(log.items())[:_CHANGES_LISTED]
+    rows = (
+        say(
+            words,
+            "policy.change",
+            number=number,
+            name=name_of(each.by),
+            ago=words.duration(time.time() - each.time),
+            summary=each.summary,
+        )
+        for number, each in latest
+    )
+    buttons = (
+        Button(words("button.undo", number=number), call.group.id, f"policy undo {number}")
+        for number, _ in latest
+    )
+    title = say(words, "policy.changes" if log else "policy.no_changes")
+    return Answer(Post(lines(title, *rows), rows_of(buttons, 3)), private=bool(log))
+
+
+async def _undo(call: Call, word: str) -> None:
+    log = await call.read(lambda store: store.groups.changes(call.group.id))
+    undone = log.get((number_in(word) or 0) if word else max(log, default=0))
+    if undone is None:
+        raise ObjectionError("refuse.no_change")
+    before, after = asdict(undone.before), asdict(undone.after)
+    await change(call, lambda now: Settings(**reverted(asdict(now), before, after)))

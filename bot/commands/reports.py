@@ -1,0 +1,79 @@
+"""A member's report. Nobody but the bot learns who made it, and it punishes nobody by itself."""
+
+import asyncio
+import time
+from dataclasses import replace
+
+from bot.cases import Case, Evidence, Origin, Status
+from bot.casework.consequences import towards_moderators
+from bot.casework.docket import new_case
+from bot.commands.call import Answer, Call, ObjectionError
+from bot.platforms.base import Right
+from bot.store.database import Transaction
+from classifiers.assessment import Assessment
+from classifiers.severity import score_severity
+from policies.decision import Offence
+from policies.durations import HOUR
+from policies.message import Message
+
+REPORTS_AN_HOUR = 5
+
+
+async def report(call: Call) -> Answer:
+    try:
+        post = call.post(await _file(call))
+    except ObjectionError as objection:
+        post = call.post(objection.key, **objection.values)
+    return Answer(post, private=True, quiet=True)
+
+
+async def _file(call: Call) -> str:
+    core, reporter, now = call.core, call.user.id, time.time()
+    if await call.read(lambda s: s.reports.count_since(reporter, now - HOUR)) >= REPORTS_AN_HOUR:
+        raise ObjectionError("reporting.too_many")
+    message = await core.platform.reported(call.request)
+    group = message and core.directory.find(core.platform.name, message.chat)
+    # One answer for each of these, so that an outsider learns nothing of a group.
+    if not (message and group and core.serves(group)) or (
+        Right.MEMBER not in await core.platform.rights(group.chat, reporter)
+    ):
+        raise ObjectionError(f"reporting.not_found.{core.platform.name}")
+    call.found = group
+    if message.author.id == reporter:
+        raise ObjectionError("reporting.own")
+    (assessment,) = await asyncio.to_thread(
+        core.classifier.assess, [group.policy.mask(message.text)]
+    )
+
+    async with call.effect() as store:
+        case = await _case_for(call, store, message, assessment, now)
+        await store.reports.add(group.id, case.number, reporter, now)
+        if not case.reviewable:
+            return "reporting.already_reviewed"
+        if not (case.reported and case.status is Status.OPEN):
+            case = replace(case, status=Status.OPEN, opened_at=now, reported=True)
+            await store.cases.save([case])
+            await store.tasks.add(*towards_moderators(case, now, at_once=True))
+    return "reporting.received"
+
+
+async def _case_for(
+    call: Call, store: Transaction, message: Message, assessment: Assessment, now: float
+) -> Case:
+    group = call.group
+    if case := (await store.cases.by_key([message.key])).get((group.id, message.key)):
+        return case
+    # With no target, it can become part of no pattern: reports must not add up to a sanction.
+    offence = Offence(
+        key=message.key,
+        author=message.author.id,
+        time=message.time,
+        categories=assessment.categories,
+        sure=assessment.sure,
+        severity=score_severity(assessment, group.policy.category_weights).score,
+    )
+    number = await store.cases.next_number(group.id)
+    case = new_case(group, number, message, offence, Origin.REPORT, now)
+    case = replace(case, evidence=Evidence.of(message))
+    await store.cases.add([case])
+    return case

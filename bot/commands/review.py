@@ -1,0 +1,144 @@
+"""The buttons on a card, and /pardon."""
+
+import time
+from dataclasses import replace
+
+from bot.cases import Appeal, Case, Status
+from bot.casework import rulings
+from bot.commands.arguments import member_in, number_in, numbered_case, subject_of
+from bot.commands.call import Answer, Call, ObjectionError
+from bot.commands.changes import with_entries, write_change
+from bot.commands.moderation import refuse_admins, response_of
+from bot.platforms.base import Right
+from bot.store.database import Transaction
+from bot.views import cards
+from policies.decision import Action
+
+
+async def confirm(call: Call) -> Answer:
+    """Uphold a case. One that has drawn nothing yet is deleted, warned and struck."""
+    case = await call.read(lambda store: _case(call, store))
+    if case.penalised or not case.live:
+        return await _uphold(call, case)
+    return await _uphold(call, case, Action.WARN)
+
+
+async def mute(call: Call) -> Answer:
+    return await _uphold(call, await call.read(lambda store: _case(call, store)), Action.MUTE)
+
+
+async def ban(call: Call) -> Answer:
+    return await _uphold(call, await call.read(lambda store: _case(call, store)), Action.BAN)
+
+
+async def dismiss(call: Call) -> Answer:
+    async with call.effect() as store:
+        case = await _dismiss(call, store, await _reviewable(call, store))
+        return await _updated_card(call, store, case)
+
+
+async def allow(call: Call) -> Answer:
+    """Dismiss a case, and never flag its exact text again."""
+    async with call.effect() as store:
+        case = await _case(call, store)
+        if not cards.may_always_allow(case):
+            raise ObjectionError("refuse.never_allowed")
+        if case.status is not Status.DISMISSED:
+            call.require(Right.DELETE)
+            case = await _dismiss(call, store, await _reviewable(call, store))
+        await write_change(call, store, with_entries("allowed_texts", [case.evidence.text]))
+        answer = await _updated_card(call, store, case)
+    note = call.post("done.allowed").text
+    return replace(answer, post=replace(answer.post, text=(*answer.post.text, "\n", *note)))
+
+
+async def dismiss_rest(call: Call) -> Answer:
+    """Clear a digest. Sanctions stand, and so does whatever is urgent or awaited by a member."""
+    newest = number_in(call.argument) or 0
+    async with call.effect() as store:
+        rest = [
+            replace(
+                case,
+                status=Status.CLOSED if case.penalised else Status.DISMISSED,
+                offence=replace(case.offence, void=not case.penalised),
+                handled_by=call.user.id,
+            )
+            for case in await store.cases.queue(call.group.id, None)
+            if case.number <= newest
+            and not (case.offence.urgent or case.reported or case.appeal is Appeal.WAITING)
+        ]
+        await store.cases.revise(rest)
+    return Answer(call.post("done.dismissed_rest", number=len(rest)))
+
+
+async def pardon(call: Call) -> Answer:
+    """Take back one case: the numbered one, the one replied to, or the member's latest."""
+    word = call.argument if number_in(call.argument) else str(await _latest_penalty(call))
+    async with call.effect() as store:
+        case = await _case(call, store, word)
+        if case.offence.void:
+            raise ObjectionError("refuse.handled")
+        if not case.penalised:
+            raise ObjectionError("refuse.nothing_to_pardon")
+        _require_rights_to_undo(call, case)
+        case = await rulings.settle(store, case, Status.PARDONED, call.user.id)
+        if call.request.pressed and not call.resumes:
+            return await _updated_card(call, store, case)
+    return Answer(call.post("done.pardoned", number=case.number))
+
+
+async def _latest_penalty(call: Call) -> int:
+    member, _ = await member_in(call, call.argument)
+    record = await call.read(lambda store: store.cases.of_member(member.id, call.group.id))
+    standing = [case for case in record if case.penalised and not case.offence.void]
+    subject = subject_of(call)
+    replied = [case for case in record if subject and case.offence.key == subject.key]
+    if not (replied or standing):
+        raise ObjectionError("refuse.nothing_to_pardon")
+    return (replied or standing)[0].number
+
+
+async def _uphold(call: Call, seen: Case, sanction: Action | None = None) -> Answer:
+    if sanction:
+        await refuse_admins(call, seen.author)
+    async with call.effect() as store:
+        case = await rulings.settle(
+            store, await _reviewable(call, store), Status.CONFIRMED, call.user.id
+        )
+        if sanction:
+            deleting = [Action.DELETE] if case.message_id and Right.DELETE in call.rights else []
+            response = response_of(*deleting, sanction, strike=not case.offence.retort)
+            case = await rulings.sentence(store, call.group, case, response)
+        return await _updated_card(call, store, case)
+
+
+async def _dismiss(call: Call, store: Transaction, case: Case) -> Case:
+    _require_rights_to_undo(call, case)
+    await rulings.count_mistake(store, case)
+    return await rulings.settle(store, case, Status.DISMISSED, call.user.id)
+
+
+def _require_rights_to_undo(call: Call, case: Case) -> None:
+    if Action.MUTE in case.imposed and case.mute_end > time.time():
+        call.require(Right.RESTRICT)
+    if Action.BAN in case.imposed:
+        call.require(Right.BAN)
+
+
+async def _case(call: Call, store: Transaction, word: str = "") -> Case:
+    case = await numbered_case(call, store, word or call.argument)
+    if case.author.id == call.user.id:
+        raise ObjectionError("refuse.own_case")
+    return case
+
+
+async def _reviewable(call: Call, store: Transaction) -> Case:
+    case = await _case(call, store)
+    if not case.reviewable:
+        raise ObjectionError("refuse.handled")
+    return case
+
+
+async def _updated_card(call: Call, store: Transaction, case: Case) -> Answer:
+    card = await cards.card(store, call.core.platform, call.group, case)
+    return Answer(card, private=True, replace=True)

@@ -1,0 +1,120 @@
+"""From a request to its handler: which group it is for, and whether its maker may."""
+
+from dataclasses import replace
+
+from bot.commands.call import Answer, Call, ObjectionError
+from bot.commands.table import COMMANDS, Command
+from bot.groups import Group
+from bot.platforms.base import STAFF
+from bot.posts import Button, Post, name_of, rows_of, say, shorten
+from bot.views import notices
+from policies.message import Person
+
+_MOST_GROUPS_OFFERED = 10
+
+
+async def route(call: Call) -> Answer:
+    call.found = _group_of(call)
+    if call.name == "start" and call.argument:
+        _follow_link(call)
+    if call.name == "resume":
+        await _resume(call)
+    command = COMMANDS.get(call.name)
+    if command is None or (call.request.group is not None and call.found is None):
+        raise ObjectionError("refuse.expired")
+    if command.rights and (question := await _authorise(call, command)):
+        return question
+    answer = await command.handler(call)
+    # The question that a button answered makes way for the answer.
+    return replace(answer, replace=True) if call.resumes and not answer.private else answer
+
+
+async def park(call: Call, label: str, group: Group, *, in_private: bool = False) -> Button:
+    """Set a request aside, and return the button that resumes it."""
+    request = replace(call.request, group=group.id)
+    name = await call.read(lambda store: store.requests.park(group.platform, request))
+    return Button(label, group.id, f"resume {name}", in_private)
+
+
+def _group_of(call: Call) -> Group | None:
+    core, request = call.core, call.request
+    reviewed = core.directory.reviewed_in(core.platform.name, request.place.channel)
+    here = core.directory.find(core.platform.name, request.chat) if request.chat else None
+    if request.group is not None:
+        # A button works in its own group, in that group's review chat, and in private.
+        group = core.directory.get(request.group)
+        if request.chat and group not in (here, *reviewed):
+            return None
+    elif request.chat and reviewed:
+        group = reviewed[0] if len(reviewed) == 1 else None
+        if call.name == "reviewchat" and call.argument[-1:].isdigit():
+            group = here
+    else:
+        group = here
+    return group if group and core.serves(group) else None
+
+
+def _follow_link(call: Call) -> None:
+    """Unpack `/start GROUP-COMMAND-ARGUMENT`, as a button that opens a private chat sends it."""
+    match call.argument.split("-"):
+        case [group, name, *argument] if (
+            group.isdecimal() and len(group) < 10 and len(argument) < 2
+        ):
+            if name == "resume" or (name in COMMANDS and COMMANDS[name].linkable):
+                line = " ".join([name, *argument])
+                call.request = replace(call.request, line=line, group=int(group))
+                call.found = _group_of(call)
+
+
+async def _resume(call: Call) -> None:
+    name, now = call.argument, call.request
+    parked = await call.read(lambda store: store.requests.parked(call.core.platform.name, name))
+    if parked is None:
+        raise ObjectionError("refuse.expired")
+    if parked.user and parked.user.id != call.user.id:
+        raise ObjectionError("refuse.not_yours")
+    call.resumes = name
+    call.request = replace(
+        now,
+        line=parked.line,
+        group=parked.group,
+        person=parked.person,
+        scope=parked.scope,
+        subject=parked.subject,
+        attachment=parked.attachment,
+    )
+    call.found = _group_of(call)
+
+
+async def _authorise(call: Call, command: Command) -> Answer | None:
+    """Check the maker's rights now, or return the question that must be answered first."""
+    if call.found is None and (question := await _choose_group(call)):
+        return question
+    if call.request.user is None:
+        button = await park(call, call.words("button.identify"), call.group)
+        asked = say(call.words, "ask.identify", command=f"/{shorten(call.request.line, 40)}")
+        return Answer(Post(asked, ((button,),)))
+    call.rights = await call.core.platform.rights(call.group.chat, call.user.id)
+    if not call.rights & STAFF:
+        raise ObjectionError("refuse.member")
+    if not call.rights & command.rights:
+        raise ObjectionError("refuse.right", right=notices.rights(call.group, command.rights))
+    return None
+
+
+async def _choose_group(call: Call) -> Answer | None:
+    """In private, or in a shared review chat, take the one group it could be, or ask."""
+    core, request = call.core, call.request
+    if request.chat:
+        groups = core.directory.reviewed_in(core.platform.name, request.place.channel)
+    else:
+        ids = await call.read(lambda store: store.groups.subscriptions(call.user.id))
+        groups = [group for group in map(core.directory.get, ids) if group and core.serves(group)]
+    if len(groups) < 2:
+        call.found = next(iter(groups), None)
+        return None
+    buttons = [
+        await park(call, name_of(Person(group.chat, group.title)), group)
+        for group in groups[:_MOST_GROUPS_OFFERED]
+    ]
+    return Answer(Post(say(call.words, "ask.group"), rows_of(buttons, 2)))

@@ -1,0 +1,77 @@
+"""/words: a group's blocked words, allowed words and allowed texts."""
+
+import re
+from collections.abc import Collection
+
+from bot.commands.arguments import number_in, split_word
+from bot.commands.call import Answer, Call, ObjectionError
+from bot.commands.changes import Edit, change, of_document, with_entries
+from bot.posts import POST_LENGTH, File, Post, lines, say, spoiler
+from classifiers.normaliser import normalise
+from policies.documents import Document
+from policies.schema import Policy
+
+_LISTS = ("blocked_words", "allowed_words", "allowed_texts")
+_KEYS = {"block": "blocked_words", "allow": "allowed_words"}
+_QUOTED = 60
+_MOST_LISTED = 40
+
+
+async def words(call: Call) -> Answer:
+    verb, rest = split_word(call.argument)
+    typed = [entry.strip() for entry in re.split("[,،\n]", rest) if normalise(entry).strip()]
+    if verb in _KEYS and typed:
+        # Taken off the other lists first, since a word cannot be both blocked and allowed.
+        await change(call, lambda old: with_entries(_KEYS[verb], typed)(_without(typed)(old)))
+        return Answer(call.post(f"done.{_KEYS[verb]}", number=len(typed)))
+    if verb == "remove" and rest:
+        return await _remove(call, [*typed, rest])
+    if verb in ("", "list"):
+        return _list(call)
+    raise ObjectionError("words.usage")
+
+
+async def _remove(call: Call, typed: list[str]) -> Answer:
+    entries = [entry for _, entry in _entries(call.group.policy)]
+    wanted = set(map(normalise, typed))
+    chosen = [entry for entry in entries if normalise(entry) in wanted]
+    if not chosen and (number := number_in(typed[-1])):
+        chosen = entries[number - 1 : number]
+    if not chosen:
+        raise ObjectionError("refuse.no_word")
+    await change(call, _without(chosen))
+    return Answer(call.post("done.removed_words", number=len(chosen)))
+
+
+def _list(call: Call) -> Answer:
+    said = call.words
+    entries = list(enumerate(_entries(call.group.policy), 1))
+    usage = say(said, "words.usage")
+    if not entries:
+        return Answer(Post(lines(say(said, "words.none"), (), usage)))
+    rows = (
+        say(said, "words.row", number=n, kind=said(f"words.{key}"), text=spoiler(entry, _QUOTED))
+        for n, (key, entry) in entries
+    )
+    post = Post(lines(*rows, (), usage))
+    if len(entries) > _MOST_LISTED or len(post.plain) > POST_LENGTH // 2:
+        whole = "\n".join(f"{n}. {said(f'words.{key}')}: {entry}" for n, (key, entry) in entries)
+        post = Post(usage, file=File("words.txt", whole.encode()))
+    return Answer(post, private=True)
+
+
+def _entries(policy: Policy) -> list[tuple[str, str]]:
+    return [(key, entry) for key in _LISTS for entry in getattr(policy, key)]
+
+
+def _without(entries: Collection[str]) -> Edit:
+    gone = set(map(normalise, entries))
+
+    def edit(document: Document) -> Document:
+        return document | {
+            key: [entry for entry in document[key] if normalise(entry) not in gone]
+            for key in _LISTS
+            if key in document
+        }
+
+    return of_document(edit)

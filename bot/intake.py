@@ -1,0 +1,132 @@
+"""Where a platform's events enter: nothing is acknowledged until what it calls for is stored."""
+
+import asyncio
+import logging
+from collections import Counter
+from collections.abc import Sequence
+
+from bot.casework import membership
+from bot.casework.docket import Docket
+from bot.commands.bare_words import order_in
+from bot.commands.desk import Desk
+from bot.core import Core
+from bot.groups import Group
+from bot.judge import Screen
+from bot.platforms.events import AdminsChanged, Event, Joined, Left, Migrated, Request
+from policies.message import Message
+
+log = logging.getLogger(__name__)
+
+
+class Reception:
+    """One platform's `Intake`."""
+
+    def __init__(self, core: Core, desk: Desk) -> None:
+        self._core = core
+        self._desk = desk
+        self._screen = Screen(core.classifier)
+        self._docket = Docket(core.database)
+        self._turn = asyncio.Lock()
+        self.counts: Counter[str] = Counter()  # of messages, faults and each action
+
+    async def receive(self, events: list[Event], positions: dict[str, str] | None = None) -> None:
+        # Shielded, so that a shutdown finishes the batch in hand.
+        await asyncio.shield(self._receive(events, positions))
+
+    async def positions(self) -> dict[str, str]:
+        return await self._core.database.insist(lambda store: store.state.read(self._section))
+
+    async def idle(self) -> None:
+        async with self._turn:
+            pass
+
+    @property
+    def _section(self) -> str:
+        return f"positions:{self._core.platform.name}"
+
+    async def _receive(self, events: list[Event], positions: dict[str, str] | None) -> None:
+        async with self._turn:
+            await self._take_or_isolate(events)
+            if positions:
+                await self._core.database.insist(
+                    lambda store: store.state.write(self._section, positions)
+                )
+
+    async def _take_or_isolate(self, events: list[Event]) -> None:
+        """Let one event that trips a fault cost only itself."""
+        try:
+            await self._take(events)
+        except Exception:
+            if len(events) == 1:
+                log.exception("Skipped a %s that could not be handled", type(events[0]).__name__)
+                self.counts["faults"] += 1
+                return
+            for event in events:
+                await self._take_or_isolate([event])
+
+    async def _take(self, events: list[Event]) -> None:
+        messages: list[Message] = []
+        requests: list[Request] = []
+        for event in events:
+            match event:
+                case Message():
+                    messages.append(event)
+                case Request():
+                    requests.append(event)
+                case Joined():
+                    await membership.join(self._core, event)
+                case Left():
+                    await membership.leave(self._core, event)
+                case Migrated():
+                    await membership.migrate(self._core, event)
+                case AdminsChanged():
+                    self._core.roster.forget(event.chat)
+        if messages:
+            requests += await self._moderate(messages)
+        if requests:
+            await self._desk.accept(requests)
+
+    async def _moderate(self, messages: Sequence[Message]) -> list[Request]:
+        """Judge messages, and return the orders among them."""
+        groups: dict[str, Group] = {}
+        batch, orders = [], []
+        for message in messages:
+            group = groups.get(message.chat) or await self._group_of(message)
+            if group is None:
+                continue
+            groups[message.chat] = group
+            if self._is_moderated(message, group):
+                batch.append((message, group.policy))
+            if group.settings.bare_words and (order := order_in(message)):
+                orders.append(order)
+        self.counts["messages"] += len(batch)
+        suspects = await asyncio.to_thread(self._screen.suspects, batch) if batch else []
+
+        roster = self._core.roster
+        accused = [(groups[suspect.message.chat], suspect) for suspect in suspects]
+        await roster.glance(group for group, _ in accused)
+        accused = [
+            (group, suspect)
+            for group, suspect in accused
+            if not roster.knows_as_admin(group, suspect.message.author.id)
+        ]
+        if accused:
+            decisions = await self._docket.enter(accused)
+            self.counts.update(action for decision in decisions for action in decision.actions)
+        return orders
+
+    async def _group_of(self, message: Message) -> Group | None:
+        core = self._core
+        if core.directory.find(core.platform.name, message.chat) is None:
+            await membership.join(core, Joined(message.chat, "", message.channel))
+        group = core.directory.find(core.platform.name, message.chat)
+        return group if group and core.serves(group) else None
+
+    def _is_moderated(self, message: Message, group: Group) -> bool:
+        core = self._core
+        return bool(
+            message.text
+            and not message.exempt
+            and not group.exempts(message)
+            and not core.directory.reviewed_in(core.platform.name, message.channel)
+        )

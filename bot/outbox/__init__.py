@@ -1,0 +1,1 @@
+"""Carries out what the bot owes: each group apart, and each task until it is settled."""

@@ -1,0 +1,105 @@
+"""The Bot API client, and its errors in the core's terms."""
+
+import asyncio
+import logging
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from telegram import Bot
+from telegram.error import (
+    BadRequest,
+    ChatMigrated,
+    Forbidden,
+    InvalidToken,
+    RetryAfter,
+    TelegramError,
+)
+from telegram.request import HTTPXRequest
+from telegram.warnings import PTBUserWarning
+
+from bot.backoff import backoff
+from bot.config import TelegramConfig
+from bot.platforms.base import Refusal, RefusedError, TransientError
+from classifiers.errors import InputError
+
+log = logging.getLogger(__name__)
+
+WRONG_TOKEN = (
+    "Telegram does not accept the token. Send /newbot (or /token) to @BotFather in Telegram, "
+    "and put the whole token that it gives in TELEGRAM_BOT_TOKEN."
+)
+_TOKEN = re.compile(r"[\w:.-]+", re.ASCII)
+_REFUSALS = {
+    "not enough rights": Refusal.NO_RIGHT,
+    "need administrator rights": Refusal.NO_RIGHT,
+    "chat_admin_required": Refusal.NO_RIGHT,
+    "user is an administrator": Refusal.OUTRANKED,
+    "can't remove chat owner": Refusal.OUTRANKED,
+    "only for supergroup": Refusal.BASIC_GROUP,
+    "user not found": Refusal.NOT_A_MEMBER,
+    "member not found": Refusal.NOT_A_MEMBER,
+    "participant_id_invalid": Refusal.NOT_A_MEMBER,
+    "user_not_participant": Refusal.NOT_A_MEMBER,
+    "chat not found": Refusal.UNREACHABLE,
+    "thread not found": Refusal.UNREACHABLE,
+    "topic_closed": Refusal.UNREACHABLE,
+}
+
+# Updates are fetched raw on purpose, and either type of `retry_after` is understood.
+warnings.filterwarnings("ignore", "Please use 'Bot.getUpdates'", PTBUserWarning)
+warnings.filterwarnings("ignore", ".*`retry_after`", PTBUserWarning)
+
+
+def create_bot(config: TelegramConfig) -> Bot:
+    token = config.token.get_secret_value()
+    if not _TOKEN.fullmatch(token):
+        raise InputError(WRONG_TOKEN)
+    requests = HTTPXRequest(connection_pool_size=64, read_timeout=10, pool_timeout=30)
+    return Bot(
+        token,
+        base_url=f"{config.api_url}/bot",
+        base_file_url=f"{config.api_url}/file/bot",
+        request=requests,
+        get_updates_request=requests,
+    )
+
+
+async def sign_in(bot: Bot) -> None:
+    """Wait for Telegram to be reachable. The library's own error would quote the token."""
+    attempts = 0
+    while True:
+        try:
+            await bot.initialize()
+            return
+        except InvalidToken:
+            raise InputError(WRONG_TOKEN) from None
+        except TelegramError as error:
+            log.warning("Telegram cannot be reached, and will be tried again: %s", error)
+            await asyncio.sleep(wait_after(error) or backoff(attempts, 30))
+            attempts += 1
+
+
+def wait_after(error: TelegramError) -> float | None:
+    if not isinstance(error, RetryAfter):
+        return None
+    wait = error.retry_after
+    return wait.total_seconds() if isinstance(wait, timedelta) else wait
+
+
+@contextmanager
+def translated(*harmless: str) -> Iterator[None]:
+    """Raise the core's errors for the library's, and ignore those that say a `harmless` thing."""
+    try:
+        yield
+    except BadRequest as error:  # a NetworkError by class, but never worth a retry
+        said = error.message.lower()
+        if not any(phrase in said for phrase in harmless):
+            known = (refusal for phrase, refusal in _REFUSALS.items() if phrase in said)
+            raise RefusedError(next(known, Refusal.OTHER)) from None
+    except (Forbidden, ChatMigrated):
+        raise RefusedError(Refusal.UNREACHABLE) from None
+    except TelegramError as error:
+        raise TransientError(wait_after(error)) from None

@@ -1,0 +1,55 @@
+"""Fetching updates, and confirming each only once the core has stored what it calls for.
+
+The library's own updater confirms them as soon as they are queued, so a crash would lose them.
+"""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+
+from telegram import Bot
+from telegram.error import Conflict, InvalidToken, TelegramError
+
+from bot.backoff import backoff
+from bot.platforms.telegram.client import WRONG_TOKEN, wait_after
+from bot.platforms.telegram.content import Raw
+from bot.platforms.telegram.updates import ALLOWED_UPDATES
+from classifiers.errors import InputError
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 25
+_CONFLICT = (
+    "Another program is using this Telegram token, and the two are taking each other's messages. "
+    "Stop one of them, or give each a token of its own."
+)
+
+Deliver = Callable[[list[Raw]], Awaitable[None]]
+
+
+async def poll(bot: Bot, deliver: Deliver) -> None:
+    offset: int | None = None
+    failures, webhook_cleared = 0, False
+    while True:
+        try:
+            webhook_cleared = webhook_cleared or await bot.delete_webhook()
+            updates: list[Raw] = await bot.do_api_request(
+                "getUpdates",
+                {"offset": offset, "timeout": POLL_SECONDS, "allowed_updates": ALLOWED_UPDATES},
+                read_timeout=POLL_SECONDS + 10,
+            )
+        except InvalidToken:
+            raise InputError(WRONG_TOKEN) from None
+        except TelegramError as error:
+            if isinstance(error, Conflict):
+                log.error(_CONFLICT)
+            else:
+                log.warning("Fetching updates failed, and will be tried again: %s", error)
+            await asyncio.sleep(wait_after(error) or backoff(failures, 15))
+            failures += 1
+            continue
+        failures = 0
+        if updates:
+            await deliver(updates)
+        # With nothing to confirm there is no offset, since ids restart after an idle week.
+        offset = updates[-1]["update_id"] + 1 if updates else None

@@ -1,0 +1,56 @@
+"""What Telegram will not look up for a bot, remembered for a while, with no text kept."""
+
+from cachetools import FIFOCache
+
+from bot.platforms.telegram.content import Raw
+from policies.message import Person
+
+MESSAGES = 100_000
+HANDLES = 50_000
+_MEDIA = ("voice", "video", "video_note", "audio", "animation", "sticker", "document")
+
+Sighting = tuple[int, int, int]  # a chat, a message and its author
+
+
+class Recent:
+    """A forward names neither its group nor its message, so each is known by date and content."""
+
+    def __init__(self) -> None:
+        self._messages: FIFOCache[int, Sighting] = FIFOCache(MESSAGES)
+        self._handles: FIFOCache[str, Person] = FIFOCache(HANDLES)
+
+    def see(self, message: Raw, author: Person, text: str) -> None:
+        sighting = (message["chat"]["id"], message["message_id"], int(author.id))
+        self._messages[_fingerprint(message, text)] = sighting
+        self.meet(author)
+
+    def meet(self, person: Person) -> None:
+        if person.handle and self._handles.get(person.handle) != person:
+            self._handles[person.handle] = person
+
+    def original_of(self, forward: Raw, text: str) -> Sighting | None:
+        return self._messages.get(_fingerprint(forward, text))
+
+    def author_of(self, chat: int, message: int) -> int | None:
+        return next((s[2] for s in self._messages.values() if s[:2] == (chat, message)), None)
+
+    def by_handle(self, mention: str) -> Person:
+        """Resolve an @handle. One that has not been seen stands for itself."""
+        handle = mention.removeprefix("@").lower()
+        return self._handles.get(handle) or Person(f"@{handle}", mention, handle)
+
+
+def _fingerprint(message: Raw, text: str) -> int:
+    """Hash what a message and any forward of it have in common."""
+    origin = message.get("forward_origin")
+    if origin is None:
+        sender = (message.get("sender_chat") or message["from"]).get("first_name", "")
+    else:  # a hidden sender still shows their name
+        sender = origin.get("sender_user", {}).get("first_name") or origin.get(
+            "sender_user_name", ""
+        )
+    media = None
+    if not text:
+        file = next(filter(None, map(message.get, _MEDIA)), None) or message.get("photo", [{}])[-1]
+        media = file.get("file_unique_id")
+    return hash(((origin or message)["date"], sender.partition(" ")[0], text, media))

@@ -1,0 +1,58 @@
+"""Posts in Telegram's HTML."""
+
+import re
+from html import escape
+
+from telegram import InlineKeyboardButton, InlineKeyboardMarkup
+
+from bot.posts import Bold, Button, Link, Mention, Post, Span, Spoiler
+
+# Telegram turns handles, addresses and commands in plain text into pings and links.
+_ACTIVE = re.compile(r"[@/.](?=\w)")
+_INSERTED = re.compile("(?<=\u2068)[^\u2069]*")
+_OWN_COMMAND = re.compile(r"/[a-z]+(?: \d+)?|[^@/]*\d\.\d[^@/.]*")
+
+
+def html(post: Post) -> str:
+    return "".join(map(_span, post.text))
+
+
+def keyboard(post: Post, bot_handle: str) -> InlineKeyboardMarkup | None:
+    rows = [[_button(button, bot_handle) for button in row] for row in post.buttons]
+    return InlineKeyboardMarkup(rows) if rows else None
+
+
+def _span(span: Span) -> str:
+    match span:
+        case Bold(text):
+            return f"<b>{_inert(text)}</b>"
+        case Spoiler(text):
+            return f"<tg-spoiler>{_inert(text)}</tg-spoiler>"
+        case Link(text, url):
+            return f'<a href="{escape(url)}">{escape(text)}</a>'
+        case Mention(text, user) if user.isdecimal():
+            return f'<a href="tg://user?id={user}">{_inert(text)}</a>'
+        case Mention(text):
+            return _inert(text)
+        case _:
+            return _INSERTED.sub(_value, escape(span, quote=False))
+
+
+def _value(inserted: re.Match[str]) -> str:
+    value = inserted[0]
+    return value if _OWN_COMMAND.fullmatch(value) else _disarm(value)
+
+
+def _inert(text: str) -> str:
+    return _disarm(escape(text, quote=False))
+
+
+def _disarm(text: str) -> str:
+    return _ACTIVE.sub("\\g<0>\u2060", text)
+
+
+def _button(button: Button, bot_handle: str) -> InlineKeyboardButton:
+    if button.in_private:
+        url = f"https://t.me/{bot_handle}?start={button.data.replace(' ', '-')}"
+        return InlineKeyboardButton(button.label, url=url)
+    return InlineKeyboardButton(button.label, callback_data=button.data)

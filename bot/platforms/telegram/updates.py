@@ -1,0 +1,207 @@
+"""From raw updates to the core's events."""
+
+import logging
+import re
+import time
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from cachetools import FIFOCache
+
+from bot.platforms.events import AdminsChanged, Event, Joined, Left, Migrated, Place, Request
+from bot.platforms.telegram import content
+from bot.platforms.telegram.content import Raw
+from bot.platforms.telegram.recent import Recent
+from policies.message import Message, Person
+
+log = logging.getLogger(__name__)
+
+ALLOWED_UPDATES = ["message", "edited_message", "callback_query", "my_chat_member", "chat_member"]
+PRESS = "press:"
+MESSAGE_LINK = re.compile(
+    r"t(?:elegram)?\.me/(?:c/(?P<id>\d{1,15})|(?P<name>\w{1,32}))(?:/\d{1,10})?/(?P<message>\d{1,10})\b",
+    re.ASCII,
+)
+_COMMAND = re.compile(r"/(?P<name>[A-Za-z_]+)(?:@(?P<bot>\w+))?(?:\s+(?P<argument>.*))?", re.DOTALL)
+_BUTTON = re.compile(r"(?P<group>[0-9]{1,9}) (?P<line>.+)")
+_GROUPS = ("group", "supergroup")
+_ADMINS = ("administrator", "creator")
+
+
+class Translator:
+    """Reads each update by itself, so that one that is malformed costs no other."""
+
+    def __init__(self, handle: str, commands: Collection[str], recent: Recent) -> None:
+        self._handle = handle.lower()
+        self._commands = {*commands, "start"}
+        self._recent = recent
+        self._titles: FIFOCache[int, str] = FIFOCache(50_000)
+
+    def events(self, updates: list[Raw]) -> list[Event]:
+        events: list[Event] = []
+        for update in updates:
+            try:
+                events += self._read(update)
+            except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+                log.warning("Skipped a malformed update: %s", type(error).__name__)
+        return events
+
+    def _read(self, update: Raw) -> Iterator[Event]:
+        if raw := update.get("message") or update.get("edited_message"):
+            if raw["chat"]["type"] in _GROUPS:
+                yield from self._in_group(raw, edited="message" not in update)
+            elif raw["chat"]["type"] == "private" and "message" in update:
+                yield self._in_private(raw)
+        elif press := update.get("callback_query"):
+            yield _pressed(press)
+        elif (own := update.get("my_chat_member")) and own["chat"]["type"] in _GROUPS:
+            now = own["new_chat_member"]
+            gone = now["status"] in ("left", "kicked") or now.get("is_member") is False
+            yield Left(str(own["chat"]["id"])) if gone else _joined(own["chat"])
+        elif (change := update.get("chat_member")) and _concerns_an_admin(change):
+            yield AdminsChanged(str(change["chat"]["id"]))
+
+    def _in_group(self, raw: Raw, *, edited: bool) -> Iterator[Event]:
+        chat = raw["chat"]
+        if "migrate_to_chat_id" in raw or "migrate_from_chat_id" in raw:
+            old, new = (raw.get(f"migrate_{way}_chat_id", chat["id"]) for way in ("from", "to"))
+            yield Migrated(str(old), str(new))
+            return
+        if "left_chat_member" in raw:  # perhaps the bot itself, which must not read as a return
+            return
+        if self._titles.get(chat["id"]) != chat.get("title", ""):
+            self._titles[chat["id"]] = chat.get("title", "")
+            yield _joined(chat)
+        message = self._message(raw, edited=edited)
+        self._recent.see(raw, message.author, message.text)
+        request = None if edited or message.text[:1] != "/" else self._command(raw)
+        if request is None:
+            yield message
+            return
+        yield request
+        # What a member types after a command is judged too. A report is deleted unread.
+        name, _, argument = request.line.partition(" ")
+        if name != "report":
+            yield replace(message, text=argument, original=False)
+
+    def _in_private(self, raw: Raw) -> Request:
+        """Anything sent in private is a command, a report, or a request for help."""
+        text = content.words(raw)
+        if "forward_origin" in raw:
+            return replace(_request(raw, "report"), subject=self._forwarded(raw, text))
+        if command := self._command(raw):
+            return command
+        return _request(raw, f"report {text}" if MESSAGE_LINK.search(text) else "start")
+
+    def _forwarded(self, raw: Raw, text: str) -> Message | None:
+        sighting = self._recent.original_of(raw, text)
+        return None if sighting is None else reported_message(raw, *sighting)
+
+    def _message(self, raw: Raw, *, edited: bool = False) -> Message:
+        chat = str(raw["chat"]["id"])
+        target = next((person for person, _ in self._mentioned(raw)), None)
+        if parent := content.replied_to(raw):
+            answered = content.author(parent)
+            self._recent.meet(answered)
+            # A handle that the bot has not seen may well be that of the member replied to.
+            target = answered if target is None or target.id[0] == "@" else target
+        return Message(
+            chat=chat,
+            channel=chat,
+            id=str(raw["message_id"]),
+            author=content.author(raw),
+            time=float(raw.get("edit_date", raw["date"]) if edited else raw["date"]),
+            text=content.words(raw),
+            target=target,
+            topic=content.topic(raw),
+            exempt=content.is_from_admins(raw),
+            forwarded="forward_origin" in raw,
+            original=not edited and "media_group_id" not in raw,
+        )
+
+    def _mentioned(self, raw: Raw) -> Iterator[tuple[Person, str]]:
+        for user, text in content.mentions(raw):
+            if user or text[1:].lower() != self._handle:
+                yield content.person(user) if user else self._recent.by_handle(text), text
+
+    def _command(self, raw: Raw) -> Request | None:
+        found = _COMMAND.fullmatch(raw.get("text") or raw.get("caption") or "")
+        if (
+            found is None
+            or found["name"].lower() not in self._commands
+            or (found["bot"] or self._handle).lower() != self._handle
+            or "forward_origin" in raw  # an admin who forwards "/ban" has ordered nothing
+            or "is_automatic_forward" in raw
+        ):
+            return None
+        argument, person = found["argument"] or "", None
+        # A name further in is part of the reason, unless there is no reply to say whom.
+        for mentioned, text in self._mentioned(raw):
+            if argument.startswith(text) or content.replied_to(raw) is None:
+                argument, person = argument.replace(text, "", 1), mentioned
+            break
+        parent = content.replied_to(raw)
+        document = raw.get("document") or raw.get("reply_to_message", {}).get("document") or {}
+        return replace(
+            _request(raw, f"{found['name'].lower()} {argument}".strip()),
+            person=person,
+            subject=self._message({"chat": raw["chat"], **parent}) if parent else None,
+            attachment=document.get("file_id", ""),
+        )
+
+
+def reported_message(forward: Raw, chat: int, message: int, author: int) -> Message:
+    """Rebuild a group's message from a forward of it."""
+    origin = forward["forward_origin"]
+    sender = origin.get("sender_user") or origin.get("sender_chat") or {}
+    person = Person(str(author), origin.get("sender_user_name", ""))
+    return Message(
+        chat=str(chat),
+        channel=str(chat),
+        id=str(message),
+        author=content.person(sender) if sender.get("id") == author else person,
+        time=float(origin["date"]),
+        text=content.words(forward),
+    )
+
+
+def _concerns_an_admin(change: Raw) -> bool:
+    return any(change[f"{when}_chat_member"]["status"] in _ADMINS for when in ("old", "new"))
+
+
+def _joined(chat: Raw) -> Joined:
+    return Joined(str(chat["id"]), chat.get("title", ""), str(chat["id"]))
+
+
+def _where(raw: Raw) -> tuple[Place, str | None]:
+    chat, private = str(raw["chat"]["id"]), raw["chat"]["type"] == "private"
+    return Place(chat, content.topic(raw), private), None if private else chat
+
+
+def _request(raw: Raw, line: str) -> Request:
+    place, chat = _where(raw)
+    return Request(
+        id=f"{place.channel}:{raw['message_id']}",
+        user=None if content.is_from_admins(raw) else content.author(raw),
+        line=line,
+        place=place,
+        time=float(raw["date"]),
+        chat=chat,
+        message_id=str(raw["message_id"]),
+    )
+
+
+def _pressed(press: Raw) -> Request:
+    place, chat = _where(press["message"])
+    button = _BUTTON.fullmatch(press.get("data", ""))
+    return Request(
+        id=PRESS + press["id"],
+        user=content.person(press["from"]),
+        line=button["line"] if button else "",
+        place=place,
+        time=time.time(),
+        chat=chat,
+        group=int(button["group"]) if button else None,
+        pressed=True,
+        message_id=str(press["message"]["message_id"]),
+    )

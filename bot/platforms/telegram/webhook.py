@@ -1,0 +1,52 @@
+"""Receiving updates by webhook. Telegram sends each again until it is answered with success."""
+
+import asyncio
+import secrets
+
+from aiohttp import web
+from telegram import Bot
+
+from bot.config import TelegramConfig
+from bot.platforms.base import RefusedError
+from bot.platforms.telegram.client import translated
+from bot.platforms.telegram.receiving import Deliver
+from bot.platforms.telegram.updates import ALLOWED_UPDATES
+from classifiers.errors import InputError
+
+_SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
+
+
+async def listen(bot: Bot, config: TelegramConfig, deliver: Deliver) -> None:
+    secret = config.webhook_secret.get_secret_value() or secrets.token_urlsafe(32)
+
+    async def receive(request: web.Request) -> web.Response:
+        given = request.headers.get(_SECRET_HEADER, "").encode(errors="replace")
+        if not secrets.compare_digest(given, secret.encode()):
+            raise web.HTTPForbidden
+        try:
+            update = await request.json()
+        except (ValueError, RecursionError):
+            raise web.HTTPBadRequest from None
+        await deliver([update])
+        return web.Response()
+
+    app = web.Application()
+    app.router.add_post("/{path:.*}", receive)
+    runner = web.AppRunner(app, access_log=None)
+    await runner.setup()
+    try:
+        await web.TCPSite(runner, config.webhook_host, config.webhook_port).start()
+        with translated():
+            await bot.set_webhook(
+                config.webhook_url, secret_token=secret, allowed_updates=ALLOWED_UPDATES
+            )
+        await asyncio.Event().wait()
+    except OSError as error:
+        raise InputError(f"telegram.webhook_port: cannot listen there: {error.strerror}") from None
+    except RefusedError:
+        raise InputError(
+            "Telegram refused the webhook: webhook_url must be public HTTPS, "
+            "and webhook_secret only letters, digits, _ and -"
+        ) from None
+    finally:
+        await runner.cleanup()

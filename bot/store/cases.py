@@ -1,0 +1,205 @@
+"""Cases, with their evidence encrypted."""
+
+from collections.abc import Collection, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any
+
+from cryptography.fernet import InvalidToken
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, Select, bindparam, func, insert, select, update
+
+from bot.cases import Case, Evidence, Status
+from bot.store.repository import Repository
+from bot.store.tables import cases, groups, reports, tasks
+from policies.decision import Offence
+
+MOST_OFFENCES = 10_000
+MOST_COUNTED = 1_000
+
+
+@dataclass(slots=True)
+class Counters:
+    """A group's last case number, and a count that moves whenever its offences do."""
+
+    last_case: int
+    revision: int
+
+    def next_case(self) -> int:
+        self.last_case += 1
+        return self.last_case
+
+
+@dataclass(frozen=True, slots=True)
+class _OffenceOnly:
+    offence: Offence
+
+
+_CASE = TypeAdapter(Case)
+_EVIDENCE = TypeAdapter(Evidence)
+_OFFENCE = TypeAdapter(_OffenceOnly)
+_NO_EVIDENCE = Evidence()
+
+_WHOLE = select(cases.c.body, cases.c.evidence)
+_BY_KEY = _WHOLE.where(cases.c.key.in_(bindparam("keys")))
+_BY_NUMBER = _WHOLE.where(
+    cases.c.group_id == bindparam("group"), cases.c.number.in_(bindparam("numbers"))
+).order_by(cases.c.number)
+_COUNTERS = (
+    select(groups.c.id, groups.c.last_case, groups.c.revision)
+    .where(groups.c.id.in_(bindparam("groups")))
+    .order_by(groups.c.id)
+    .with_for_update()
+)
+_SET_COUNTERS = update(groups).where(groups.c.id == bindparam("group"))
+_ADD = insert(cases)
+_SAVE = update(cases).where(
+    cases.c.group_id == bindparam("group"), cases.c.number == bindparam("case")
+)
+
+
+class Cases(Repository):
+    """Whoever changes an offence moves its group's counters in the same transaction."""
+
+    async def counters(self, group_ids: Collection[int]) -> dict[int, Counters]:
+        """Read groups' counters, which locks their cases against other processes."""
+        rows = await self._connection.execute(_COUNTERS, {"groups": list(group_ids)})
+        return {group: Counters(last_case, revision) for group, last_case, revision in rows}
+
+    async def advance(self, counters: dict[int, Counters]) -> None:
+        for each in counters.values():
+            each.revision += 1
+        await self._connection.execute(
+            _SET_COUNTERS,
+            [
+                {"group": group, "last_case": each.last_case, "revision": each.revision}
+                for group, each in counters.items()
+            ],
+        )
+
+    async def next_number(self, group: int) -> int:
+        counters = await self.counters([group])
+        number = counters[group].next_case()
+        await self.advance(counters)
+        return number
+
+    async def add(self, new: Sequence[Case]) -> None:
+        if new:
+            rows = [{"group_id": c.group, "number": c.number, **self._row(c)} for c in new]
+            await self._connection.execute(_ADD, rows)
+
+    async def save(self, changed: Sequence[Case]) -> None:
+        """Write cases back. Use `revise` for one whose offence has changed."""
+        if changed:
+            rows = [{"group": c.group, "case": c.number, **self._row(c)} for c in changed]
+            await self._connection.execute(_SAVE, rows)
+
+    async def revise(self, changed: Sequence[Case]) -> None:
+        if changed:
+            await self.advance(await self.counters({case.group for case in changed}))
+            await self.save(changed)
+
+    async def get(self, group: int, number: int) -> Case | None:
+        return next(iter(await self.numbered(group, [number])), None)
+
+    async def numbered(self, group: int, numbers: Collection[int | None]) -> list[Case]:
+        return await self._load(_BY_NUMBER, {"group": group, "numbers": list(numbers)})
+
+    async def by_key(self, keys: Collection[str]) -> dict[tuple[int, str], Case]:
+        found = await self._load(_BY_KEY, {"keys": list(keys)})
+        return {(case.group, case.offence.key): case for case in found}
+
+    async def offences(self, group: int, since: float, *, live: bool) -> list[Offence]:
+        """Return a group's offences in order. Past the limit, strikes are the last to be cut."""
+        rows = await self._connection.execute(
+            select(cases.c.number, cases.c.body)
+            .where(cases.c.group_id == group, cases.c.time >= since, cases.c.live == live)
+            .order_by(cases.c.strike.desc(), cases.c.time.desc())
+            .limit(MOST_OFFENCES)
+        )
+        return [_OFFENCE.validate_json(body).offence for _, body in sorted(rows)]
+
+    async def of_member(
+        self, member: str, group: int | None = None, limit: int | None = 200
+    ) -> list[Case]:
+        """Return a member's cases, the latest first. Without a group, on any platform."""
+        query = _WHOLE.where(cases.c.author == member)
+        if group is not None:
+            query = query.where(cases.c.group_id == group)
+        return await self._load(query.order_by(cases.c.time.desc()).limit(limit))
+
+    async def member_by_handle(self, group: int, handle: str) -> Case | None:
+        query = _WHOLE.where(cases.c.group_id == group, cases.c.author_handle == handle)
+        return next(iter(await self._load(query.order_by(cases.c.number.desc()).limit(1))), None)
+
+    async def aimed_at(self, group: int, target: str, since: float, until: float) -> list[Case]:
+        query = _WHOLE.where(
+            cases.c.group_id == group, cases.c.time.between(since, until), cases.c.target == target
+        )
+        return await self._load(query.order_by(cases.c.time.desc()).limit(50))
+
+    async def latest(self, group: int, limit: int) -> list[Case]:
+        query = _WHOLE.where(cases.c.group_id == group, cases.c.status != Status.NOTED)
+        return await self._load(query.order_by(cases.c.number.desc()).limit(limit))
+
+    async def queue(self, group: int, limit: int | None) -> list[Case]:
+        """Return the cases that wait for a moderator, the worst first."""
+        order = (cases.c.priority.desc(), cases.c.number.desc())
+        return await self._load(_WHOLE.where(_waiting(group)).order_by(*order).limit(limit))
+
+    async def queue_length(self, group: int) -> int:
+        waiting = select(cases.c.number).where(_waiting(group)).limit(MOST_COUNTED).subquery()
+        return await self._connection.scalar(select(func.count()).select_from(waiting)) or 0
+
+    async def waiting_since(self, moment: float, limit: int) -> list[Case]:
+        """Return cases of any group that have been in the queue since before a moment."""
+        query = _WHOLE.where(cases.c.status == Status.OPEN, cases.c.opened_at < moment)
+        return await self._load(query.limit(limit))
+
+    async def move(self, source: int, destination: int) -> None:
+        """Give one group's cases to another, numbered after its own."""
+        moved = await self._load(_WHOLE.where(cases.c.group_id == source))
+        counters = await self.counters([source, destination])
+        offset = counters[destination].last_case
+        counters[destination].last_case += counters[source].last_case
+        await self.advance(counters)
+        await self.add([replace(c, group=destination, number=c.number + offset) for c in moved])
+        for table in (tasks, reports):
+            await self._connection.execute(
+                update(table)
+                .where(table.c.group_id == source, table.c.case.is_not(None))
+                .values(group_id=destination, case=table.c.case + offset)
+            )
+
+    async def _load(self, query: Select[Any, Any], values: Any = None) -> list[Case]:
+        return [self._case(*row) for row in await self._connection.execute(query, values)]
+
+    def _case(self, body: str, sealed: bytes | None) -> Case:
+        case = _CASE.validate_json(body)
+        if sealed is not None:
+            # Evidence under a key that the operator has given up reads as expired.
+            with suppress(InvalidToken):
+                return replace(case, evidence=_EVIDENCE.validate_json(self._cipher.decrypt(sealed)))
+        return case
+
+    def _row(self, case: Case) -> dict[str, Any]:
+        offence, evidence = case.offence, case.evidence
+        sealed = self._cipher.encrypt(_EVIDENCE.dump_json(evidence))
+        return {
+            "key": offence.key,
+            "author": offence.author,
+            "author_handle": case.author_handle,
+            "target": offence.target,
+            "time": offence.time,
+            "opened_at": case.opened_at,
+            "live": case.live,
+            "strike": offence.strike and not offence.void,
+            "status": case.status,
+            "priority": case.priority,
+            "body": _CASE.dump_json(case, exclude={"evidence"}).decode(),
+            "evidence": None if evidence == _NO_EVIDENCE else sealed,
+        }
+
+
+def _waiting(group: int) -> ColumnElement[bool]:
+    return (cases.c.status == Status.OPEN) & (cases.c.group_id == group)

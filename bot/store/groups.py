@@ -1,0 +1,113 @@
+"""Groups, the log of their settings, and the admins who asked for alerts."""
+
+import time
+from dataclasses import dataclass, replace
+
+from cryptography.fernet import Fernet
+from pydantic import TypeAdapter
+from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.groups import Group, Settings
+from bot.store.repository import Repository
+from bot.store.tables import changes, groups, subscribers
+from policies.message import Person
+
+CHANGES_KEPT = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """One change to a group's settings."""
+
+    by: Person
+    time: float
+    summary: str
+    before: Settings
+    after: Settings
+
+
+_GROUP = TypeAdapter(Group)
+_CHANGE = TypeAdapter(Change)
+
+
+class Groups(Repository):
+    """Remembers what it wrote, so that the directory can follow once that is committed."""
+
+    def __init__(self, connection: AsyncConnection, cipher: Fernet) -> None:
+        super().__init__(connection, cipher)
+        self.saved: list[Group] = []
+        self.removed: list[Group] = []
+
+    async def changed_since(self, moment: float) -> list[Group]:
+        query = select(groups.c.body).where(groups.c.changed_at >= moment)
+        return [_GROUP.validate_json(body) for body in await self._connection.scalars(query)]
+
+    async def get(self, group: int) -> Group:
+        query = select(groups.c.body).where(groups.c.id == group).with_for_update()
+        return _GROUP.validate_json((await self._connection.scalars(query)).one())
+
+    async def add(self, group: Group) -> Group:
+        row = {"platform": group.platform, "chat": group.chat, "body": "", "changed_at": 0}
+        added = await self._connection.scalars(insert(groups).returning(groups.c.id), row)
+        return await self.save(replace(group, id=added.one()))
+
+    async def save(self, group: Group) -> Group:
+        await self._connection.execute(
+            update(groups).where(groups.c.id == group.id),
+            {
+                "chat": group.chat,
+                "body": _GROUP.dump_json(group).decode(),
+                "changed_at": time.time(),
+            },
+        )
+        self.saved.append(group)
+        return group
+
+    async def remove(self, group: Group) -> None:
+        """Erase a group and everything kept about it."""
+        await self._connection.execute(delete(groups).where(groups.c.id == group.id))
+        self.removed.append(group)
+
+    async def log(self, group: int, change: Change) -> int:
+        of_group = changes.c.group_id == group
+        last = await self._connection.scalar(select(func.max(changes.c.number)).where(of_group))
+        number: int = (last or 0) + 1
+        await self._connection.execute(
+            insert(changes),
+            {"group_id": group, "number": number, "body": _CHANGE.dump_json(change).decode()},
+        )
+        await self._connection.execute(
+            delete(changes).where(of_group, changes.c.number <= number - CHANGES_KEPT)
+        )
+        return number
+
+    async def changes(self, group: int) -> dict[int, Change]:
+        """Return a group's changes by number, the latest first."""
+        rows = await self._connection.execute(
+            select(changes.c.number, changes.c.body)
+            .where(changes.c.group_id == group)
+            .order_by(changes.c.number.desc())
+        )
+        return {number: _CHANGE.validate_json(body) for number, body in rows}
+
+    async def subscribe(self, group: int, member: str) -> None:
+        await self._connection.execute(
+            self._insert(subscribers).on_conflict_do_nothing(),
+            {"group_id": group, "member": member},
+        )
+
+    async def unsubscribe(self, group: int, member: str) -> None:
+        await self._connection.execute(
+            delete(subscribers).where(
+                subscribers.c.group_id == group, subscribers.c.member == member
+            )
+        )
+
+    async def subscribers(self, group: int) -> list[str]:
+        query = select(subscribers.c.member).where(subscribers.c.group_id == group)
+        return list(await self._connection.scalars(query))
+
+    async def subscriptions(self, member: str) -> list[int]:
+        query = select(subscribers.c.group_id).where(subscribers.c.member == member)
+        return list(await self._connection.scalars(query))

@@ -1,0 +1,71 @@
+"""The inbox: commands and presses, kept encrypted until they have taken effect."""
+
+import secrets
+import time
+from contextlib import suppress
+from dataclasses import replace
+
+from cryptography.fernet import InvalidToken
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, select, update
+
+from bot.platforms.events import Request
+from bot.store.repository import Repository
+from bot.store.tables import requests
+
+PARKED_SECONDS = 900
+
+_REQUEST = TypeAdapter(Request)
+
+
+class Requests(Repository):
+    """Each request is added once and finished once, however often it is delivered."""
+
+    async def add(self, platform: str, request: Request, *, parked: bool = False) -> bool:
+        """Return whether it is new."""
+        added = await self._connection.execute(
+            self._insert(requests).on_conflict_do_nothing().returning(requests.c.id),
+            {
+                "platform": platform,
+                "id": request.id,
+                "time": time.time(),
+                "parked": parked,
+                "body": self._cipher.encrypt(_REQUEST.dump_json(request)),
+            },
+        )
+        return added.first() is not None
+
+    async def finish(self, platform: str, request_id: str) -> bool:
+        """Return whether it was still waiting."""
+        finished = await self._connection.execute(
+            update(requests)
+            .where(_unfinished(platform), requests.c.id == request_id)
+            .values(body=None)
+        )
+        return finished.rowcount > 0
+
+    async def waiting(self, platform: str) -> list[Request]:
+        return await self._load(_unfinished(platform) & ~requests.c.parked)
+
+    async def park(self, platform: str, request: Request) -> str:
+        """Set a request aside until a button resumes it, and return the name for that."""
+        name = secrets.token_hex(8)
+        await self.add(platform, replace(request, id=name), parked=True)
+        return name
+
+    async def parked(self, platform: str, name: str) -> Request | None:
+        fresh = requests.c.parked & (requests.c.time > time.time() - PARKED_SECONDS)
+        found = await self._load(_unfinished(platform) & fresh & (requests.c.id == name))
+        return next(iter(found), None)
+
+    async def _load(self, condition: ColumnElement[bool]) -> list[Request]:
+        query = select(requests.c.body).where(condition).order_by(requests.c.time)
+        found = []
+        for sealed in await self._connection.scalars(query):
+            with suppress(InvalidToken):  # under a key that the operator has given up
+                found.append(_REQUEST.validate_json(self._cipher.decrypt(sealed)))
+        return found
+
+
+def _unfinished(platform: str) -> ColumnElement[bool]:
+    return (requests.c.platform == platform) & requests.c.body.is_not(None)

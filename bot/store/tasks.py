@@ -1,0 +1,109 @@
+"""The outbox: tasks that are owed."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import fields
+from functools import cache
+
+from cryptography.fernet import Fernet
+from sqlalchemy import bindparam, delete, exists, func, select, update
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.repository import Repository, Upsert, insert_for
+from bot.store.tables import tasks
+from bot.tasks import LANE_OF, LANES, Kind, Lane, Task
+
+BATCH = 500
+
+_FIELDS = [field.name for field in fields(Task) if field.name not in ("group", "kind")]
+_WRITTEN = [name for name in _FIELDS if name != "id"]
+_sanction = tasks.alias("sanction")
+# A notice says what was done, so it waits until its case's sanctions have succeeded or failed.
+_HELD = (tasks.c.kind == Kind.NOTICE) & exists().where(
+    _sanction.c.group_id == tasks.c.group_id,
+    _sanction.c.case == tasks.c.case,
+    _sanction.c.lane == Lane.SANCTIONS,
+)
+_READY = (tasks.c.due <= bindparam("now")) & ~_HELD
+_DUE = (
+    select(tasks.c.group_id, tasks.c.kind, *(tasks.c[name] for name in _FIELDS))
+    .where(tasks.c.group_id == bindparam("group"), tasks.c.lane == bindparam("lane"), _READY)
+    .order_by(tasks.c.rank, tasks.c.id)
+    .limit(BATCH)
+)
+_FINISH = delete(tasks).where(tasks.c.id.in_(bindparam("ids")))
+
+
+@cache
+def _add(dialect: str) -> Upsert:
+    return insert_for(dialect, tasks).on_conflict_do_nothing()
+
+
+class Tasks(Repository):
+    """Remembers what it added, so that workers can be woken once that is committed."""
+
+    def __init__(self, connection: AsyncConnection, cipher: Fernet) -> None:
+        super().__init__(connection, cipher)
+        self.added: list[Task] = []
+
+    async def add(self, *new: Task) -> None:
+        if not new:
+            return
+        rows = [
+            {
+                "group_id": task.group,
+                "kind": task.kind,
+                "lane": LANE_OF[task.kind],
+                "rank": LANES[LANE_OF[task.kind]].index(task.kind),
+                **{name: getattr(task, name) for name in _WRITTEN},
+            }
+            for task in new
+        ]
+        await self._connection.execute(_add(self._connection.dialect.name), rows)
+        self.added += new
+
+    async def due(self, group: int, lane: Lane, now: float) -> list[Task]:
+        rows = await self._connection.execute(_DUE, {"group": group, "lane": lane, "now": now})
+        return [Task(group, Kind(kind), *rest) for group, kind, *rest in rows]
+
+    async def due_lanes(self, now: float) -> list[tuple[int, Lane]]:
+        query = select(tasks.c.group_id, tasks.c.lane).where(_READY).distinct()
+        rows = await self._connection.execute(query, {"now": now})
+        return [(group, Lane(lane)) for group, lane in rows]
+
+    async def backlog(self, now: float) -> int:
+        """Count the tasks that are due or being retried."""
+        waiting = (tasks.c.due <= now) | (tasks.c.attempts > 0)
+        return await self._connection.scalar(select(func.count()).where(waiting)) or 0
+
+    async def finish(self, done: Sequence[Task]) -> None:
+        await self._connection.execute(_FINISH, {"ids": [task.id for task in done]})
+
+    async def postpone(self, failed: Sequence[Task], due: float) -> None:
+        await self._connection.execute(
+            update(tasks)
+            .where(tasks.c.id.in_([task.id for task in failed]))
+            .values(due=due, attempts=tasks.c.attempts + 1)
+        )
+
+    async def owes(self, group: int, member: str, kind: Kind) -> bool:
+        owed = exists().where(
+            tasks.c.group_id == group, tasks.c.member == member, tasks.c.kind == kind
+        )
+        return bool(await self._connection.scalar(select(owed)))
+
+    async def cancel(
+        self,
+        group: int,
+        kinds: Collection[Kind] = tuple(Kind),
+        *,
+        case: int | None = None,
+        member: str | None = None,
+    ) -> list[Task]:
+        """Drop tasks that are still owed, and return them."""
+        query = delete(tasks).where(tasks.c.group_id == group, tasks.c.kind.in_(kinds))
+        if case is not None:
+            query = query.where(tasks.c.case == case)
+        if member is not None:
+            query = query.where(tasks.c.member == member)
+        rows = await self._connection.execute(query.returning(tasks.c.kind, tasks.c.case))
+        return [Task(group, Kind(kind), number) for kind, number in rows]

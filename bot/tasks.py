@@ -1,0 +1,83 @@
+"""Work that the bot owes a platform. It is stored with its cause, and removed once done."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Lane(StrEnum):
+    """Each group's lanes run apart, so that a wait to post never delays a deletion."""
+
+    SANCTIONS = "sanctions"
+    NOTICES = "notices"
+    ALERTS = "alerts"
+
+
+class Kind(StrEnum):
+    """What a task does."""
+
+    DELETE = "delete"
+    MUTE = "mute"
+    BAN = "ban"
+    LIFT_MUTE = "lift_mute"  # one case's, leaving any other in place
+    UNMUTE = "unmute"
+    UNBAN = "unban"
+    CHECK_MUTE = "check_mute"  # a member thought to be muted has spoken
+    TIDY = "tidy"  # remove one of the bot's own notices
+
+    GREET = "greet"
+    CHECK_RIGHTS = "check_rights"
+    NOTICE = "notice"
+    ANNOUNCE = "announce"
+
+    ALERT = "alert"
+    REMIND = "remind"
+    DIGEST = "digest"
+    ADVISE = "advise"  # tell admins why something failed
+    AWAY = "away"
+    TELL_REPORTER = "tell_reporter"
+    TELL_APPELLANT = "tell_appellant"
+
+
+# Within a lane, kinds are served in this order.
+LANES = {
+    Lane.SANCTIONS: (
+        Kind.DELETE,
+        Kind.MUTE,
+        Kind.BAN,
+        Kind.LIFT_MUTE,
+        Kind.UNMUTE,
+        Kind.UNBAN,
+        Kind.CHECK_MUTE,
+        Kind.TIDY,
+    ),
+    Lane.NOTICES: (Kind.GREET, Kind.CHECK_RIGHTS, Kind.ANNOUNCE, Kind.NOTICE),
+    Lane.ALERTS: (
+        Kind.ALERT,
+        Kind.REMIND,
+        Kind.ADVISE,
+        Kind.TELL_REPORTER,
+        Kind.TELL_APPELLANT,
+        Kind.DIGEST,
+        Kind.AWAY,
+    ),
+}
+LANE_OF = {kind: lane for lane, kinds in LANES.items() for kind in kinds}
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """One thing to do. It holds no member's words."""
+
+    group: int
+    kind: Kind
+    case: int | None = None
+    member: str = ""
+    channel: str = ""
+    topic: str = ""
+    message_id: str = ""
+    note: str = ""
+    automatic: bool = False  # the policy asked for it, not a moderator
+    once: str | None = None  # a group owes at most one task of each such name
+    due: float = 0.0
+    attempts: int = 0
+    id: int = 0

@@ -1,0 +1,77 @@
+"""What members are told in private: about their own cases, and of their reports."""
+
+from collections.abc import Sequence
+
+from bot.cases import Appeal, Case, Status
+from bot.groups import Group
+from bot.i18n import Catalogue
+from bot.posts import Button, File, Post, lines, rows_of, say, spoiler
+from bot.views import labels
+from bot.views.cards import heading
+from policies.decision import Action
+
+_QUOTED = 300
+_LISTED = 10
+
+
+def may_appeal(case: Case) -> bool:
+    return case.penalised and not case.offence.void and case.appeal is Appeal.NONE
+
+
+def explanation(group: Group, case: Case) -> Post:
+    """Say why, and where the case stands. After a mistake, hand the deleted text back."""
+    words, text = group.words, case.evidence.text
+    returned = case.status is Status.DISMISSED and Action.DELETE in case.imposed and bool(text)
+    body = lines(
+        heading(group),
+        say(
+            words,
+            "appeal.why",
+            number=case.number,
+            grounds=labels.grounds(words, case),
+            response=labels.penalty(words, case),
+        ),
+        say(words, "appeal.text", text=spoiler(text, _QUOTED)) if text else None,
+        say(words, f"appeal.standing.{_standing(case)}"),
+        say(words, "appeal.returned") if returned else None,
+    )
+    plead = Button(words("button.plead"), group.id, f"plead {case.number}")
+    return Post(
+        body,
+        ((plead,),) if may_appeal(case) else (),
+        File(f"message-{case.number}.txt", text.encode()) if returned else None,
+    )
+
+
+def own_cases(words: Catalogue, cases: Sequence[tuple[Group, Case]]) -> Post:
+    cases = cases[:_LISTED]
+    rows = (
+        say(
+            words,
+            "appeal.row",
+            group=heading(group),
+            number=case.number,
+            response=labels.penalty(words, case),
+            status=words(f"appeal.state.{_standing(case)}"),
+        )
+        for group, case in cases
+    )
+    buttons = (Button(str(c.number), c.group, f"appeal {c.number}") for _, c in cases)
+    return Post(lines(say(words, "appeal.list"), *rows), rows_of(buttons, 5))
+
+
+def report_outcome(group: Group, case: Case) -> Post:
+    """Tell a reporter what came of it, but not what the other member's penalty was."""
+    if case.status is Status.CONFIRMED or (case.penalised and not case.offence.void):
+        outcome = "upheld"
+    else:
+        outcome = "lapsed" if case.status is Status.LAPSED else "declined"
+    return Post(lines(heading(group), say(group.words, f"reporting.{outcome}")))
+
+
+def _standing(case: Case) -> str:
+    if case.offence.void:
+        return case.status
+    if case.appeal is Appeal.HEARD:
+        return "upheld" if case.status is Status.CONFIRMED else "unheard"
+    return "waiting" if case.appeal is Appeal.WAITING else "appealable"
