@@ -2,7 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from time import perf_counter
+
+import numpy as np
+from numpy.typing import NDArray
 
 from classifiers.classifier import Classifier
 from classifiers.errors import InputError
@@ -10,15 +14,17 @@ from classifiers.manifest import Thresholds
 from classifiers.model import Model
 from train.corpora import Splits
 from train.dataset import Example, distinct, fingerprint
+from train.project_data import chat
 from train.recipe import Job, Recipe
 from train.scoring import ABUSIVE, HARMLESS, Scores, score
-from train.thresholds import with_thresholds
+from train.thresholds import TOLERATED_FALSE_ALARMS, with_thresholds
 
 FEWEST_ROWS = 10  # of each class
 _VALIDATION_SHARE = 0.15
 _FEWEST_HELD_OUT = 2  # of each class, in each held-out part
 # With fewer validation rows of either class, the best threshold on them is mostly luck.
 _ROWS_TO_TUNE_THRESHOLDS = 50
+_STEP = 0.001  # between the probabilities that a classifier gives
 
 
 @dataclass(frozen=True)
@@ -74,12 +80,33 @@ def finish(model: Model, parts: Splits, training_seconds: float = 0.0) -> Outcom
     return Outcome(model, score(parts.test, assessments), training_seconds, prediction_seconds)
 
 
+def everyday_false_alarms(model: Model) -> float:
+    """Give the share of ordinary chat that a model finds abusive."""
+    return float(np.mean(_on_everyday_chat(model) >= model.manifest.thresholds.unsure))
+
+
 def _tuned(model: Model, validation: Sequence[Example]) -> Model:
+    """Tune the thresholds if there are rows enough, but only ever raise the one for acting.
+
+    A file that is small, easy or unlike chat says little about the innocent messages in a group,
+    so the bot must also leave the project's everyday chat alone.
+    """
+    own = tuned = model.manifest.thresholds
     abusive = sum(row.abusive for row in validation)
-    if min(abusive, len(validation) - abusive) < _ROWS_TO_TUNE_THRESHOLDS:
-        return model
-    tuned = with_thresholds(model, validation).manifest.thresholds
-    # A file whose classes are easy to tell apart must not lower the bar for punishing someone.
-    sure = max(tuned.sure, model.manifest.thresholds.sure)
+    if min(abusive, len(validation) - abusive) >= _ROWS_TO_TUNE_THRESHOLDS:
+        tuned = with_thresholds(model, validation).manifest.thresholds
+    everyday = float(np.quantile(_on_everyday_chat(model), 1 - TOLERATED_FALSE_ALARMS))
+    sure = max(own.sure, tuned.sure, min(round(everyday + _STEP, 3), 1.0))
     thresholds = Thresholds(unsure=tuned.unsure, sure=sure)
     return Model(model.manifest.model_copy(update={"thresholds": thresholds}), model.files)
+
+
+def _on_everyday_chat(model: Model) -> NDArray[np.float64]:
+    assessments = Classifier(model, cache_size=0).assess(_everyday_chat())
+    return np.array([each.probability for each in assessments])
+
+
+@cache
+def _everyday_chat() -> list[str]:
+    _, validation = chat()
+    return [row.text for row in validation if row.kind == "everyday" and not row.abusive]

@@ -2,9 +2,12 @@ from dataclasses import replace
 
 import pytest
 
+from classifiers.classifier import Classifier
 from classifiers.errors import InputError
 from tests.train.tiny import tiny_corpus
-from train.experiment import divide, run
+from train.dataset import Example
+from train.experiment import divide, everyday_false_alarms, run
+from train.project_data import chat
 from train.recipes.classic import RECIPES
 
 
@@ -39,3 +42,14 @@ def test_an_easy_file_does_not_lower_the_threshold_for_acting():
 
     assert outcome.scores.accuracy == 1
     assert outcome.model.manifest.thresholds.sure >= 0.8
+
+
+def test_a_model_that_suspects_ordinary_chat_is_never_sure_of_it():
+    train, validation = ([row.text for row in part if row.kind == "everyday"] for part in chat())
+    mislabelled = [Example(text, True) for text in train[:400]]
+    harmless = [row for row in tiny_corpus(200) if not row.abusive]
+
+    model = run(RECIPES["svm"], divide(mislabelled + harmless, 0.15, 0), 0, print).model
+
+    assert everyday_false_alarms(model) > 0.5
+    assert sum(each.sure for each in Classifier(model).assess(validation)) <= len(validation) / 50
