@@ -10,7 +10,7 @@ from train.dataset import Example
 from train.experiment import Outcome, divide, finish, run
 from train.papers import published
 from train.papers.samples import DISSERTATION_CATEGORIES, SYRIAN_CATEGORIES, categorised
-from train.recipe import Recipe
+from train.recipe import Job, Recipe
 from train.recipes import NETWORKS, build_recipes
 from train.recipes.classic import SYRIAN_RECIPES, ClassicRecipe
 from train.reports import Cell, table
@@ -41,7 +41,8 @@ class Experiments:
             runs = [(svm, parts) for parts in splits]
             runs += [(replace(svm, features="counts"), splits[0])]
             runs += [(replace(svm, name="naive-bayes"), splits[0])]
-            ours = [self._run(svm.preprocessor, *each).scores.accuracy for each in runs]
+            self.report(f"  {svm.preprocessor}")
+            ours = [_accuracy(*each) for each in runs]
             lines.append([svm.preprocessor, *map(_beside, ours, theirs)])
         shares = [f"TF-IDF, {share}" for share in _TEST_SHARES]
         headings = ["Scenario", *shares, "Counts, 0.3", "Naive Bayes, 0.3"]
@@ -113,9 +114,7 @@ class Experiments:
         results = {
             "svm": self._run("svm", recipes["svm"], parts).scores,
             "rifq --from-scratch": self._run("rifq", recipes["rifq"], parts).scores,
-            "The shipped model": score(
-                parts.test, Classifier.load().assess([row.text for row in parts.test])
-            ),
+            "The shipped model": _scores(Classifier.load(), parts),
         }
         lines = [[name, *_figures(scores), scores.roc_auc] for name, scores in results.items()]
         return _page(parts, ["Model", *_TWO_CLASSES, "AUC"], lines)
@@ -142,6 +141,15 @@ TABLES: dict[str, Callable[[Experiments], str]] = {
 
 def _two_classes(rows: Iterable[Example]) -> list[Example]:
     return [replace(row, categories=()) for row in rows]
+
+
+def _accuracy(recipe: Recipe, parts: Splits) -> float:
+    """Score at even odds: a threshold tuned for F1 would add noise to an accuracy."""
+    return _scores(Classifier(recipe(Job(parts.train, parts.validation, _SEED))), parts).accuracy
+
+
+def _scores(classifier: Classifier, parts: Splits) -> Scores:
+    return score(parts.test, classifier.assess([row.text for row in parts.test]))
 
 
 def _own_categories(model: Model, test: Sequence[Example]) -> Classification:
