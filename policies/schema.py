@@ -1,4 +1,4 @@
-"""A policy: the keys of its TOML form, their types and their defaults."""
+"""A policy: the keys of its TOML form. Their defaults are in `presets/balanced.toml`."""
 
 from collections.abc import Mapping
 from enum import StrEnum
@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
+    AfterValidator,
     BaseModel,
     BeforeValidator,
     ConfigDict,
@@ -38,6 +39,12 @@ def _duration(value: Any) -> int:
         raise ValueError(str(error)) from None
 
 
+def _mute_length(seconds: int) -> int:
+    if not MINUTE <= seconds <= LONGEST_MUTE:
+        raise ValueError("expected a duration from 1m to 28d")
+    return seconds
+
+
 def _fraction(value: Any, words: str) -> float:
     if type(value) in (int, float) and 0 <= value <= 1:
         return float(value)
@@ -58,7 +65,7 @@ def _confidence(value: Any) -> Any:
 
 AnyCase = BeforeValidator(_lower)
 Duration = Annotated[int, BeforeValidator(_duration)]
-MuteLength = Annotated[Duration, Field(ge=MINUTE, le=LONGEST_MUTE)]
+MuteLength = Annotated[Duration, AfterValidator(_mute_length)]
 Confidence = Annotated[Literal["sure", "unsure"] | float, PlainValidator(_confidence)]
 Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
 Words = Annotated[tuple[Word, ...], Field(max_length=MAX_WORDS)]
@@ -137,14 +144,11 @@ class Step(Table):
 class Strikes(Table):
     """How strikes are earned, when they expire and what they lead to."""
 
-    expire_after: Duration = 30 * DAY
-    burst: Duration = 30
-    warnings: int = Field(default=3, ge=1, le=50)
-    warnings_within: Duration = DAY
-    ladder: tuple[Step, ...] = (
-        Step.model_construct(at=3, mute=HOUR),
-        Step.model_construct(at=5, mute=DAY, escalate=True),
-    )
+    expire_after: Duration
+    burst: Duration
+    warnings: int = Field(ge=1, le=50)
+    warnings_within: Duration
+    ladder: tuple[Step, ...]
 
     @model_validator(mode="after")
     def _steps_differ(self) -> Self:

@@ -1,0 +1,41 @@
+import re
+from pathlib import Path
+from string import Formatter
+
+import pytest
+
+import bot
+from bot.i18n import catalogue
+
+ARABIC, ENGLISH = catalogue("ar"), catalogue("en")
+
+
+def placeholders(words, key):
+    return {name for _, name, _, _ in Formatter().parse(words.template(key, 100)) if name}
+
+
+def test_both_languages_have_the_same_entries_and_placeholders():
+    assert ARABIC.entries.keys() == ENGLISH.entries.keys()
+    for key in ARABIC.entries:
+        assert placeholders(ARABIC, key) == placeholders(ENGLISH, key), key
+
+
+def test_every_entry_that_the_source_names_exists():
+    source = "".join(path.read_text() for path in Path(bot.__file__).parent.rglob("*.py"))
+    named = re.findall(r'(?:words\(|words,\s+|\.post\(|ObjectionError\()"(\w+\.[\w.]+)"', source)
+    assert named
+    assert set(named) <= ENGLISH.entries.keys()
+
+
+@pytest.mark.parametrize(
+    ("seconds", "arabic", "english"),
+    [
+        (60, "دقيقة", "1 minute"),
+        (7_200, "ساعتين", "2 hours"),
+        (5_400, "ساعة و30 دقيقة", "1 hour and 30 minutes"),
+        (3 * 86_400, "3 أيام", "3 days"),
+        (11 * 86_400, "11 يومًا", "11 days"),
+    ],
+)
+def test_plural_forms(seconds, arabic, english):
+    assert (ARABIC.duration(seconds), ENGLISH.duration(seconds)) == (arabic, english)
