@@ -67,7 +67,7 @@ def replay(export: Path, report: Path) -> tuple[float, float, float]:
     """Return the seconds taken, the CPU seconds, and the peak memory in MB."""
     command = [sys.executable, "-m", "bot", "simulate", export, "--json", "--report", report]
     start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit("the replay failed")

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Iterable
 from itertools import chain
 from pathlib import Path
 from typing import Annotated
@@ -42,7 +43,12 @@ def check(
     from classifiers.classifier import Classifier
     from policies.loading import load_policy
 
+    batches: Iterable[list[str]] = [given]
+    if file:
+        from bot.simulation.message_lines import read_messages
+
+        batches = chain(batches, read_messages(file))
     rules, classifier = load_policy(policy), Classifier.load(model)
-    for batch in chain([given], checking.read_messages(file) if file else ()):
+    for batch in batches:
         sys.stdout.buffer.write(checking.check(batch, classifier, rules, as_json=as_json))
         sys.stdout.buffer.flush()

@@ -1,44 +1,13 @@
 """`rifq check`: verdicts on single messages, and the reasons for them."""
 
-import sys
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Sequence
 
 import orjson
 
 from bot.simulation.plain_text import printable
 from bot.simulation.verdict import Verdict, judge_alone
 from classifiers.classifier import Classifier
-from classifiers.errors import InputError
-from classifiers.tables.files import MEGABYTE, open_input, open_text, read_lines
 from policies.schema import Policy
-
-_BATCH_SIZE = 1024
-
-
-def read_messages(path: Path) -> Iterator[list[str]]:
-    """Yield the lines of a file, or of standard input for `-`, in batches."""
-    if str(path) == "-":
-        try:
-            sys.stdin.reconfigure(encoding="utf-8-sig", errors="strict")  # type: ignore[union-attr]
-            yield from _batches(read_lines(sys.stdin), 1 if sys.stdin.isatty() else _BATCH_SIZE)
-        except UnicodeError:
-            raise InputError("standard input is not UTF-8; give the file to --file") from None
-        return
-    with open_input(path) as file, open_text(file) as text:
-        yield from _batches(read_lines(text), _BATCH_SIZE)
-
-
-def _batches(lines: Iterable[str], size: int) -> Iterator[list[str]]:
-    batch, length = [], 0
-    for line in lines:
-        if not line.isspace():
-            batch.append(line.rstrip("\r\n"))
-            length += len(line)
-        if len(batch) == size or length > MEGABYTE:
-            yield batch
-            batch, length = [], 0
-    yield batch
 
 
 def check(texts: Sequence[str], classifier: Classifier, policy: Policy, *, as_json: bool) -> bytes:

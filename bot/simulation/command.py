@@ -1,5 +1,6 @@
 """`rifq simulate`: run a simulation, and deliver it in the forms asked for."""
 
+import io
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -43,6 +44,8 @@ class Outputs:
 def run_simulation(
     export: Export, intake: Intake, policies: Sequence[str], model: Path | None, outputs: Outputs
 ) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # Windows would pipe it in a code page
     check_outputs(outputs.files, [*export.files, *map(Path, policies)])
     candidates = Candidate.load(policies)
     comparing = len(candidates) > 1

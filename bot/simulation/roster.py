@@ -40,11 +40,12 @@ class Roster:
 
     def target_of(self, entry: Entry) -> Person | None:
         """Return whom a message first mentions, or else replies to."""
-        if entry.mention:
-            return self._by_name.get(entry.mention.id.removeprefix("@"), entry.mention)
+        if entry.mention and not entry.mention.id.startswith("@"):
+            return entry.mention
         if "@" in entry.text and (named := self._first_named(entry.text)):
             return named
-        return self._author_of(entry.reply_to) if entry.reply_to else None
+        # As in the live bot, an unknown @handle may well be that of the member replied to.
+        return (self._author_of(entry.reply_to) if entry.reply_to else None) or entry.mention
 
     def _first_named(self, text: str) -> Person | None:
         for mention in _MENTION.finditer(text):

@@ -44,9 +44,10 @@ def check_size(path: Path, limit: int) -> None:
 def open_text(file: BinaryIO) -> Iterator[TextIO]:
     """Read a file from its start as UTF-8, UTF-16 or Windows-1256, and leave it open."""
     file.seek(0)
-    found = chardet.detect(
-        file.read(_SAMPLE_BYTES), include_encodings=_ENCODINGS, no_match_encoding="utf-8"
-    )
+    sample = file.read(_SAMPLE_BYTES)
+    found = chardet.detect(sample, include_encodings=_ENCODINGS, no_match_encoding="utf-8")
+    if found["encoding"] == "Windows-1256" and "ا".encode() in sample:
+        raise UnicodeError  # damaged UTF-8, whose insults would all pass as harmless gibberish
     file.seek(0)
     text = io.TextIOWrapper(file, encoding=found["encoding"] or "utf-8", newline="")
     try:

@@ -14,6 +14,8 @@ from classifiers.tables.columns import Column, Row, locate, require
 from classifiers.tables.files import MEGABYTE, read_lines
 
 MAX_TITLE_ROWS = 30
+MAX_COLUMNS = 500
+MAX_SHEET_ROWS = 1_048_576  # Excel's own
 MAX_UNZIPPED_BYTES = 512 * MEGABYTE
 
 # The first is in no text: where a table has one column, its commas separate nothing.
@@ -28,8 +30,10 @@ class _Header(NamedTuple):
     places: dict[str, int]
 
     @property
-    def fit(self) -> tuple[int, int]:
-        return len(self.places), len(self.headings)
+    def fit(self) -> tuple[int, int, int]:
+        """Rank by the columns named; where none is, by which row an error had best quote."""
+        width = len(self.headings)
+        return len(self.places), width if self.places else min(width, 2), -self.line
 
 
 def read_delimited(
@@ -95,8 +99,10 @@ def cell_text(value: object) -> str:
 
 def _sheet_records(rows: Iterable[Sequence[object]]) -> Iterator[Record]:
     for line, values in enumerate(rows, 1):
-        if any(value is not None for value in values):
-            yield line, [cell_text(value) for value in values]
+        if line > MAX_SHEET_ROWS:
+            raise InputError(f"over the limit of {MAX_SHEET_ROWS:,} rows; save it as CSV")
+        if any(cells := [cell_text(value) for value in values[:MAX_COLUMNS]]):
+            yield line, cells
 
 
 def _split(text: TextIO, separator: str, *, quoted: bool) -> Iterator[Record]:
@@ -137,7 +143,9 @@ def _is_quoted(text: TextIO, separator: str) -> bool:
 
 def _find_header(records: Iterable[Record], columns: Sequence[Column]) -> _Header:
     """Pick the row that names most columns: any above it are titles."""
-    candidates = (_Header(line, cells, locate(columns, cells)) for line, cells in records)
+    candidates = (
+        _Header(line, cells, locate(columns, cells[:MAX_COLUMNS])) for line, cells in records
+    )
     return max(candidates, key=lambda header: header.fit, default=_Header(0, (), {}))
 
 

@@ -85,6 +85,7 @@ def test_headings_can_be_named_or_supplied(tmp_path):
         ("text\n" + "a" * 1_000_001, "line 2: over the limit"),
         (b"PK\x03\x04 cut short", "not a readable xlsx"),
         (b"\xd0\xcf\x11\xe0", "old or password-protected"),
+        ("text\nيا غبي".encode() + b"\xff\n", "not text in one encoding"),
         (("text\n" + "مرحبا\n" * 50_000).encode() + b"\xff", "not text in one encoding"),
     ],
     ids=lambda value: str(value[:20]),

@@ -76,7 +76,7 @@ def _is_json_export(opening: str) -> bool:
     if not opening.startswith("{"):
         return opening.startswith("[") and opening[1:].lstrip().startswith(("{", "[", "]"))
     try:
-        first = orjson.loads(opening.partition("\n")[0])
+        first = orjson.loads(opening.partition("\n")[0].partition("\r")[0])
     except orjson.JSONDecodeError:
         return True
     return any(isinstance(first.get(key), list | dict) for key in ("messages", "chats"))

@@ -22,15 +22,14 @@ def discord_entry(chat: Chat, message: Json) -> Entry:
     message_id = str(message.get("id", ""))
     if message["author"].get("isBot"):
         return Entry(chat, message_id, skip=Skip.BOT)
-    author = _member(message["author"])
     if str(message.get("type", "Default")) not in _WRITTEN_BY_MEMBERS:
-        return Entry(chat, message_id, author, skip=Skip.SERVICE)
+        return Entry(chat, message_id, skip=Skip.SERVICE)
     own_words = message.get("content") or ""
     forward = message.get("forwardedMessage") or {}
     return Entry(
         chat,
         message_id,
-        author,
+        _member(message["author"]),
         Moment.of(datetime.fromisoformat(message["timestamp"])),
         "\n".join(filter(None, (own_words, forward.get("content")))),
         reply_to="" if forward else str((message.get("reference") or {}).get("messageId") or ""),

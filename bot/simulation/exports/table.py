@@ -9,7 +9,7 @@ from typing import BinaryIO
 
 from bot.simulation.exports.discord_json import DELETED_USER
 from bot.simulation.exports.entry import NOBODY, Chat, Entry, Moment, person
-from bot.simulation.exports.times import DateOrder, read_times
+from bot.simulation.exports.times import DateOrder, join_cells, read_times
 from classifiers.errors import InputError
 from classifiers.tables import LABEL, TEXT, Column, Row, parse_label, read_rows
 from classifiers.tables.columns import column
@@ -29,7 +29,7 @@ _TIME = column(
 _DATE = column("date", "التاريخ تاريخ")
 _REPLY_TO = column("reply_to", "reply_to_id reply_to_message_id in_reply_to رد_على الرد_على")
 
-_CLOCK = re.compile(r"\d{1,2}:\d\d[^/-]*")
+_MISSING = frozenset({"NaN", "nan", "NaT", "NULL", "null", "N/A", "n/a", "#N/A", "-"})
 _ROUNDED_BY_EXCEL = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
@@ -58,12 +58,12 @@ class Layout:
 def table_entries(file: BinaryIO, layout: Layout) -> Iterator[Entry]:
     """Yield the rows in order of time. Only a table in another order is held in memory."""
     lines, cells = array("Q"), []
-    for row in read_rows(file, layout.columns):
+    for row in _rows(file, layout):
         lines.append(row.line)
-        cells.append(_time_cell(row))
+        cells.append(join_cells(row.cells.get("date", ""), row.cells.get("time", "")))
     moments = list(read_times(lines, cells, layout.date_order))
     del cells
-    rows = zip(read_rows(file, layout.columns), moments, strict=True)
+    rows = zip(_rows(file, layout), moments, strict=True)
     entries = (_entry(number, *row, layout) for number, row in enumerate(rows, 1))
     times = [moment.time for moment in moments if moment]
     if all(earlier <= later for earlier, later in pairwise(times)):
@@ -74,11 +74,17 @@ def table_entries(file: BinaryIO, layout: Layout) -> Iterator[Entry]:
     yield from sorted(unsorted, key=lambda entry: entry.moment.time if entry.moment else 0)
 
 
-def _time_cell(row: Row) -> str:
-    date, time = row.cells.get("date", ""), row.cells.get("time", "")
-    if date and _CLOCK.fullmatch(time):
-        return f"{date.removesuffix('T00:00:00')} {time}"
-    return time or date
+def _rows(file: BinaryIO, layout: Layout) -> Iterator[Row]:
+    for row in read_rows(file, layout.columns):
+        if not _MISSING.isdisjoint(row.cells.values()):
+            row.cells.update(
+                {
+                    name: ""
+                    for name, cell in row.cells.items()
+                    if cell in _MISSING and name != "text"
+                }
+            )
+        yield row
 
 
 def _entry(number: int, row: Row, moment: Moment | None, layout: Layout) -> Entry:
@@ -103,9 +109,12 @@ def _entry(number: int, row: Row, moment: Moment | None, layout: Layout) -> Entr
 def _author(author_id: str, name: str) -> Person:
     if author_id == DELETED_USER:
         return NOBODY
+    name = " ".join(name.split())
     return person(_identifier(author_id) or name, name)
 
 
 def _identifier(cell: str) -> str:
-    """Undo pandas' 12.0, and drop Excel's 1.32E+18, which many ids round to."""
+    """Read ١٢ and pandas' 12.0 as 12, and drop Excel's 1.32E+18, which many ids round to."""
+    if cell.isdecimal():
+        return cell if cell.isascii() else "".join(str(int(digit)) for digit in cell)
     return "" if _ROUNDED_BY_EXCEL.fullmatch(cell) else cell.removesuffix(".0")

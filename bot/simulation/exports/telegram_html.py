@@ -87,9 +87,16 @@ class PageReader:
 
 
 def _text(part: Element) -> str:
+    """Return a text, and under it the address behind each link that does not show its own."""
     for line_break in part.iter("br"):
         line_break.text = "\n"
-    return "".join(part.itertext()).strip()
+    hidden = (
+        link.get("href")
+        for link in part.iter("a")
+        if link.get("href", "").startswith("http")
+        and "".join(link.itertext()).removeprefix("@") not in link.get("href")
+    )
+    return "\n".join(["".join(part.itertext()).strip(), *hidden])
 
 
 def _moment(part: Element) -> Moment:

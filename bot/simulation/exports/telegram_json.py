@@ -24,7 +24,7 @@ def telegram_entry(chat: Chat, message: Json) -> Entry:
     author = _sender(message, "from", "from_id")
     pieces = message.get("text") or message.get("text_entities") or ""
     text = pieces if isinstance(pieces, str) else _joined(pieces)
-    for key in ("rich_message", "poll"):
+    for key in ("rich_message", "poll", "inline_bot_buttons"):
         if key in message:
             text = "\n".join(filter(None, (text, _words(message[key]))))
     if author.id.startswith("channel") and (
@@ -62,7 +62,10 @@ def _moment(message: Json) -> Moment | None:
 
 
 def _joined(pieces: list[Any]) -> str:
-    return "".join([piece if isinstance(piece, str) else piece["text"] for piece in pieces])
+    """Return a text, and under it the address behind each of its links."""
+    text = "".join([piece if isinstance(piece, str) else piece["text"] for piece in pieces])
+    links = [piece["href"] for piece in pieces if isinstance(piece, dict) and "href" in piece]
+    return "\n".join([text, *links])
 
 
 def _words(node: Any, between: str = "\n") -> str:

@@ -18,6 +18,9 @@ _MAX_LENGTH = 80
 _PLAIN = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹،٫", "01234567890123456789,.", "\u200e\u200f\u061c")
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d{1,2})[./-](\d{1,2})[./-]\d{2,4}")
+_HAS_DATE = re.compile(r"\d[/-]\d+[/-]\d|(?<![\d.,])\d{4}")
+_DAY_FRACTION = re.compile(r"0(?:[.,]\d+)?")
+_MIDNIGHT = re.compile(r"[T ]0?0:00(?::00)?$")
 _ZONE_NAME = re.compile(r"(?:UTC|GMT)(?=[+-])")  # dateutil would turn the sign after it round
 _EXCEL_DAYS = (36_526, 73_051)  # the years 2000 to 2100
 _EXCEL_EPOCH = 25_569
@@ -26,16 +29,23 @@ _MOST_SECONDS = 1e11  # a larger number counts milliseconds
 DateOrder = Literal["dmy", "mdy"]
 
 
+def join_cells(date: str, time: str) -> str:
+    """Make one cell of a row's date and time, unless its time has a date already."""
+    if not (date and time) or _HAS_DATE.search(time):
+        return time or date
+    if _NUMBER.fullmatch(date) and _is_excel_day(date):
+        date = str(wall_clock((_number(date) - _EXCEL_EPOCH) * DAY))
+    if _DAY_FRACTION.fullmatch(time):
+        time = str(wall_clock(round(_number(time) * DAY)).time())
+    return f"{_MIDNIGHT.sub('', date)} {time}"
+
+
 def read_times(
     lines: Sequence[int], cells: Sequence[str], order: DateOrder | None
 ) -> Iterator[Moment | None]:
     """Read a whole column, since one row's 25/01 settles another's 01/02."""
     day_first = (order or _find_order(lines, cells)) == "dmy"
-    in_days = all(
-        _NUMBER.fullmatch(cell) and _EXCEL_DAYS[0] <= _number(cell) <= _EXCEL_DAYS[1]
-        for cell in cells
-        if cell
-    )
+    in_days = all(_is_excel_day(cell) for cell in cells if _NUMBER.fullmatch(cell))
     for line, cell in zip(lines, cells, strict=True):
         try:
             yield _read(cell, day_first=day_first, in_days=in_days) if cell else None
@@ -68,6 +78,10 @@ def _read(cell: str, *, day_first: bool, in_days: bool) -> Moment:
 
 def _number(cell: str) -> float:
     return float(cell.replace(",", "."))
+
+
+def _is_excel_day(cell: str) -> bool:
+    return _EXCEL_DAYS[0] <= _number(cell) <= _EXCEL_DAYS[1]
 
 
 def _find_order(lines: Sequence[int], cells: Sequence[str]) -> DateOrder | None:

@@ -77,20 +77,34 @@ def test_polls_and_rich_messages_are_judged(simulate, tmp_path):
     assert texts(simulate(export)) == [f"من هو؟\n{INSULT}", INSULT]
 
 
+def test_the_address_behind_a_link_is_judged(simulate, tmp_path):
+    link = {"type": "text_link", "text": INSULT, "href": "https://example.org"}
+    anchor = f'<div class="text"><a href="https://example.org">{INSULT}</a></div>'
+    page = formats.html_page(
+        tmp_path / "messages.html", [formats.html_message(1, STORY[0], body=anchor)]
+    )
+    for export in (page, telegram(tmp_path, post(1) | {"text": [link]})):
+        assert texts(simulate(export)) == [f"{INSULT}\nhttps://example.org"]
+
+
 def test_a_target_is_the_first_mention_else_the_author_replied_to_but_no_topic_root(
     simulate, tmp_path
 ):
     topic = {"id": 1, "type": "service", "action": "topic_created", "actor_id": "user1"}
-    mention = [{"type": "mention", "text": "@Salma"}, f" {INSULT}"]
+    handle = [{"type": "mention", "text": "@Salma"}, f" {INSULT}"]
     export = telegram(
         tmp_path,
         topic,
         post(2, text="", from_id="user2", photo="photo.jpg"),
         post(3, reply_to_message_id=1),
         post(4, reply_to_message_id=2),
-        post(5, reply_to_message_id=2) | {"text": mention},
+        post(5, reply_to_message_id=2)
+        | {"text": [{"type": "mention_name", "text": "x", "user_id": 9}, INSULT]},
+        post(6, reply_to_message_id=2) | {"text": handle},
+        post(7) | {"text": handle},
     )
-    assert [each["target"] for each in simulate(export)["decisions"]] == [None, "user2", "@salma"]
+    targets = [each["target"] for each in simulate(export)["decisions"]]
+    assert targets == [None, "user2", "user9", "user2", "@salma"]
 
 
 def test_each_chat_of_an_account_has_its_own_strikes(simulate, refusal, tmp_path):
@@ -151,6 +165,21 @@ def test_discord_bots_and_notices_are_skipped_and_forwards_judged(simulate, tmp_
 def test_times_as_people_spell_them(simulate, tmp_path, spelling):
     table = write_rows(tmp_path / "t.csv", [["time", "text"], [spelling, INSULT]])
     assert simulate(table)["decisions"][0]["time"] == "2026-03-25 18:30:00"
+
+
+@pytest.mark.parametrize(
+    "cells", [("2026-03-25", "6 PM"), ("25/03/2026 0:00", "18:00"), ("46106", "0.75")]
+)
+def test_a_date_and_a_time_in_two_columns(simulate, tmp_path, cells):
+    table = write_rows(tmp_path / "t.csv", [["date", "time", "text"], [*cells, INSULT]])
+    assert simulate(table)["decisions"][0]["time"] == "2026-03-25 18:00:00"
+
+
+def test_names_and_ids_as_people_type_them(simulate, tmp_path):
+    rows = [[1, 0, "a b", "", INSULT], [2, 99, "a\xa0 b", "", INSULT], [3, 200, "N/A", "١", INSULT]]
+    table = write_rows(tmp_path / "t.csv", [["id", "time", "author", "reply_to", "text"], *rows])
+    found = [(each["author"], each["target"]) for each in simulate(table)["decisions"]]
+    assert found == [("a b", None), ("a b", None), ("", "a b")]
 
 
 def test_an_ambiguous_date_is_settled_by_another_row_or_an_option(simulate, refusal, tmp_path):

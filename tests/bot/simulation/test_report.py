@@ -48,7 +48,7 @@ def test_it_shows_the_story(open_report, tmp_path):
 
     assert "8 of 16 messages" in text("header")
     assert "name-calling 5 rudeness 1" in text("#categories")
-    assert "سلمى علي 3 messages by طارق 3" in text("#targets")
+    assert "سلمى علي 3 messages by طارق ×3" in text("#targets")
     assert "3 messages · within 2 minutes aimed at Amine by ماجد وليد فهد" in text("#incidents")
     assert "0.5 referrals a day" in text("#load")
     assert page.locator("#timeline .bars > div").count() == 25
