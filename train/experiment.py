@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from time import perf_counter
+from time import process_time
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,7 @@ from train.scoring import ABUSIVE, HARMLESS, Scores, score
 from train.thresholds import TOLERATED_FALSE_ALARMS, with_thresholds
 
 FEWEST_ROWS = 10  # of each class
+TOLERATED_REVIEWS = 0.1  # the share of everyday chat that a model may send to moderators
 _VALIDATION_SHARE = 0.15
 _FEWEST_HELD_OUT = 2  # of each class, in each held-out part
 # With fewer validation rows of either class, the best threshold on them is mostly luck.
@@ -29,7 +30,7 @@ _STEP = 0.001  # between the probabilities that a classifier gives
 
 @dataclass(frozen=True)
 class Outcome:
-    """A trained model, and how it did on the test part."""
+    """A trained model, and how it did on the test part. Times are CPU seconds."""
 
     model: Model
     scores: Scores
@@ -66,17 +67,17 @@ def _held_out(rows: Sequence[Example], share: float) -> int:
 
 
 def run(recipe: Recipe, parts: Splits, seed: int, report: Callable[[str], None]) -> Outcome:
-    started = perf_counter()
+    started = process_time()
     model = recipe(Job(parts.train, parts.validation, seed, report))
-    return finish(model, parts, perf_counter() - started)
+    return finish(model, parts, process_time() - started)
 
 
 def finish(model: Model, parts: Splits, training_seconds: float = 0.0) -> Outcome:
     """Set a trained model's thresholds on the validation part, and score it on the test part."""
     model = _tuned(model, parts.validation)
-    started = perf_counter()
+    started = process_time()
     assessments = Classifier(model, cache_size=0).assess([row.text for row in parts.test])
-    prediction_seconds = perf_counter() - started
+    prediction_seconds = process_time() - started
     return Outcome(model, score(parts.test, assessments), training_seconds, prediction_seconds)
 
 
@@ -89,16 +90,23 @@ def _tuned(model: Model, validation: Sequence[Example]) -> Model:
     """Tune the thresholds if there are rows enough, but only ever raise the one for acting.
 
     A file that is small, easy or unlike chat says little about the innocent messages in a group,
-    so the bot must also leave the project's everyday chat alone.
+    so tuning must also leave the project's everyday chat alone.
     """
     own = tuned = model.manifest.thresholds
     abusive = sum(row.abusive for row in validation)
     if min(abusive, len(validation) - abusive) >= _ROWS_TO_TUNE_THRESHOLDS:
         tuned = with_thresholds(model, validation).manifest.thresholds
-    everyday = float(np.quantile(_on_everyday_chat(model), 1 - TOLERATED_FALSE_ALARMS))
-    sure = max(own.sure, tuned.sure, min(round(everyday + _STEP, 3), 1.0))
-    thresholds = Thresholds(unsure=tuned.unsure, sure=sure)
+    everyday = _on_everyday_chat(model)
+    thresholds = Thresholds(
+        unsure=max(tuned.unsure, min(own.unsure, _passed_by(everyday, TOLERATED_REVIEWS))),
+        sure=max(tuned.sure, own.sure, _passed_by(everyday, TOLERATED_FALSE_ALARMS)),
+    )
     return Model(model.manifest.model_copy(update={"thresholds": thresholds}), model.files)
+
+
+def _passed_by(probabilities: NDArray[np.float64], share: float) -> float:
+    highest_allowed = float(np.quantile(probabilities, 1 - share, method="higher"))
+    return min(round(highest_allowed + _STEP, 3), 1.0)
 
 
 def _on_everyday_chat(model: Model) -> NDArray[np.float64]:

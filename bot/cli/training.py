@@ -20,7 +20,6 @@ _RECIPES = (
 )
 _TEST_SHARE = 0.15
 _FEW_ROWS = 300
-_NOISY = 0.1
 
 
 def train(
@@ -56,14 +55,14 @@ def train(
     (chosen,) = build_recipes([recipe], options).values()
 
     from train.card import documents
-    from train.experiment import everyday_false_alarms, run
+    from train.experiment import TOLERATED_REVIEWS, everyday_false_alarms, run
     from train.reports import summary
 
     parts = _divide(labelled, test_share, seed)
     outcome = run(chosen, parts, seed, _say)
     export(outcome.model, out, documents(outcome, parts, file.name, {**options, "seed": seed}))
     print(_json(outcome.scores) if as_json else summary(outcome.scores))
-    if (share := everyday_false_alarms(outcome.model)) > _NOISY:
+    if (share := everyday_false_alarms(outcome.model)) > TOLERATED_REVIEWS:
         _say(
             f"This model flags {share:.0%} of ordinary chat, which would flood the review queue. "
             "Add more harmless rows, or use the default recipe with the project's data."

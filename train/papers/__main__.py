@@ -22,7 +22,9 @@ def regenerate(
     corpora: Annotated[
         Path | None, typer.Option(help="A folder that holds the corpora; else they are downloaded.")
     ] = None,
-    rows: Annotated[int, typer.Option(min=100, help="The most rows to train on.")] = 20_000,
+    rows: Annotated[
+        int | None, typer.Option(min=100, help="Use only so many training rows, for a quick run.")
+    ] = None,
     page: Annotated[
         Path | None, typer.Option(exists=True, dir_okay=False, help="Rewrite this page's tables.")
     ] = None,
@@ -30,7 +32,7 @@ def regenerate(
     """Repeat each paper's main experiment on the open corpora."""
     if unknown := set(tables or []) - TABLES.keys():
         raise InputError(f"there is no table {min(unknown)!r}; choose from {', '.join(TABLES)}")
-    experiments = Experiments(open_corpora(corpora), rows, _say)
+    experiments = Experiments(open_corpora(corpora, rows), _say)
     for name in tables or TABLES:
         _say(f"Table: {name}")
         text = TABLES[name](experiments)

@@ -26,14 +26,13 @@ _LONE_WEIGHT = 4.0
 
 @dataclass(frozen=True)
 class Experiments:
-    """Runs on at most `size` training rows of the corpora."""
+    """The experiments, on one set of corpora."""
 
     corpora: Splits
-    size: int
     report: Callable[[str], None]
 
     def scenarios(self) -> str:
-        rows = _two_classes(self.corpora.train[: self.size])
+        rows = _two_classes(self.corpora.train)
         splits = [divide(rows, share, _SEED) for share in _TEST_SHARES]
         lines: list[list[Cell]] = []
         for (form, stop_words), theirs in published.SCENARIOS.items():
@@ -122,7 +121,7 @@ class Experiments:
     @property
     def _held_out(self) -> Splits:
         """The corpora's own validation and test parts, which the shipped model never learnt."""
-        return self.corpora._replace(train=_two_classes(self.corpora.train[: self.size]))
+        return self.corpora._replace(train=_two_classes(self.corpora.train))
 
     def _run(self, name: str, recipe: Recipe, parts: Splits) -> Outcome:
         self.report(f"  {name}, on {len(parts.train):,} rows")

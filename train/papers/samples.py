@@ -19,11 +19,12 @@ DISSERTATION_CATEGORIES = (
 )
 
 
-def open_corpora(folder: Path | None) -> Splits:
+def open_corpora(folder: Path | None, most_rows: int | None = None) -> Splits:
     """Give the rows that cleaning leaves a word of, in an order that mixes the corpora."""
     train, validation, test = (_arabic(part) for part in labelled_arabic(folder))
     validation = without(validation, test)
-    return Splits(with_categories(without(train, validation + test)), validation, test)
+    train = without(train, validation + test)[:most_rows]
+    return Splits(with_categories(train), validation, test)
 
 
 def _arabic(rows: Iterable[Example]) -> list[Example]:
