@@ -31,6 +31,7 @@ class Request:
     message_id: str = ""  # the typed command, or the post that holds the pressed button
     person: Person | None = None  # whom it names
     scope: str = ""  # the role or channel that it names, as in `Message.scopes`
+    scope_name: str = ""  # what people call it
     subject: Message | None = None  # the message that it replies to or reports
     attachment: str = ""  # for `Platform.download`
 

@@ -137,16 +137,15 @@ class Interactions:
         # For a while after an upgrade, clients can still offer a command that is gone.
         options = self._menu[data["name"]].options if data["name"] in self._menu else ()
         texts = [given[it.name] for it in options if it.name in given and it.name not in PICKERS]
-        scopes = [f"{kind}:{given[kind]}" for kind in ("role", "channel") if kind in given]
-        named = given.get("member")
-        return replace(
-            request,
-            line=" ".join((data["name"], *texts)),
-            person=named
-            and person_of(resolved["users"][named], resolved.get("members", {}).get(named)),
-            scope=scopes[0] if scopes else "",
-            attachment=resolved["attachments"][given["file"]]["url"] if "file" in given else "",
-        )
+        if kind := next((kind for kind in ("role", "channel") if kind in given), None):
+            name = resolved[f"{kind}s"][given[kind]]["name"]
+            request = replace(request, scope=f"{kind}:{given[kind]}", scope_name=name)
+        if user := given.get("member"):
+            person = person_of(resolved["users"][user], resolved.get("members", {}).get(user))
+            request = replace(request, person=person)
+        if file := given.get("file"):
+            request = replace(request, attachment=resolved["attachments"][file]["url"])
+        return replace(request, line=" ".join((data["name"], *texts)))
 
     def _report(self, request: Request, data: Payload, guild: discord.Guild | None) -> Request:
         message = data["resolved"]["messages"][data["target_id"]]

@@ -357,7 +357,7 @@ class TestInteractions:
 
         (request,) = await server.until(lambda: inbox.of(Request))
         assert (request.line, request.person.id) == ("mute 2h spam", sara.id)
-        assert request.scope == f"role:{role.id}"
+        assert (request.scope, request.scope_name) == (f"role:{role.id}", "students")
         downloads = [await platform.download(request.attachment, limit) for limit in (3, 99)]
         assert downloads == [b"123", b"12345"]
         await platform.answer(request, Post(("one",), file=File("a.txt", b"a")))

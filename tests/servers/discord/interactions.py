@@ -144,8 +144,9 @@ class Interactions:
             value = attached["id"]
             resolved.setdefault("attachments", {})[value] = attached
         else:
-            if option["type"] == USER:
-                resolved.setdefault("users", {})[value.id] = objects.user(value)
+            kind = {USER: "users", ROLE: "roles", CHANNEL: "channels"}[option["type"]]
+            named = objects.user(value) if kind == "users" else {"id": value.id, "name": value.name}
+            resolved.setdefault(kind, {})[value.id] = named
             value = value.id
         return {"name": option["name"], "type": option["type"], "value": value}
 
