@@ -80,6 +80,7 @@ async def _resume(call: Call) -> None:
         group=parked.group,
         person=parked.person,
         scope=parked.scope,
+        scope_name=parked.scope_name,
         subject=parked.subject,
         attachment=parked.attachment,
     )

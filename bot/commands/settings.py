@@ -89,7 +89,7 @@ async def _scope(call: Call, text: str) -> tuple[str, str]:
         scope = f"topic:{topic}"
     if scope:
         kind, _, id_ = scope.partition(":")
-        return scope, call.words(f"scope.{kind}", id=id_)
+        return scope, call.words(f"scope.{kind}", id=call.request.scope_name or id_)
     member, _ = await member_in(call, text)
     return f"member:{member.id}", f"{name_of(member)} ({member.id})"
 

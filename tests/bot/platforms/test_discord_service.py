@@ -89,6 +89,7 @@ async def test_a_role_and_a_category_can_be_exempted(server, group, bot):
         messages = [server.post(where, who, BLOCKED) for where, who in places]
         await settle()
     assert [message.deleted for message in messages] == [False, False, True]
+    assert "poets" in server.posts_to(group.owner)[0].text
 
 
 async def test_downtime_is_moderated_but_spares_moderators(server, group, bot):
