@@ -12,6 +12,7 @@ from classifiers.classifier import Classifier
 from classifiers.errors import InputError
 from classifiers.manifest import Thresholds
 from classifiers.model import Model
+from classifiers.normaliser import normalise
 from train.corpora import Splits
 from train.dataset import Example, distinct, fingerprint
 from train.project_data import chat
@@ -39,11 +40,11 @@ class Outcome:
 
 
 def divide(examples: Sequence[Example], test_share: float, seed: int) -> Splits:
-    """Drop repeats and split each class in proportion, whatever order the rows are in."""
+    """Drop repeats and split each class in proportion, however the rows are ordered or spelt."""
     if len({row.abusive for row in examples}) == 1:
         only, other = (ABUSIVE, HARMLESS) if examples[0].abusive else (HARMLESS, ABUSIVE)
         raise InputError(f"one class only: every row is labelled {only}; add {other} rows too")
-    rows = distinct(sorted(examples, key=lambda row: fingerprint(f"{seed} {row.text}")))
+    rows = sorted(distinct(examples), key=lambda row: fingerprint(f"{seed} {normalise(row.text)}"))
     harmless, abusive = ([row for row in rows if row.abusive == side] for side in (False, True))
     if min(len(harmless), len(abusive)) < FEWEST_ROWS:
         raise InputError(

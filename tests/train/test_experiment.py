@@ -26,6 +26,15 @@ def test_the_split_follows_the_seed_and_not_the_order_of_rows():
     assert divide(rows, 0.2, 0) == divide(rows[::-1], 0.2, 0) != divide(rows, 0.2, 1)
 
 
+def test_the_split_ignores_spelling():
+    rows = tiny_corpus()
+    respelt = [replace(row, text=f"{row.text}!!") for row in rows]
+
+    held_out = [row.text.rstrip("!") for row in divide(respelt, 0.2, 0).test]
+
+    assert held_out == [row.text for row in divide(rows, 0.2, 0).test]
+
+
 def test_every_part_of_the_smallest_file_holds_both_classes():
     parts = divide(tiny_corpus(20), 0.15, 0)
 

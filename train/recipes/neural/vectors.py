@@ -61,7 +61,7 @@ def _read(path: Path) -> KeyedVectors:
         return KeyedVectors.load_word2vec_format(
             name, binary=".bin" in path.suffixes, limit=_WORDS_READ_FROM_FILE
         )
-    except (OSError, EOFError, ValueError, pickle.UnpicklingError) as error:
+    except (OSError, EOFError, ValueError, AttributeError, pickle.UnpicklingError) as error:
         raise InputError(
             f"cannot read word vectors from {path} ({type(error).__name__}); "
             "give word2vec's text format, its binary format as .bin, or AraVec's .mdl"
