@@ -13,6 +13,7 @@ from bot.simulation.exports.times import DateOrder, join_cells, read_times
 from classifiers.errors import InputError
 from classifiers.tables import LABEL, TEXT, Column, Row, parse_label, read_rows
 from classifiers.tables.columns import column
+from classifiers.tables.reading import is_workbook
 from policies.message import Person
 
 _ID = column("id", "message_id msg_id رقم_الرسالة المعرف الرقم رقم")
@@ -56,14 +57,16 @@ class Layout:
 
 
 def table_entries(file: BinaryIO, layout: Layout) -> Iterator[Entry]:
-    """Yield the rows in order of time. Only a table in another order is held in memory."""
+    """Yield the rows in order of time. The times are read first, to learn that order."""
+    # A workbook is slow to read twice, and its texts are all in memory in any case.
+    held = list(_rows(file, layout)) if is_workbook(file) else None
     lines, cells = array("Q"), []
-    for row in _rows(file, layout):
+    for row in held or _rows(file, layout):
         lines.append(row.line)
         cells.append(join_cells(row.cells.get("date", ""), row.cells.get("time", "")))
     moments = list(read_times(lines, cells, layout.date_order))
     del cells
-    rows = zip(_rows(file, layout), moments, strict=True)
+    rows = zip(held or _rows(file, layout), moments, strict=True)
     entries = (_entry(number, *row, layout) for number, row in enumerate(rows, 1))
     times = [moment.time for moment in moments if moment]
     if all(earlier <= later for earlier, later in pairwise(times)):

@@ -3,9 +3,12 @@
 from datetime import datetime
 from typing import Any
 
+from bot.platforms.telegram import content
 from bot.simulation.exports.entry import NOBODY, Chat, Entry, Moment, Skip, person
 from bot.simulation.exports.json_stream import Json
 from policies.message import Person
+
+_MORE_WORDS = ("poll", "rich_message", "inline_bot_buttons")
 
 
 def telegram_chat(fields: Json) -> Chat:
@@ -23,10 +26,6 @@ def telegram_entry(chat: Chat, message: Json) -> Entry:
 
     author = _sender(message, "from", "from_id")
     pieces = message.get("text") or message.get("text_entities") or ""
-    text = pieces if isinstance(pieces, str) else _joined(pieces)
-    for key in ("rich_message", "poll", "inline_bot_buttons"):
-        if key in message:
-            text = "\n".join(filter(None, (text, _words(message[key]))))
     if author.id.startswith("channel") and (
         author.id == f"channel{chat.id}" or "saved_from" in message
     ):  # an anonymous admin, or the linked channel, to which every comment replies
@@ -37,7 +36,7 @@ def telegram_entry(chat: Chat, message: Json) -> Entry:
         message_id,
         author,
         _moment(message),
-        text,
+        _words(message, pieces),
         reply_to="" if elsewhere else str(message.get("reply_to_message_id") or ""),
         mention=None if isinstance(pieces, str) else _first_mention(pieces),
         forwarded="forwarded_from" in message,
@@ -61,25 +60,30 @@ def _moment(message: Json) -> Moment | None:
     return local
 
 
-def _joined(pieces: list[Any]) -> str:
-    """Return a text, and under it the address behind each of its links."""
-    text = "".join([piece if isinstance(piece, str) else piece["text"] for piece in pieces])
-    links = [piece["href"] for piece in pieces if isinstance(piece, dict) and "href" in piece]
-    return "\n".join([text, *links])
+def _joined(pieces: str | list[Any]) -> str:
+    if isinstance(pieces, str):
+        return pieces
+    return "".join([piece if isinstance(piece, str) else piece["text"] for piece in pieces])
 
 
-def _words(node: Any, between: str = "\n") -> str:
-    """Gather the text of a poll or a rich message, at any depth."""
-    if isinstance(node, list):
-        return between.join(filter(None, map(_words, node)))
-    if isinstance(node, dict):
-        parts = (
-            _words(value, "" if key == "text" else "\n")
-            for key, value in node.items()
-            if key in ("text", "question") or not isinstance(value, str)
-        )
-        return "\n".join(filter(None, parts))
-    return node if isinstance(node, str) else ""
+def _words(message: Json, pieces: str | list[Any]) -> str:
+    """Put a message in the Bot API's shape, so that it reads as it would to the live bot."""
+    if isinstance(pieces, str) and message.keys().isdisjoint(_MORE_WORDS):
+        return pieces
+    poll = message.get("poll", {})
+    options = [{"text": _joined(answer["text"])} for answer in poll.get("answers", ())]
+    buttons = [
+        {"text": each.get("text")} for row in message.get("inline_bot_buttons", ()) for each in row
+    ]
+    return content.words(
+        {
+            "text": _joined(pieces),
+            "entities": [{"url": piece.get("href")} for piece in pieces if isinstance(piece, dict)],
+            "poll": poll and {"question": _joined(poll["question"]), "options": options},
+            "rich_message": message.get("rich_message"),
+            "reply_markup": {"inline_keyboard": [buttons]},
+        }
+    )
 
 
 def _first_mention(pieces: list[Any]) -> Person | None:

@@ -7,7 +7,7 @@ from bot.simulation import excerpt
 from tests.bot.simulation import formats
 from tests.bot.simulation.formats import DAY, INSULT, STORY, Line
 
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+CHROMIUM = shutil.which("chromium")
 MARKUP = '"></script><img src=x onerror="document.title=1">'
 ROWS = "#decisions tbody tr:visible"
 
