@@ -1,0 +1,140 @@
+"""The whole bot, run in the test's own process against a local server."""
+
+import asyncio
+import re
+import time
+from contextlib import AsyncExitStack
+from types import SimpleNamespace
+
+from bot.config import Config
+from bot.service import running
+from classifiers.assessment import Assessment, Term
+from classifiers.taxonomy import Category
+
+HARMLESS = "مرحبا"
+MILD = "تفو عليك"
+INSULT = "يا حمار"
+UNSURE = "يا حمار p=0.6"
+HATE = "يا عبد"
+THREAT = "سأقتلك"
+
+TERMS = {
+    "حمار": Category.ANIMAL,
+    "تفو": Category.GENERAL,
+    "عبد": Category.RACISM,
+    "سأقتلك": Category.THREAT,
+}
+
+
+class FakeClassifier:
+    """Finds four words abusive. `p=0.6` in a text sets its probability."""
+
+    thresholds = SimpleNamespace(unsure=0.5, sure=0.8)
+
+    def assess(self, texts):
+        return list(map(self._assess, texts))
+
+    def _assess(self, text):
+        terms = tuple(Term(word, category) for word, category in TERMS.items() if word in text)
+        if not terms:
+            return Assessment(0.01)
+        stated = re.search(r"p=([\d.]+)", text)
+        probability = float(stated[1]) if stated else 0.99
+        categories = tuple(term.category for term in terms)
+        return Assessment(probability, True, probability >= self.thresholds.sure, categories, terms)
+
+
+class Clock:
+    """Moves `time.time` on, for the bot and the servers alike."""
+
+    def __init__(self, monkeypatch):
+        self._ahead, real = 0, time.time
+        monkeypatch.setattr(time, "time", lambda: real() + self._ahead)
+
+    def advance(self, seconds):
+        self._ahead += seconds
+
+
+def shown(*posts):
+    """Return what posts read as, without the invisible marks that keep them in order."""
+    return re.sub("[\u200e\u200f\u2068\u2069]", "", "\n".join(post.text for post in posts))
+
+
+class Bot:
+    """Starts, stops and waits for the bot. What it stores outlasts a restart."""
+
+    def __init__(self, server, classifier, clock, data_dir):
+        self.server, self.classifier, self.clock = server, classifier, clock
+        self.settings = {"data_dir": data_dir, "language": "en", server.platform: server.settings}
+        self.service = None
+        self._running = AsyncExitStack()
+
+    @property
+    def config(self):
+        return Config.model_validate(self.settings)
+
+    async def launch(self, **settings):
+        """Start without waiting for a connection. `settings` hold for later starts too."""
+        self.settings |= settings
+        self.service = await self._running.enter_async_context(
+            running(self.config, self.classifier)
+        )
+
+    async def start(self, **settings):
+        await self.launch(**settings)
+        await self.settle()
+
+    async def stop(self):
+        await self._running.aclose()
+        await self.server.until(lambda: not self.server.connected)
+
+    async def restart(self, **settings):
+        await self.stop()
+        await self.start(**settings)
+
+    async def settle(self):
+        """Return once the bot has done all that is due, and a further look finds nothing new."""
+        calls = None
+        while calls != len(self.server.calls):
+            calls = len(self.server.calls)
+            await self.server.settled(quiet=0)
+            for _ in range(50):  # what is still in a socket needs turns of the loop, not time
+                await asyncio.sleep(0)
+            await self.service.idle()
+
+    async def after(self, seconds):
+        """Let time pass, and the bot do what has come due."""
+        await self.settle()
+        self.clock.advance(seconds)
+        await self.settle()
+
+    async def sees(self, *message, **details):
+        """Post as `server.post` does, and return the message once it is dealt with."""
+        posted = self.server.post(*message, **details)
+        await self.settle()
+        return posted
+
+    async def answers(self, ask):
+        await self.settle()
+        return self.server.answers(ask)
+
+    async def command(self, *command, **options):
+        """Run a command as `server.command` does, and return what its maker was shown."""
+        return await self.answers(self.server.command(*command, **options))
+
+    async def press(self, post, user, words):
+        return await self.answers(self.server.press(post, user, words))
+
+    async def cases(self, group):
+        """List a group's stored cases, oldest first."""
+        (station,) = self.service.stations
+        known = station.core.directory.find(self.server.platform, group.id)
+        async with self.service.database.transaction() as store:
+            return await store.cases.numbered(known.id, range(1, 1_000))
+
+    async def strikes(self, group, member):
+        return sum(
+            case.live and case.offence.strike and not case.offence.void
+            for case in await self.cases(group)
+            if case.author.id == member.id
+        )
