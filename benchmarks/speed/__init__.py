@@ -1,0 +1,1 @@
+"""Times Rifq beside `arabic-toxic` in one run: `python -m benchmarks.speed`."""
