@@ -17,12 +17,12 @@ from telegram.error import (
     RetryAfter,
     TelegramError,
 )
-from telegram.request import HTTPXRequest
 from telegram.warnings import PTBUserWarning
 
 from bot.backoff import backoff
 from bot.config import TelegramConfig
 from bot.platforms.base import Refusal, RefusedError, TransientError
+from bot.platforms.telegram.transport import Transport
 from classifiers.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -57,7 +57,7 @@ def create_bot(config: TelegramConfig) -> Bot:
     token = config.token.get_secret_value()
     if not _TOKEN.fullmatch(token):
         raise InputError(WRONG_TOKEN)
-    requests = HTTPXRequest(connection_pool_size=64, read_timeout=10, pool_timeout=30)
+    requests = Transport()
     return Bot(
         token,
         base_url=f"{config.api_url}/bot",
