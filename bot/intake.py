@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
-from collections import Counter
+import time
+import time
+from collections import Counter, deque
 from collections.abc import Sequence
 
 from bot.casework import membership
@@ -17,6 +19,12 @@ from policies.message import Message
 
 log = logging.getLogger(__name__)
 
+# A platform hands over this many at once only when more are waiting.
+_FULL_BATCH = 100
+_BEHIND_SECONDS = 0.25
+
+FAILING_COUNT, FAILING_SECONDS = 5, 300
+
 
 class Reception:
     """One platform's `Intake`."""
@@ -27,7 +35,15 @@ class Reception:
         self._screen = Screen(core.classifier)
         self._docket = Docket(core.database)
         self._turn = asyncio.Lock()
+        self._behind_until = 0.0
         self.counts: Counter[str] = Counter()  # of messages, faults and each action
+        self._faults: deque[float] = deque(maxlen=FAILING_COUNT)
+
+    @property
+    def failing(self) -> bool:
+        """Whether it has lately skipped more events than one odd message would explain."""
+        since = time.monotonic() - FAILING_SECONDS
+        return len(self._faults) == FAILING_COUNT and self._faults[0] > since
 
     async def receive(self, events: list[Event], positions: dict[str, str] | None = None) -> None:
         # Shielded, so that a shutdown finishes the batch in hand.
@@ -35,6 +51,9 @@ class Reception:
 
     async def positions(self) -> dict[str, str]:
         return await self._core.database.insist(lambda store: store.state.read(self._section))
+
+    def is_behind(self) -> bool:
+        return time.monotonic() < self._behind_until
 
     async def idle(self) -> None:
         async with self._turn:
@@ -46,6 +65,8 @@ class Reception:
 
     async def _receive(self, events: list[Event], positions: dict[str, str] | None) -> None:
         async with self._turn:
+            if len(events) >= _FULL_BATCH:
+                self._behind_until = time.monotonic() + _BEHIND_SECONDS
             await self._take_or_isolate(events)
             if positions:
                 await self._core.database.insist(
@@ -60,6 +81,7 @@ class Reception:
             if len(events) == 1:
                 log.exception("Skipped a %s that could not be handled", type(events[0]).__name__)
                 self.counts["faults"] += 1
+                self._faults.append(time.monotonic())
                 return
             for event in events:
                 await self._take_or_isolate([event])

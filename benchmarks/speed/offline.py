@@ -18,11 +18,11 @@ RIFQ = Path(sys.executable).with_name("rifq")
 EXPORT_COPIES = 10
 _PEER_BATCH = """
 import sys, time
-from arabic_toxic import classify_many
+from arabic_toxic import predict_proba
 texts = open(sys.argv[1], encoding="utf-8").read().split("\\n")
-classify_many(texts[:1])
+predict_proba(texts[:1])
 start = time.perf_counter()
-classify_many(texts)
+predict_proba(texts)
 print(len(texts) / (time.perf_counter() - start))
 """
 _PEER_ONCE = "from arabic_toxic import classify; classify('نص')"

@@ -21,6 +21,8 @@ from bot.tasks import LANE_OF, Kind, Lane, Task
 log = logging.getLogger(__name__)
 
 LONGEST_WAIT = 300
+# While the intake is behind, a group's deletions gather for this long and go in one call.
+GATHER_SECONDS = 0.4
 MOST_ATTEMPTS = 600  # two days of them, after which Telegram no longer deletes
 
 _HANDLERS: dict[Kind, Callable[[Job], Awaitable[None]]] = {
@@ -53,18 +55,28 @@ LaneKey = tuple[int, Lane]
 class Dispatcher:
     """Keeps a worker for each lane that has work. The work itself waits in the store."""
 
-    def __init__(self, core: Core) -> None:
+    def __init__(self, core: Core, behind: Callable[[], bool]) -> None:
         self._core = core
+        self._behind = behind
         self._workers: dict[LaneKey, asyncio.Task[None]] = {}
         self._woken: set[LaneKey] = set()
         self._pacer = Pacer(core.platform.pace)
         self._reached: TTLCache[int, set[str]] = TTLCache(maxsize=10_000, ttl=3_600)
-        self._stopped = False
+        self._resting: set[LaneKey] = set()
+        self._stopped = True
         core.database.on_commit.append(self._follow)
 
     @property
     def busy(self) -> bool:
         return bool(self._workers)
+
+    @property
+    def acting(self) -> bool:
+        """Whether any lane is at work, and not just waiting for its turn."""
+        return bool(self._workers.keys() - self._resting)
+
+    def start(self) -> None:
+        self._stopped = False
 
     async def poll(self) -> None:
         """Pick up what has come due, was left by a crash, or was added by another process."""
@@ -73,10 +85,10 @@ class Dispatcher:
 
     async def stop(self) -> None:
         self._stopped = True
-        self._core.database.on_commit.remove(self._follow)
         for worker in self._workers.values():
             worker.cancel()
         await asyncio.gather(*self._workers.values(), return_exceptions=True)
+        self._workers.clear()  # one that was cancelled before it began has not removed itself
 
     def _follow(self, transaction: Transaction) -> None:
         now = time.time()
@@ -99,31 +111,41 @@ class Dispatcher:
     async def _work(self, key: LaneKey) -> None:
         try:
             await self._core.platform.ready()
+            served = None
             while key in self._woken:
                 if wait := self._pacer.wait(key):
-                    await asyncio.sleep(wait)
+                    await self._rest(key, wait)
                 self._woken.discard(key)
                 # Read afresh each round, so that a pardon cancels what is still owed.
                 due = await self._core.database.insist(lambda s: s.tasks.due(*key, time.time()))
                 if due and (group := self._group(key)):
-                    await self._serve(key, group, due)
+                    tasks = _next_call(due, served)
+                    served = tasks[0].kind
+                    await self._serve(key, group, tasks, len(due))
         except Exception:
             log.exception("Group %d: the %s lane failed, and will start again", *key)
         finally:
             del self._workers[key]
 
-    async def _serve(self, key: LaneKey, group: Group, due: Sequence[Task]) -> None:
-        first = due[0]
-        alike = (first.kind, first.channel, first.topic)
-        tasks = [task for task in due if (task.kind, task.channel, task.topic) == alike]
-        tasks = tasks[: _MERGED.get(first.kind, 1)]
+    async def _rest(self, key: LaneKey, seconds: float) -> None:
+        self._resting.add(key)
+        try:
+            await asyncio.sleep(seconds)
+        finally:
+            self._resting.discard(key)
+
+    async def _serve(self, key: LaneKey, group: Group, tasks: Sequence[Task], due: int) -> None:
+        first = tasks[0]
         job = Job(self._core, group, tasks, self._reached.setdefault(first.id, set()))
-        if not await self._attempt(key, job) or len(job.tasks) < len(due):
+        cleared = await self._attempt(key, job) and len(job.tasks) == due
+        if not cleared:
             self._woken.add(key)
         if key[1] is not Lane.SANCTIONS:
             self._pacer.spend(key)
         elif first.case is not None:
             self._wake((group.id, Lane.NOTICES))
+            if cleared and self._behind():
+                await asyncio.sleep(GATHER_SECONDS)
 
     async def _attempt(self, key: LaneKey, job: Job) -> bool:
         """Return whether the job's tasks are settled."""
@@ -151,7 +173,7 @@ class Dispatcher:
     async def _hold_off(self, key: LaneKey, job: Job, error: Exception) -> None:
         """A rate limit holds the whole lane. Any other fault holds only the tasks that met it."""
         if isinstance(error, TransientError) and error.after is not None:
-            await asyncio.sleep(error.after)
+            await self._rest(key, error.after)
             return
         wait = backoff(job.task.attempts, LONGEST_WAIT)
         log.warning(
@@ -162,3 +184,16 @@ class Dispatcher:
         due = time.time() + wait
         await self._core.database.insist(lambda store: store.tasks.postpone(job.tasks, due))
         asyncio.get_running_loop().call_later(wait, self._wake, key)
+
+
+def _next_call(due: Sequence[Task], served: Kind | None) -> list[Task]:
+    """Pick the tasks for one call.
+
+    Deletions go first, but a steady trickle of them must not put off the mute that would end it.
+    """
+    first = due[0]
+    if served is Kind.DELETE and sum(task.kind is served for task in due) < _MERGED[served]:
+        first = next((task for task in due if task.kind in (Kind.MUTE, Kind.BAN)), first)
+    alike = (first.kind, first.channel, first.topic)
+    tasks = [task for task in due if (task.kind, task.channel, task.topic) == alike]
+    return tasks[: _MERGED.get(first.kind, 1)]
