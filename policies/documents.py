@@ -1,5 +1,6 @@
 """Reading TOML that people wrote, and telling them which key is wrong."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Any, TypeVar
@@ -14,6 +15,16 @@ MAX_DOTS = 5_000  # tomllib takes quadratic time over a.key.with.many.parts
 
 Document = dict[str, Any]
 Model = TypeVar("Model", bound=BaseModel)
+
+
+class MistakeError(InputError):
+    """A wrong key or value, also in parts from which to say so in another language."""
+
+    def __init__(self, message: str, kind: str, key: str, expected: str = "") -> None:
+        super().__init__(message)
+        self.kind = kind  # pydantic's name for the error, or one of our own
+        self.key = key
+        self.expected = expected  # the choices, or the limit
 
 
 def parse_toml(content: bytes) -> Document:
@@ -42,15 +53,31 @@ def validate(model: type[Model], document: Document) -> Model:
     try:
         return model.model_validate(document)
     except ValidationError as error:
-        raise InputError("; ".join(map(_describe, error.errors()[:3]))) from None
+        mistakes = [(each, _key(each, document)) for each in error.errors()[:3]]
+    first, key = mistakes[0]
+    message = "; ".join(_describe(*mistake) for mistake in mistakes)
+    raise MistakeError(message, first["type"], key, _expected(first))
 
 
-def _describe(error: ErrorDetails) -> str:
-    key = "".join(
-        f"[{part + 1}]" if isinstance(part, int) else f".{part[:40]}"
-        for part in error["loc"]
-        if part != "[key]"
-    ).lstrip(".")
+def _key(error: ErrorDetails, document: Document) -> str:
+    """Name a rule as its author does, and any other item of a list by its place."""
+    path = [part for part in error["loc"] if part != "[key]"]
+    match path, document.get("rules"):
+        case ["rules", int(index), *_], list(rules):
+            match rules[index]:
+                case {"name": str(name)}:
+                    path[1] = name
+    parts = (f"[{part + 1}]" if isinstance(part, int) else f".{part[:40]}" for part in path)
+    return "".join(parts).lstrip(".")
+
+
+def _expected(error: ErrorDetails) -> str:
+    context = error.get("ctx", {})
+    choices = ", ".join(re.findall(r"'(\w+)'", context.get("expected", "")))
+    return choices or str(context.get("ge", context.get("le", "")))
+
+
+def _describe(error: ErrorDetails, key: str) -> str:
     expected = {
         "extra_forbidden": "unknown key; check its spelling",
         "missing": "this key is required",

@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from classifiers.errors import InputError
-from policies.documents import Document, parse_toml
+from policies.documents import Document, MistakeError, parse_toml
 from policies.loading import resolve
 from policies.schema import Policy, Preset
 
@@ -17,7 +17,14 @@ def with_preset(document: Document, preset: Preset) -> Document:
     """Switch presets. The group's own rules and words stay; its tweaks to a preset's rules go."""
     inherited = {rule["name"] for rule in resolve({"extends": preset})["rules"]}
     own = [rule for rule in document.get("rules", []) if rule["name"] not in inherited]
-    return {**document, "extends": str(preset), "rules": own}
+    # An imported export spells out the old preset's values, which would hide the new one's.
+    old = resolve({"extends": document.get("extends", Preset.BALANCED)})
+    tables = {
+        name: {key: value for key, value in table.items() if value != old[name].get(key)}
+        for name, table in document.items()
+        if isinstance(old.get(name), dict)
+    }
+    return {**document, **tables, "extends": str(preset), "rules": own}
 
 
 def with_value(document: Document, key: str, typed: str) -> Document:
@@ -56,7 +63,8 @@ def reverted(current: Any, before: Any, after: Any) -> Any:
 def _with_rule_value(document: Document, rule_name: str, key: str, value: Any) -> Document:
     rules = {rule["name"]: rule for rule in resolve(document)["rules"]}
     if rule_name not in rules:
-        raise InputError(f"{rule_name[:40]}: no such rule; there are {', '.join(rules)}")
+        name, names = rule_name[:40], ", ".join(rules)
+        raise MistakeError(f"{name}: no such rule; there are {names}", "no_rule", name, names)
     others = [rule for rule in document.get("rules", []) if rule["name"] != rule_name]
     changed = {**document, "rules": [{**rules[rule_name], key: value}, *others]}
     # A document that gains its first rule must go on extending what it did.
@@ -67,6 +75,8 @@ def _value(key: str, typed: str) -> Any:
     """Read a TOML value, or what someone would type for it on a phone."""
     if key in _LIST_KEYS and not typed.startswith("["):
         return re.findall(r"\w+", typed)
+    if re.fullmatch(r"[\d.٫]+", typed):
+        typed = "".join(str(int(each)) if each.isdecimal() else "." for each in typed)
     try:
         return parse_toml(f"value = {typed}".encode())["value"]
     except InputError:

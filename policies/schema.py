@@ -15,6 +15,7 @@ from pydantic import (
     StringConstraints,
     model_validator,
 )
+from pydantic_core import PydanticCustomError
 
 from classifiers.errors import InputError
 from classifiers.normaliser import normalise
@@ -36,31 +37,33 @@ def _duration(value: Any) -> int:
     try:
         return parse_duration(str(value))
     except InputError as error:
-        raise ValueError(str(error)) from None
+        raise PydanticCustomError("duration", "{why}", {"why": str(error)}) from None
 
 
 def _mute_length(seconds: int) -> int:
     if not MINUTE <= seconds <= LONGEST_MUTE:
-        raise ValueError("expected a duration from 1m to 28d")
+        raise PydanticCustomError("mute_length", "expected a duration from 1m to 28d")
     return seconds
 
 
 def _fraction(value: Any, words: str) -> float:
     if type(value) in (int, float) and 0 <= value <= 1:
         return float(value)
-    raise ValueError(f"expected {words} or a number from 0 to 1")
+    raise PydanticCustomError(
+        "fraction", "expected {expected} or a number from 0 to 1", {"expected": words}
+    )
 
 
 def _severity(value: Any) -> float:
     if _lower(value) in list(Level):
         return LEVEL_FLOORS[Level(_lower(value))]
-    return _fraction(value, '"low", "medium", "high"')
+    return _fraction(value, "'low', 'medium', 'high'")
 
 
 def _confidence(value: Any) -> Any:
     if _lower(value) in ("sure", "unsure"):
         return _lower(value)
-    return _fraction(value, '"sure", "unsure"')
+    return _fraction(value, "'sure', 'unsure'")
 
 
 AnyCase = BeforeValidator(_lower)
