@@ -1,15 +1,14 @@
 """What the bot says, in a form that each adapter escapes and renders in its own markup."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, replace
 from string import Formatter
 
 from bot.i18n import Catalogue, isolate, without_overrides
 from policies.message import Person
 
 NAME_LENGTH = 32
-# Rendered, a post fits a Telegram message and a Discord embed.
-POST_LENGTH = 3_500
+_NEVER_CUT = 80  # a span this short is a name or the bot's own words
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,7 +80,27 @@ class Post:
 
     @property
     def plain(self) -> str:
-        return "".join(span if isinstance(span, str) else span.text for span in self.text)
+        return "".join(map(words_of, self.text))
+
+
+def words_of(span: Span) -> str:
+    return span if isinstance(span, str) else span.text
+
+
+def fitted(text: Iterable[Span], size: Callable[[Span], int], limit: int) -> list[Span]:
+    """Cut the longest span, or else drop the last, until a platform's measure of all fits."""
+    spans = list(text)
+    sizes = list(map(size, spans))
+    while sum(sizes) > limit:
+        index = max(range(len(spans)), key=lambda each: len(words_of(spans[each])))
+        span, words = spans[index], words_of(spans[index])
+        if len(words) > _NEVER_CUT:
+            words = shorten(words, len(words) * 9 // 10)
+            spans[index] = words if isinstance(span, str) else replace(span, text=words)
+            sizes[index] = size(spans[index])
+        else:
+            del spans[-1], sizes[-1]
+    return spans
 
 
 def shorten(text: str, length: int) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from bot.commands.arguments import number_in, split_word
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.commands.changes import Edit, change, of_document, with_entries
-from bot.posts import POST_LENGTH, File, Post, lines, say, spoiler
+from bot.posts import File, Post, lines, say, spoiler
 from classifiers.normaliser import normalise
 from policies.documents import Document
 from policies.schema import Policy
@@ -15,6 +15,7 @@ _LISTS = ("blocked_words", "allowed_words", "allowed_texts")
 _KEYS = {"block": "blocked_words", "allow": "allowed_words"}
 _QUOTED = 60
 _MOST_LISTED = 40
+_LONGEST_LIST = 1_750  # past either, the list goes as a file
 
 
 async def words(call: Call) -> Answer:
@@ -54,7 +55,7 @@ def _list(call: Call) -> Answer:
         for n, (key, entry) in entries
     )
     post = Post(lines(*rows, (), usage))
-    if len(entries) > _MOST_LISTED or len(post.plain) > POST_LENGTH // 2:
+    if len(entries) > _MOST_LISTED or len(post.plain) > _LONGEST_LIST:
         whole = "\n".join(f"{n}. {said(f'words.{key}')}: {entry}" for n, (key, entry) in entries)
         post = Post(usage, file=File("words.txt", whole.encode()))
     return Answer(post, private=True)

@@ -3,12 +3,11 @@
 import io
 import re
 from collections.abc import Container
-from dataclasses import replace
 
 import discord
 from discord.http import MultipartParameters, handle_message_parameters
 
-from bot.posts import Bold, Link, Mention, Post, Span, Spoiler, shorten
+from bot.posts import Bold, Link, Mention, Post, Span, Spoiler, fitted, shorten, words_of
 
 CONTENT_LENGTH, EMBED_LENGTH, LABEL_LENGTH = 2_000, 4_096, 80
 PINGS = 50
@@ -24,7 +23,8 @@ def render(post: Post, webhooks: Container[str], *, ephemeral: bool = False) -> 
         for span in post.text
     ]
     pinged = list(dict.fromkeys(span.user for span in spans if isinstance(span, Mention)))[:PINGS]
-    content, embed = _fitted(spans), None
+    spans = fitted(spans, lambda span: len(_markdown(span)), EMBED_LENGTH)
+    content, embed = "".join(map(_markdown, spans)), None
     if len(content) > CONTENT_LENGTH:
         content, embed = (
             " ".join(f"<@{user}>" for user in pinged),
@@ -48,27 +48,8 @@ def render(post: Post, webhooks: Container[str], *, ephemeral: bool = False) -> 
     )
 
 
-def _fitted(spans: list[Span]) -> str:
-    """Escaping can double a text, so cut the longest span, or else the last, until all fits."""
-    parts = [_markdown(span) for span in spans]
-    while sum(map(len, parts)) > EMBED_LENGTH:
-        index = max(range(len(spans)), key=lambda n: len(_words(spans[n])))
-        span, words = spans[index], _words(spans[index])
-        if len(words) > LABEL_LENGTH:
-            words = shorten(words, len(words) * 9 // 10)
-            spans[index] = words if isinstance(span, str) else replace(span, text=words)
-            parts[index] = _markdown(spans[index])
-        else:
-            del spans[-1], parts[-1]
-    return "".join(parts)
-
-
-def _words(span: Span) -> str:
-    return span if isinstance(span, str) else span.text
-
-
 def _markdown(span: Span) -> str:
-    text = _MARKUP.sub(r"\\\g<0>", _words(span))
+    text = _MARKUP.sub(r"\\\g<0>", words_of(span))
     match span:
         case Mention():
             return f"<@{span.user}>"

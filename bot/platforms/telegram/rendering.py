@@ -4,22 +4,28 @@ import re
 from html import escape
 
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup
+from telegram.constants import MessageLimit
 
-from bot.posts import Bold, Button, Link, Mention, Post, Span, Spoiler
+from bot.posts import Bold, Button, Link, Mention, Post, Span, Spoiler, fitted, words_of
 
 # Telegram turns handles, addresses and commands in plain text into pings and links.
 _ACTIVE = re.compile(r"[@/.](?=\w)")
 _INSERTED = re.compile("(?<=\u2068)[^\u2069]*")
-_OWN_COMMAND = re.compile(r"/[a-z]+(?: \d+)?|[^@/]*\d\.\d[^@/.]*")
+_OWN_COMMAND = re.compile(r"/[a-z]+(?: \d+)?|[^@/.]*\d\.\d[^@/.]*")
 
 
 def html(post: Post) -> str:
-    return "".join(map(_span, post.text))
+    return "".join(map(_span, fitted(post.text, _size, MessageLimit.MAX_TEXT_LENGTH)))
 
 
 def keyboard(post: Post, bot_handle: str) -> InlineKeyboardMarkup | None:
     rows = [[_button(button, bot_handle) for button in row] for row in post.buttons]
     return InlineKeyboardMarkup(rows) if rows else None
+
+
+def _size(span: Span) -> int:
+    """Telegram counts UTF-16 units, and leaves the markup out."""
+    return len(_disarm(words_of(span)).encode("utf-16-le", "replace")) // 2
 
 
 def _span(span: Span) -> str:
