@@ -1,6 +1,6 @@
 """A case: one message or order, what it drew, and what moderators made of that."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from bot.platforms.base import Refusal
@@ -37,6 +37,7 @@ class Appeal(StrEnum):
     NONE = "none"
     WAITING = "waiting"
     HEARD = "heard"
+    WAIVED = "waived"  # the member had its evidence erased, so it cannot be reviewed
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,11 +80,15 @@ class Case:
     mute_seconds: int = 0
     mute_end: float = 0.0  # on the platform's clock
     admins_mute_end: float = 0.0  # of a shorter mute by an admin, which this one covers
+    unbanned: bool = False  # a moderator has lifted its ban since
     failures: dict[Action, Refusal] = field(default_factory=dict)
     reported: bool = False
     appeal: Appeal = Appeal.NONE
     handled_by: str = ""
     evidence: Evidence = field(default_factory=Evidence)
+
+    def without_evidence(self) -> "Case":
+        return replace(self, evidence=Evidence(), author_handle="")
 
     @property
     def author(self) -> Person:
@@ -106,6 +111,14 @@ class Case:
     @property
     def penalised(self) -> bool:
         return bool(self.imposed) or (self.live and self.offence.strike)
+
+    @property
+    def bans(self) -> bool:
+        """Whether it keeps its member banned."""
+        return Action.BAN in self.imposed and not (self.unbanned or self.offence.void)
+
+    def mutes_at(self, time: float) -> bool:
+        return Action.MUTE in self.imposed and self.mute_end > time and not self.offence.void
 
     @property
     def reviewable(self) -> bool:

@@ -96,6 +96,12 @@ async def forget_mutes(transaction: Transaction, group: int, member: str) -> Non
     )
 
 
+async def forget_bans(transaction: Transaction, group: int, member: str) -> None:
+    """Record that a member is banned no longer, so that an old ban does not outlast a pardon."""
+    record = await transaction.cases.of_member(member, group)
+    await transaction.cases.save([replace(case, unbanned=True) for case in record if case.bans])
+
+
 async def withdraw(transaction: Transaction, group: int, member: str, kind: Kind) -> None:
     """Cancel the mutes or bans still owed to a member, so that no notice claims them."""
     cancelled = await transaction.tasks.cancel(group, [kind], member=member)
@@ -109,13 +115,10 @@ async def _undo(transaction: Transaction, case: Case) -> Case:
     """Take back one case's strike and sanction, and leave the member's other cases alone."""
     member = case.author.id
     await transaction.tasks.cancel(case.group, _OWED_TO_MEMBER, case=case.number)
-    if Action.MUTE in case.imposed and case.mute_end > time.time():
+    if case.mutes_at(time.time()):
         await transaction.tasks.add(Task(case.group, Kind.LIFT_MUTE, case.number, member=member))
-    if Action.BAN in case.imposed:
+    if case.bans:
         others = await transaction.cases.of_member(member, case.group)
-        if not any(
-            other.number != case.number and Action.BAN in other.imposed and not other.offence.void
-            for other in others
-        ):
+        if not any(other.bans for other in others if other.number != case.number):
             await transaction.tasks.add(Task(case.group, Kind.UNBAN, case.number, member=member))
     return replace(case, offence=replace(case.offence, void=True))

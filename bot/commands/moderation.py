@@ -19,8 +19,12 @@ def response_of(*actions: Action, mute: int = HOUR, strike: bool = False) -> Res
     return Response.model_construct(actions=frozenset(actions), mute=mute, strike=strike)
 
 
+async def is_admin(call: Call, member: Person) -> bool:
+    return bool(await call.core.platform.rights(call.group.chat, member.id) & STAFF)
+
+
 async def refuse_admins(call: Call, member: Person) -> None:
-    if await call.core.platform.rights(call.group.chat, member.id) & STAFF:
+    if await is_admin(call, member):
         raise ObjectionError("refuse.admin")
 
 
@@ -74,7 +78,7 @@ async def _release(call: Call, owed: Kind, undoing: Kind) -> Answer:
         task = replace(task, channel=place.channel, topic=place.topic)
     async with call.effect() as store:
         await rulings.withdraw(store, group.id, member.id, owed)
-        if owed is Kind.MUTE:
-            await rulings.forget_mutes(store, group.id, member.id)
+        forget = rulings.forget_mutes if owed is Kind.MUTE else rulings.forget_bans
+        await forget(store, group.id, member.id)
         await store.tasks.add(task)
     return Answer(call.post("done.releasing"), quiet=call.in_group)

@@ -8,7 +8,7 @@ from bot.casework import rulings
 from bot.commands.arguments import member_in, number_in, numbered_case, subject_of
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.commands.changes import with_entries, write_change
-from bot.commands.moderation import refuse_admins, response_of
+from bot.commands.moderation import is_admin, refuse_admins, response_of
 from bot.platforms.base import Right
 from bot.store.database import Transaction
 from bot.views import cards
@@ -18,13 +18,14 @@ from policies.decision import Action
 async def confirm(call: Call) -> Answer:
     """Uphold a case. One that has drawn nothing yet is deleted, warned and struck."""
     case = await call.read(lambda store: _case(call, store))
-    if case.penalised or not case.live:
+    if case.penalised or not case.live or await is_admin(call, case.author):
         return await _uphold(call, case)
     return await _uphold(call, case, Action.WARN)
 
 
 async def mute(call: Call) -> Answer:
-    return await _uphold(call, await call.read(lambda store: _case(call, store)), Action.MUTE)
+    case = await call.read(lambda store: _case(call, store))
+    return await _uphold(call, case, None if case.mutes_at(time.time()) else Action.MUTE)
 
 
 async def ban(call: Call) -> Answer:
@@ -119,9 +120,9 @@ async def _dismiss(call: Call, store: Transaction, case: Case) -> Case:
 
 
 def _require_rights_to_undo(call: Call, case: Case) -> None:
-    if Action.MUTE in case.imposed and case.mute_end > time.time():
+    if case.mutes_at(time.time()):
         call.require(Right.RESTRICT)
-    if Action.BAN in case.imposed:
+    if case.bans:
         call.require(Right.BAN)
 
 

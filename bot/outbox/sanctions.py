@@ -55,8 +55,10 @@ async def mute(job: Job) -> None:
         raise RefusedError(Refusal.TOO_LATE)
     current = await job.platform.restriction(job.group.chat, job.task.member)
     if current and _is_ours(current, record):
-        if current.until >= case.mute_end - _SAME_MOMENT:
+        if abs(current.until - case.mute_end) <= _SAME_MOMENT:
             return
+        if current.until > case.mute_end:
+            raise RefusedError(Refusal.ALREADY_RESTRICTED)
     elif current:
         if current.until >= case.mute_end or not current.silenced:
             raise RefusedError(Refusal.ALREADY_RESTRICTED)

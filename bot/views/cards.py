@@ -149,8 +149,8 @@ def _buttons(group: Group, case: Case) -> Iterator[Button]:
     offered = {
         "confirm": case.reviewable,
         "dismiss": case.reviewable,
-        "case_mute": case.reviewable,
-        "case_ban": case.reviewable,
+        "case_mute": case.reviewable and not (case.bans or case.mutes_at(time.time())),
+        "case_ban": case.reviewable and not case.bans,
         "pardon": case.penalised and not case.offence.void,
         "allow": may_always_allow(case) and (case.reviewable or case.status is Status.DISMISSED),
     }
