@@ -45,7 +45,7 @@ async def alerts(call: Call) -> Answer:
             return Answer(Post(closed, ((notices.alerts_button(group),),)))
     async with call.effect() as store:
         await store.groups.subscribe(group.id, admin)
-    return Answer(welcome)
+    return Answer(welcome if call.request.place.private else call.post("answer.sent_privately"))
 
 
 async def review_chat(call: Call) -> Answer:

@@ -24,7 +24,7 @@ def order_in(message: Message) -> Request | None:
         return None
     return Request(
         id=f"bare:{message.key}",
-        user=message.author,
+        user=None if message.author.id == message.chat else message.author,
         line=f"{order.lastgroup}{length}",
         place=Place(message.channel, message.topic),
         time=message.time,

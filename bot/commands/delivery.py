@@ -13,7 +13,7 @@ async def deliver(call: Call, answer: Answer) -> None:
     if request.place.private:
         await platform.answer(request, answer.post, replace=replace)
     elif not answer.private:
-        silent = answer.quiet and not (platform.ephemeral or request.pressed)
+        silent = answer.quiet and (request.bare or not (platform.ephemeral or request.pressed))
         await platform.answer(request, None if silent else answer.post, replace=replace)
     elif await _in_review_chat(call) and (replace or not platform.ephemeral):
         if request.pressed and not replace:

@@ -73,7 +73,8 @@ async def _changes(call: Call) -> Answer:
     )
     buttons = (
         Button(words("button.undo", number=number), call.group.id, f"policy undo {number}")
-        for number, _ in latest
+        for number, each in latest
+        if each.undoable
     )
     title = say(words, "policy.changes" if log else "policy.no_changes")
     return Answer(Post(lines(title, *rows), rows_of(buttons, 3)), private=bool(log))
@@ -81,6 +82,7 @@ async def _changes(call: Call) -> Answer:
 
 async def _undo(call: Call, word: str) -> None:
     log = await call.read(lambda store: store.groups.changes(call.group.id))
+    log = {number: each for number, each in log.items() if each.undoable}
     undone = log.get((number_in(word) or 0) if word else max(log, default=0))
     if undone is None:
         raise ObjectionError("refuse.no_change")

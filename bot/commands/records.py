@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections import Counter
 from collections.abc import Callable
 
 from bot.cases import Status
@@ -44,16 +43,17 @@ async def cases(call: Call) -> Answer:
     group, words = call.group, call.words
 
     async def look(store: Transaction) -> Post:
-        if call.argument:
+        if call.argument not in ("", "latest"):
             case = await numbered_case(call, store, call.argument)
             if case.author.id == call.user.id:
                 raise ObjectionError("refuse.own_case")
             return await cards.card(store, call.core.platform, group, case)
         queue = await queues.load_queue(store, group)
-        if queue.worst:
+        if queue.worst and not call.argument:
             return queues.digest(group, queue)
         latest = await store.cases.latest(group.id, queues.LISTED)
-        return queues.listing(group, say(words, "queue.latest" if latest else "queue.none"), latest)
+        title = lines(say(words, "queue.count", number=queue.count), say(words, "queue.latest"))
+        return queues.listing(group, title if latest else say(words, "queue.none"), latest)
 
     return Answer(await call.read(look), private=True)
 
@@ -90,25 +90,28 @@ async def stats(call: Call) -> Answer:
     totals = await call.read(lambda store: store.tallies.since(group.id, since))
     fired = totals[Measure.RULE]
 
-    def top(counts: Counter[str], name: Callable[[str], str]) -> str:
-        return words.listing([f"{name(key)[:40]}: {n}" for key, n in counts.most_common(_TOP)])
-
-    def overturned(rule: str) -> str:
-        return words("stats.out_of", rule=labels.rule_name(words, rule), number=fired[rule])
+    def top(measure: Measure, name: Callable[[str], str]) -> str:
+        entry = "stats.out_of" if measure is Measure.OVERTURNED_RULE else "stats.entry"
+        return words.listing(
+            [
+                words(entry, name=name(key)[:40], number=number, total=max(number, fired[key]))
+                for key, number in totals[measure].most_common(_TOP)
+            ]
+        )
 
     names: dict[Measure, Callable[[str], str]] = {
         Measure.ACTION: lambda action: words(f"action.{action}"),
         Measure.WATCHED: lambda action: words(f"action.{action}"),
         Measure.CATEGORY: lambda category: words(f"category.{category}"),
-        Measure.OVERTURNED_RULE: overturned,
+        Measure.OVERTURNED_RULE: lambda rule: labels.rule_name(words, rule),
     }
     rows: list[Text] = [
-        say(words, f"stats.{measure}", counts=top(totals[measure], name))
+        say(words, f"stats.{measure}", counts=top(measure, name))
         for measure, name in names.items()
         if totals[measure]
     ]
-    if terms := totals[Measure.OVERTURNED_TERM]:
-        rows.append(say(words, "stats.overturned_term", counts=spoiler(top(terms, str), 300)))
+    if terms := top(Measure.OVERTURNED_TERM, str):
+        rows.append(say(words, "stats.overturned_term", counts=spoiler(terms, 300)))
     title = say(
         words, "stats.title" if rows else "stats.none", length=words.duration(STATS_DAYS * DAY)
     )

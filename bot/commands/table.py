@@ -38,7 +38,8 @@ async def help_(call: Call) -> Answer:
         staff: [
             say(said, "help.row", command=f"/{name}", description=said(f"command.{name}"))
             for name, command in COMMANDS.items()
-            if command.options is not None and bool(command.rights) == staff
+            # Reporting has a line of its own, since on Discord it is not typed.
+            if command.options is not None and bool(command.rights) == staff and name != "report"
         ]
         for staff in (False, True)
     }

@@ -26,6 +26,11 @@ class Change:
     before: Settings
     after: Settings
 
+    @property
+    def undoable(self) -> bool:
+        """Linking a review chat is logged too, though it changes no setting."""
+        return self.before != self.after
+
 
 _GROUP = TypeAdapter(Group)
 _CHANGE = TypeAdapter(Change)
@@ -42,6 +47,12 @@ class Groups(Repository):
     async def changed_since(self, moment: float) -> list[Group]:
         query = select(groups.c.body).where(groups.c.changed_at >= moment)
         return [_GROUP.validate_json(body) for body in await self._connection.scalars(query)]
+
+    async def count(self) -> int:
+        return await self._connection.scalar(select(func.count()).select_from(groups)) or 0
+
+    async def ids(self) -> set[int]:
+        return set(await self._connection.scalars(select(groups.c.id)))
 
     async def get(self, group: int) -> Group:
         query = select(groups.c.body).where(groups.c.id == group).with_for_update()

@@ -39,8 +39,9 @@ async def load_queue(store: Transaction, group: Group) -> Queue:
 def digest(group: Group, queue: Queue) -> Post:
     title = say(group.words, "queue.waiting", number=queue.count)
     rest = Button(group.words("button.dismiss_rest"), group.id, f"dismiss_rest {queue.newest}")
+    latest = Button(group.words("button.latest"), group.id, "cases latest")
     post = listing(group, title, queue.worst)
-    return Post(post.text, (*post.buttons, (rest,)))
+    return Post(post.text, (*post.buttons, (rest, latest)))
 
 
 def rush(group: Group, cases: Sequence[Case]) -> Post:
@@ -59,7 +60,9 @@ def listing(group: Group, title: Text, cases: Sequence[Case]) -> Post:
             name=name_of(case.author),
             grounds=labels.grounds(words, case),
             status=words(f"status.{case.status}" if case.live else "mark.watched"),
-            text=spoiler(case.evidence.text or "…", _QUOTED),
+            text=spoiler(case.evidence.text, _QUOTED)
+            if case.evidence.text
+            else labels.penalty(words, case),
         )
         for case in cases
     )

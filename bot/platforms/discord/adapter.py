@@ -49,6 +49,16 @@ class DiscordPlatform:
         self._signed_in = asyncio.Event()
         self._renew(menu=())
 
+    @property
+    def duties(self) -> list[str]:
+        shards = self._config.shard_ids or range(self._config.shard_count)
+        return [f"discord shard {shard}" for shard in sorted(set(shards))]
+
+    @property
+    def listening(self) -> bool:
+        shards = self._client.shards.values()
+        return sum(not shard.is_closed() for shard in shards) == len(self.duties)
+
     def _renew(self, menu: Sequence[MenuEntry]) -> None:
         self._client = Client(self._config)
         self._interactions = Interactions(self._client, self._reader, menu)
@@ -160,7 +170,10 @@ class DiscordPlatform:
             return str((await self._client.http.send_message(channel, params=message))["id"])
 
     async def answer(self, request: Request, post: Post | None, *, replace: bool = False) -> None:
-        await self._interactions.answer(request, post, rewrite=replace and request.pressed)
+        if not request.bare:
+            await self._interactions.answer(request, post, rewrite=replace and request.pressed)
+        elif post:  # an ordinary message has no interaction to answer
+            await self.send(request.place, post)
 
     async def reported(self, request: Request) -> Message | None:
         return request.subject
