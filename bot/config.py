@@ -1,6 +1,7 @@
 """The operator's settings: a TOML file, and the environment for secrets."""
 
 import os
+import re
 from pathlib import Path
 from typing import Annotated, Self
 
@@ -22,6 +23,7 @@ ENVIRONMENT = {
     "RIFQ_DATABASE_URL": ("database_url",),
     "RIFQ_DATA_DIR": ("data_dir",),
 }
+_PASSWORD = re.compile(r"://[^:/]*:(.+)@")
 
 
 def _address(*schemes: str) -> AfterValidator:
@@ -108,7 +110,8 @@ class Config(Table):
             self.discord.token,
             self.database_url,
         )
-        return [secret.get_secret_value() for secret in held if secret]
+        passwords = _PASSWORD.findall(self.database_url.get_secret_value())
+        return [secret.get_secret_value() for secret in held if secret] + passwords
 
 
 def load_config(path: Path | None = None) -> Config:

@@ -24,9 +24,8 @@ class Core:
 
     def serves(self, group: Group) -> bool:
         """Say whether the bot is in a group on this platform, and allowed to work there."""
-        allowed = self.config.allowed_groups
         return (
             group.platform == self.platform.name
             and group.left_at is None
-            and (not allowed or group.chat in allowed or group.former_chat in allowed)
+            and group.is_among(self.config.allowed_groups)
         )

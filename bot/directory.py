@@ -42,6 +42,10 @@ class Directory:
         async def read(transaction: Transaction) -> None:
             for group in await transaction.groups.changed_since(self._refreshed_at):
                 self._put(group)
+            # Every stored group is here by now, so one too many means that one was removed.
+            if await transaction.groups.count() < len(self._by_id):
+                for removed in self._by_id.keys() - await transaction.groups.ids():
+                    self._drop(removed)
 
         await self._database.insist(read)
         self._refreshed_at = started - _OVERLAP_SECONDS
@@ -63,6 +67,7 @@ class Directory:
     def _drop(self, group_id: int) -> None:
         if group := self._by_id.pop(group_id, None):
             for chat in filter(None, (group.chat, group.former_chat)):
-                self._by_chat.pop((group.platform, chat), None)
+                if self._by_chat.get((group.platform, chat)) is group:
+                    del self._by_chat[group.platform, chat]
             if group.review:
                 self._by_review[group.platform, group.review.channel].discard(group.id)

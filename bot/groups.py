@@ -59,6 +59,10 @@ class Group:
     def words(self) -> Catalogue:
         return catalogue(self.settings.language)
 
+    def is_among(self, allowed: frozenset[str]) -> bool:
+        """Say whether the operator's list admits it. An empty list admits any group."""
+        return not allowed or self.chat in allowed or self.former_chat in allowed
+
     def enforces_at(self, time: float) -> bool:
         return not self.settings.watching and time >= self.settings.paused_until
 

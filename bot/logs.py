@@ -1,5 +1,6 @@
 """The log: no member's text, and no secret."""
 
+import copy
 import logging
 import traceback
 from collections.abc import Collection
@@ -14,6 +15,10 @@ class _Discreet(logging.Formatter):
         self._secrets = secrets
 
     def format(self, record: logging.LogRecord) -> str:
+        record = copy.copy(record)
+        record.exc_text = None  # another handler may have left the full message here
+        if record.name.partition(".")[0] != "bot":
+            record.msg, record.args = f"{record.name}: {_without_values(record)}", None
         line = super().format(record)
         for secret in self._secrets:
             line = line.replace(secret, "[secret]")
@@ -23,6 +28,17 @@ class _Discreet(logging.Formatter):
         """Give an error's type and place. Its message might quote what a member wrote."""
         kind, _, trace = ei
         return "".join(traceback.format_tb(trace)) + (kind.__name__ if kind else "")
+
+
+def _without_values(record: logging.LogRecord) -> str:
+    """Keep a library's own words and its numbers. Any other value may be a payload."""
+    words = str(record.msg).partition("\n")[0]  # asyncio goes on to quote the failed call
+    if not (record.args and isinstance(record.args, tuple)):
+        return words
+    try:
+        return words % tuple(each if isinstance(each, int | float) else "…" for each in record.args)
+    except (TypeError, ValueError):
+        return words
 
 
 def start_logging(secrets: Collection[str]) -> None:

@@ -1,25 +1,30 @@
 """The running bot: one process, one store, and a station for each platform."""
 
 import asyncio
+import gc
 import logging
 import signal
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 
 from bot.config import Config
 from bot.core import Core
 from bot.directory import Directory
+from bot.housekeeping import Housekeeper
 from bot.logs import start_logging
+from bot.loops import halt, repeat
 from bot.platforms.base import Platform
 from bot.roster import Roster
-from bot.station import Station
+from bot.station import TICK_SECONDS, Station
 from bot.store.database import Database, open_database
+from bot.store.locks import file_lock
 from classifiers.classifier import Classifier
 from classifiers.errors import InputError
 
 log = logging.getLogger(__name__)
 
+STOP_SECONDS = 15  # more than a station takes to finish what is in hand
 NO_TOKEN = """no bot token. Get one, then run this again:
   Telegram: send /newbot to @BotFather, then  export TELEGRAM_BOT_TOKEN=...
   Discord:  create an application at https://discord.com/developers/applications,
@@ -31,13 +36,14 @@ class Service:
     """A bot that is running."""
 
     database: Database
+    housekeeper: Housekeeper
     stations: dict[Station, asyncio.Task[None]]
 
     async def idle(self) -> None:
         """Return once nothing is in hand or due."""
-        for station, task in self.stations.items():
-            if not task.done():
-                await station.idle()
+        await self.housekeeper.sweep_if_due()
+        for station in self.stations:
+            await station.idle()
 
     async def failure(self) -> None:
         """Wait while any platform works. One that cannot is reported, and leaves the others be."""
@@ -47,22 +53,42 @@ class Service:
             for task in failed:
                 if not working and len(failed) == 1:
                     task.result()
-                log.error("One platform has stopped: %s", task.exception())
+                error = task.exception()
+                expected = isinstance(error, InputError)
+                log.error(
+                    "One platform has stopped: %s",
+                    error if expected else "an internal error",
+                    exc_info=None if expected else error,
+                )
         raise InputError("no platform is left running")
 
 
 def serve(config: Config) -> None:
     """Run until SIGTERM or Ctrl-C."""
     start_logging(config.secrets)
-    with suppress(KeyboardInterrupt, asyncio.CancelledError):
-        asyncio.run(_serve(config))
+    try:
+        with suppress(KeyboardInterrupt, asyncio.CancelledError):
+            asyncio.run(_serve(config))
+    except InputError:
+        raise
+    except Exception:  # left to Python, its message would be printed, and might quote a member
+        log.exception("Rifq has crashed")
+        raise InputError("stopped by an internal error; please report the lines above") from None
 
 
 async def _serve(config: Config) -> None:
     main = asyncio.current_task()
     loop = asyncio.get_running_loop()
-    signal.signal(signal.SIGTERM, lambda *_: main and loop.call_soon_threadsafe(main.cancel))
+
+    def stop(*_: object) -> None:
+        if main and not main.cancelling():  # a second signal must not cut the first one's work
+            loop.call_soon_threadsafe(main.cancel)
+
+    signal.signal(signal.SIGTERM, stop)
     async with running(config) as service:
+        # Collecting what start-up left, or young objects by the hundred, only delays deletions.
+        gc.freeze()
+        gc.set_threshold(20_000)
         await service.failure()
 
 
@@ -70,21 +96,27 @@ async def _serve(config: Config) -> None:
 async def running(config: Config, classifier: Classifier | None = None) -> AsyncIterator[Service]:
     if not (config.telegram.token or config.discord.token):
         raise InputError(NO_TOKEN)
-    classifier = classifier or Classifier.load(config.model)
-    async with open_database(config) as database:
+    async with AsyncExitStack() as stack:
+        stack.enter_context(file_lock(config))
+        classifier = classifier or Classifier.load(config.model)
+        database = await stack.enter_async_context(open_database(config))
         directory = Directory(database)
         await directory.refresh()
         stations = [
             Station(Core(config, database, directory, classifier, platform, Roster(platform)))
             for platform in _platforms(config)
         ]
+        if config.monitoring.port:
+            from bot.monitoring import monitored
+
+            await stack.enter_async_context(monitored(config.monitoring, database, stations))
+        housekeeper = Housekeeper(config, database, directory)
+        sweeping = asyncio.create_task(repeat(housekeeper.sweep_if_due, TICK_SECONDS))
         tasks = {station: asyncio.create_task(station.run()) for station in stations}
         try:
-            yield Service(database, tasks)
+            yield Service(database, housekeeper, tasks)
         finally:
-            for task in tasks.values():
-                task.cancel()
-            await asyncio.gather(*tasks.values(), return_exceptions=True)
+            await asyncio.gather(halt(sweeping), halt(*tasks.values(), patience=STOP_SECONDS))
 
 
 def _platforms(config: Config) -> Iterator[Platform]:

@@ -3,20 +3,26 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 from bot.backoff import backoff
 from bot.commands.desk import Desk
 from bot.commands.table import menu
 from bot.core import Core
+from bot.heartbeat import Heartbeat
 from bot.intake import Reception
+from bot.loops import halt, repeat
 from bot.outbox.dispatcher import Dispatcher
+from bot.store.locks import Lease
 from classifiers.errors import InputError
 
 log = logging.getLogger(__name__)
 
 TICK_SECONDS = 1
+HANDOVER_SECONDS = 3  # for an adapter to hand over what it has queued
 DRAIN_SECONDS = 5
+DEAF_SECONDS = 30  # longer than a routine reconnection
+_GLANCE_SECONDS = 0.02
 
 
 class Station:
@@ -24,36 +30,70 @@ class Station:
 
     def __init__(self, core: Core) -> None:
         self.core = core
+        self._lease = Lease(core.config, core.platform.duties)
+        self._heartbeat = Heartbeat(core)
         self._desk = Desk(core)
-        self._dispatcher = Dispatcher(core)
         self.reception = Reception(core, self._desk)
+        self._dispatcher = Dispatcher(core, self.reception.is_behind)
+        self._stopped = False
+
+    @property
+    def active(self) -> bool:
+        return self._lease.held and not self._stopped
+
+    @property
+    def problem(self) -> str | None:
+        """Say why it is not doing its job, if so. A standby's job is to wait."""
+        if self._stopped:
+            return "stopped; the log says why"
+        if self._lease.standing_by:
+            return None
+        if not self.active or time.monotonic() - self._heartbeat.heard_at > DEAF_SECONDS:
+            return "not receiving messages"
+        return "messages cannot be judged" if self.reception.failing else None
 
     async def run(self) -> None:
         """Work until cancelled, then finish what is in hand. Raise InputError if it never can."""
-        await self._desk.recover()
-        ticking = asyncio.create_task(_repeat(self._tick, TICK_SECONDS))
         try:
-            await self._receive()
-        except asyncio.CancelledError:
-            await asyncio.wait(
-                [draining := asyncio.create_task(self.idle())], timeout=DRAIN_SECONDS
-            )
-            draining.cancel()
-            raise
+            await self._lease.run(self._work)
         finally:
-            ticking.cancel()
-            await self._desk.stop()
-            await self._dispatcher.stop()
-            await self.core.platform.close()
+            self._stopped = True
 
     async def idle(self) -> None:
         """Return once nothing is in hand or due."""
-        while True:
+        while self.active:
             await self.reception.idle()
+            await self._heartbeat.beat()
             await self._dispatcher.poll()
             if not (self._desk.busy or self._dispatcher.busy):
                 return
-            await asyncio.sleep(0.02)
+            await asyncio.sleep(_GLANCE_SECONDS)
+
+    async def _work(self) -> None:
+        await self.core.directory.refresh()  # up to the last that a predecessor wrote
+        await self._desk.recover()
+        self._dispatcher.start()
+        ticking = asyncio.create_task(repeat(self._tick, TICK_SECONDS))
+        receiving = asyncio.create_task(self._receive())
+        try:
+            await asyncio.shield(receiving)
+        except asyncio.CancelledError:
+            if self._lease.held:
+                await halt(receiving, patience=HANDOVER_SECONDS)
+                with suppress(TimeoutError):
+                    await self._drain()
+            raise
+        finally:
+            await asyncio.gather(halt(ticking, receiving), self._dispatcher.stop())
+            await self._desk.stop()
+            await self.core.platform.close()
+
+    async def _drain(self) -> None:
+        """A post that waits for its turn is stored, and can as well wait for the next start."""
+        async with asyncio.timeout(DRAIN_SECONDS):
+            await self.reception.idle()
+            while self._lease.held and (self._desk.busy or self._dispatcher.acting):  # noqa: ASYNC110
+                await asyncio.sleep(_GLANCE_SECONDS)
 
     async def _receive(self) -> None:
         failures = 0
@@ -71,12 +111,4 @@ class Station:
     async def _tick(self) -> None:
         await self.core.directory.refresh()
         await self._dispatcher.poll()
-
-
-async def _repeat(work: Callable[[], Awaitable[None]], seconds: float) -> None:
-    while True:
-        try:
-            await work()
-        except Exception:
-            log.exception("A periodic task failed")
-        await asyncio.sleep(seconds)
+        await self._heartbeat.beat()

@@ -12,13 +12,14 @@ _CACHED_OFFENCES = 50_000
 _LEDGER_OVERHEAD = 10  # an empty ledger weighs about as much as this many offences
 
 
-def _reach(group: Group) -> int:
+def reach(group: Group) -> int:
+    """Return how many seconds back an offence can bear on a decision."""
     return max(group.policy.memory, group.policy.strikes.expire_after, LONGEST_MUTE)
 
 
 async def load_ledger(transaction: Transaction, group: Group, now: float, *, live: bool) -> Ledger:
     """Load the live history, or the separate one of what was seen while watching."""
-    return Ledger(await transaction.cases.offences(group.id, now - _reach(group), live=live))
+    return Ledger(await transaction.cases.offences(group.id, now - reach(group), live=live))
 
 
 class Ledgers:
@@ -34,10 +35,10 @@ class Ledgers:
     ) -> Ledger:
         """Hand a ledger out. Unless it is kept again, as after a rollback, it is reloaded."""
         kept = self._kept.pop((group.id, live), None)
-        if kept and kept[:2] == (revision, _reach(group)):
+        if kept and kept[:2] == (revision, reach(group)):
             return kept[2]
         return await load_ledger(transaction, group, now, live=live)
 
     def keep(self, group: Group, revision: int, ledger: Ledger, *, live: bool) -> None:
         if len(ledger) <= 2 * MOST_OFFENCES:
-            self._kept[group.id, live] = (revision, _reach(group), ledger)
+            self._kept[group.id, live] = (revision, reach(group), ledger)

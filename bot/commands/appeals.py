@@ -44,7 +44,7 @@ async def plead(call: Call) -> Answer:
 
 async def own_cases(call: Call) -> list[tuple[Group, Case]]:
     """Return the cases in which something was done to the caller. Others are not theirs to see."""
-    core, within = call.core, call.found and call.found.id
+    core, within = call.core, call.found.id if call.found else None
     found = await call.read(lambda store: store.cases.of_member(call.user.id, within))
     return [
         (group, case)

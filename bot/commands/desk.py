@@ -15,6 +15,7 @@ from bot.commands.call import AlreadyDoneError, Answer, Call, ObjectionError
 from bot.commands.delivery import deliver
 from bot.commands.routing import route
 from bot.core import Core
+from bot.loops import halt
 from bot.platforms.base import STAFF, RefusedError, TransientError
 from bot.platforms.events import Request
 from bot.store.database import Transaction, UnavailableError
@@ -80,9 +81,8 @@ class Desk:
                 self._enqueue(request)
 
     async def stop(self) -> None:
-        for worker in self._workers:
-            worker.cancel()
-        await asyncio.gather(*self._workers, return_exceptions=True)
+        await halt(*self._workers)
+        self._queues.clear()
 
     def _is_heard(self, request: Request) -> bool:
         core = self._core

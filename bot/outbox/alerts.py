@@ -59,7 +59,8 @@ async def away(job: Job) -> None:
     words = job.group.words
     length = words.duration(float(job.task.note))
     text = say(words, f"away.{job.platform.name}", length=length)
-    await _reach(job, Post(lines(cards.heading(job.group), text)))
+    if not await _reach(job, Post(lines(cards.heading(job.group), text))) and job.group.home:
+        await job.platform.send(job.group.place(), Post(text))
 
 
 async def tell_reporter(job: Job) -> None:

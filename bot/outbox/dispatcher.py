@@ -10,6 +10,7 @@ from cachetools import TTLCache
 from bot.backoff import backoff
 from bot.core import Core
 from bot.groups import Group
+from bot.loops import halt
 from bot.outbox import alerts, notices, sanctions
 from bot.outbox.failures import record_failure
 from bot.outbox.job import Job
@@ -85,9 +86,7 @@ class Dispatcher:
 
     async def stop(self) -> None:
         self._stopped = True
-        for worker in self._workers.values():
-            worker.cancel()
-        await asyncio.gather(*self._workers.values(), return_exceptions=True)
+        await halt(*self._workers.values())
         self._workers.clear()  # one that was cancelled before it began has not removed itself
 
     def _follow(self, transaction: Transaction) -> None:

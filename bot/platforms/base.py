@@ -94,6 +94,14 @@ class Platform(Protocol):
     pace: float  # seconds between the bot's own posts in one place
     ephemeral: bool  # whether an answer in a group is seen by the asker alone
 
+    @property
+    def duties(self) -> Sequence[str]:
+        """Name what this process receives. No two processes may be doing the same one."""
+
+    @property
+    def listening(self) -> bool:
+        """Say whether a message sent now would arrive here, as far as can be known."""
+
     async def run(self, intake: Intake, menu: Sequence[MenuEntry], /) -> None:
         """Connect and deliver events until cancelled; raise InputError if it never can."""
 

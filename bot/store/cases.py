@@ -7,7 +7,7 @@ from typing import Any
 
 from cryptography.fernet import InvalidToken
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Select, bindparam, func, insert, select, update
+from sqlalchemy import ColumnElement, Select, bindparam, delete, func, insert, select, update
 
 from bot.cases import Case, Evidence, Status
 from bot.store.repository import Repository
@@ -53,9 +53,9 @@ _COUNTERS = (
 )
 _SET_COUNTERS = update(groups).where(groups.c.id == bindparam("group"))
 _ADD = insert(cases)
-_SAVE = update(cases).where(
-    cases.c.group_id == bindparam("group"), cases.c.number == bindparam("case")
-)
+_ONE = (cases.c.group_id == bindparam("group")) & (cases.c.number == bindparam("case"))
+_SAVE = update(cases).where(_ONE)
+_ERASE = delete(cases).where(_ONE)
 
 
 class Cases(Repository):
@@ -154,6 +154,35 @@ class Cases(Repository):
     async def waiting_since(self, moment: float, limit: int) -> list[Case]:
         """Return cases of any group that have been in the queue since before a moment."""
         query = _WHOLE.where(cases.c.status == Status.OPEN, cases.c.opened_at < moment)
+        return await self._load(query.limit(limit).with_for_update(skip_locked=True))
+
+    async def with_evidence_since(self, moment: float, limit: int) -> list[Case]:
+        """Return cases of any group that have held words or names since before a moment."""
+        held = cases.c.evidence.is_not(None) | (cases.c.author_handle != "")
+        query = _WHOLE.where(held, cases.c.opened_at < moment)
+        return await self._load(query.limit(limit).with_for_update(skip_locked=True))
+
+    async def naming(self, target: str) -> list[Case]:
+        """Return other members' cases whose evidence may hold a member's name."""
+        query = _WHOLE.where(cases.c.target == target, cases.c.evidence.is_not(None))
+        return await self._load(query)
+
+    async def erase(self, erased: Sequence[Case]) -> None:
+        if erased:
+            await self.advance(await self.counters({case.group for case in erased}))
+            await self._connection.execute(
+                _ERASE, [{"group": case.group, "case": case.number} for case in erased]
+            )
+
+    async def settled_before(
+        self, moment: float, group_ids: Collection[int], limit: int
+    ) -> list[Case]:
+        query = _WHOLE.where(
+            cases.c.group_id.in_(group_ids),
+            cases.c.time < moment,
+            cases.c.opened_at < moment,
+            cases.c.status != Status.OPEN,
+        )
         return await self._load(query.limit(limit))
 
     async def move(self, source: int, destination: int) -> None:

@@ -2,8 +2,10 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager
+import math
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager
 from typing import TypeVar
 
 from cryptography.fernet import Fernet
@@ -18,6 +20,7 @@ from bot.store.groups import Groups
 from bot.store.keys import load_key
 from bot.store.reports import Reports
 from bot.store.requests import Requests
+from bot.store.retention import Retention
 from bot.store.state import State
 from bot.store.tallies import Tallies
 from bot.store.tasks import Tasks
@@ -26,6 +29,7 @@ from classifiers.errors import InputError
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 _LONGEST_WAIT = 5
+_BAD_VALUES = ("22", "54")  # PostgreSQL's classes of error, which its driver leaves untyped
 
 
 class UnavailableError(Exception):
@@ -44,6 +48,7 @@ class Transaction:
         self.reports = Reports(connection, cipher)
         self.tallies = Tallies(connection, cipher)
         self.state = State(connection, cipher)
+        self.retention = Retention(connection, cipher)
 
 
 class Database:
@@ -52,6 +57,7 @@ class Database:
     def __init__(self, engine: AsyncEngine, cipher: Fernet) -> None:
         self.engine = engine
         self.on_commit: list[Callable[[Transaction], None]] = []
+        self.failed_at = -math.inf  # when it was last unavailable, on the monotonic clock
         self._cipher = cipher
         self._turn = asyncio.Lock()
 
@@ -65,6 +71,9 @@ class Database:
             except (DataError, IntegrityError, ProgrammingError):
                 raise
             except (DBAPIError, OSError) as error:
+                if (getattr(_origin(error), "sqlstate", None) or "").startswith(_BAD_VALUES):
+                    raise
+                self.failed_at = time.monotonic()
                 raise UnavailableError(_cause(error)) from None
             for listener in self.on_commit:
                 listener(transaction)
@@ -85,30 +94,57 @@ class Database:
 @asynccontextmanager
 async def open_database(config: Config) -> AsyncIterator[Database]:
     """Open the store, creating or migrating it, and check that the key is its own."""
-    engine = None
-    try:
-        try:
-            engine = create_engine(config)
+    async with opened(config) as engine:
+        with explained(location(config)):
             async with engine.begin() as connection:
                 await connection.run_sync(migrate)
-                cipher = await _unlock(connection, config)
-        except (DBAPIError, OSError) as error:
-            place = "database_url" if config.database_url else config.data_dir
-            raise InputError(f"cannot open the database at {place}: {_cause(error)}") from None
+                cipher = await unlock(connection, config)
         yield Database(engine, cipher)
+
+
+@asynccontextmanager
+async def opened(config: Config) -> AsyncIterator[AsyncEngine]:
+    """Reach the store as it is."""
+    with explained(location(config)):
+        engine = create_engine(config)
+    try:
+        yield engine
     finally:
-        if engine:
-            await engine.dispose()
+        await engine.dispose()
 
 
-async def _unlock(connection: AsyncConnection, config: Config) -> Fernet:
-    state = State(connection, Fernet(Fernet.generate_key()))  # nothing in it is encrypted
-    known = (await state.read("key")).get("fingerprint")
+def location(config: Config) -> str:
+    return "database_url" if config.database_url else str(config.data_dir)
+
+
+@contextmanager
+def explained(place: object) -> Iterator[None]:
+    """Put a driver's error in one line for the operator."""
+    try:
+        yield
+    except (DBAPIError, OSError) as error:
+        raise InputError(f"cannot use the database at {place}: {_cause(error)}") from None
+
+
+async def key_fingerprint(connection: AsyncConnection) -> str | None:
+    return (await _plain_state(connection).read("key")).get("fingerprint")
+
+
+async def unlock(connection: AsyncConnection, config: Config, *, anew: bool = False) -> Fernet:
+    known = None if anew else await key_fingerprint(connection)
     cipher, fingerprint = load_key(config.key_path, known)
     if known is None:
-        await state.write("key", {"fingerprint": fingerprint})
+        await _plain_state(connection).write("key", {"fingerprint": fingerprint})
     return cipher
 
 
+def _plain_state(connection: AsyncConnection) -> State:
+    return State(connection, Fernet(Fernet.generate_key()))  # nothing in it is encrypted
+
+
+def _origin(error: Exception) -> BaseException | None:
+    return error.orig if isinstance(error, DBAPIError) else error
+
+
 def _cause(error: Exception) -> str:
-    return " ".join(str(error.orig if isinstance(error, DBAPIError) else error).split())
+    return " ".join(str(_origin(error)).split()) or type(error).__name__

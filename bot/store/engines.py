@@ -1,16 +1,19 @@
 """Connecting to SQLite or PostgreSQL, and bringing its schema up to date."""
 
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from alembic import command
 from alembic.config import Config as AlembicConfig
-from alembic.util import CommandError
-from sqlalchemy import URL, Connection, event, make_url
-from sqlalchemy.exc import ArgumentError
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+from sqlalchemy import URL, Connection, event
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from bot.config import Config
+from bot.store import postgres
+from bot.store.keys import keep_private
 from classifiers.errors import InputError
 
 _PRAGMAS = ("journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON")
@@ -27,19 +30,18 @@ def create_engine(config: Config) -> AsyncEngine:
 
 
 def postgres_engine(address: str) -> AsyncEngine:
-    try:
-        url = make_url(address)
-    except (ArgumentError, ValueError):
-        url = None
-    if url is None or url.get_backend_name() not in ("postgresql", "postgres"):
-        raise InputError("database_url: expected postgresql://user:password@host/database")
-    return create_async_engine(url.set(drivername="postgresql+asyncpg"), hide_parameters=True)
+    return create_async_engine(
+        "postgresql+asyncpg://",
+        async_creator=partial(postgres.connect, address),
+        hide_parameters=True,
+    )
 
 
 def sqlite_engine(path: Path) -> AsyncEngine:
     path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not path.exists():
         path.touch(mode=0o600)  # SQLite gives its journals the same mode
+    keep_private(path)
     engine = create_async_engine(
         URL.create("sqlite+aiosqlite", database=str(path)),
         hide_parameters=True,
@@ -60,9 +62,22 @@ def migrate(connection: Connection) -> None:
     """Apply the migrations that are missing, all or none."""
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("BEGIN IMMEDIATE")  # its driver would commit each DDL alone
+    else:  # processes that start together take turns
+        connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('rifq migration'))")
+    if not is_current(connection):
+        command.upgrade(_alembic(connection), "head")
+
+
+def is_current(connection: Connection) -> bool:
+    """Say whether every migration has been applied."""
+    scripts = ScriptDirectory.from_config(_alembic(connection))
+    applied = MigrationContext.configure(connection).get_current_revision()
+    if applied not in (None, *(script.revision for script in scripts.walk_revisions())):
+        raise InputError("the database was written by a newer Rifq: upgrade this one")
+    return applied == scripts.get_current_head()
+
+
+def _alembic(connection: Connection) -> AlembicConfig:
     settings = AlembicConfig(attributes={"connection": connection})
     settings.set_main_option("script_location", "bot.store:migrations")
-    try:
-        command.upgrade(settings, "head")
-    except CommandError:
-        raise InputError("the database was written by a newer Rifq: upgrade this one") from None
+    return settings

@@ -62,7 +62,7 @@ cases = Table(
     Column("key", Text, nullable=False),
     Column("author", Text, nullable=False),
     Column("author_handle", Text, nullable=False),
-    Column("target", Text),
+    Column("target", Text, index=True),
     Column("time", Double, nullable=False),
     Column("opened_at", Double, nullable=False, index=True),
     Column("live", Boolean, nullable=False),

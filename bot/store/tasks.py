@@ -75,6 +75,13 @@ class Tasks(Repository):
         waiting = (tasks.c.due <= now) | (tasks.c.attempts > 0)
         return await self._connection.scalar(select(func.count()).where(waiting)) or 0
 
+    async def stuck(self, attempts: int) -> int:
+        """Count the sanctions that have failed at least so many times."""
+        query = select(func.count()).where(
+            tasks.c.lane == Lane.SANCTIONS, tasks.c.attempts >= attempts
+        )
+        return await self._connection.scalar(query) or 0
+
     async def finish(self, done: Sequence[Task]) -> None:
         await self._connection.execute(_FINISH, {"ids": [task.id for task in done]})
 

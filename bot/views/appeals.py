@@ -72,6 +72,8 @@ def report_outcome(group: Group, case: Case) -> Post:
 def _standing(case: Case) -> str:
     if case.offence.void:
         return case.status
+    if case.appeal is Appeal.WAIVED:
+        return "waived"
     if case.appeal is Appeal.HEARD:
         return "upheld" if case.status is Status.CONFIRMED else "unheard"
     return "waiting" if case.appeal is Appeal.WAITING else "appealable"

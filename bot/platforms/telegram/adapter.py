@@ -35,6 +35,7 @@ class TelegramPlatform:
     name = "telegram"
     pace = 1.0
     ephemeral = False
+    duties = (name,)
 
     def __init__(self, config: TelegramConfig) -> None:
         self._config = config
@@ -42,8 +43,14 @@ class TelegramPlatform:
         self._recent = Recent()
         self._signed_in = asyncio.Event()
         self._next_post = 0.0
+        self._contact = receiving.Contact()
+
+    @property
+    def listening(self) -> bool:
+        return self._contact.sound
 
     async def run(self, intake: Intake, entries: Sequence[MenuEntry], /) -> None:
+        await self._bot.request.initialize()  # again, if it was closed
         await sign_in(self._bot)
         self._signed_in.set()
         log.info("Telegram: signed in as @%s", self._bot.username)
@@ -55,9 +62,9 @@ class TelegramPlatform:
         registering = asyncio.create_task(menu.register(self._bot, entries))
         try:
             if self._config.webhook_url:
-                await webhook.listen(self._bot, self._config, deliver)
+                await webhook.listen(self._bot, self._config, deliver, self._contact)
             else:
-                await receiving.poll(self._bot, deliver)
+                await receiving.poll(self._bot, deliver, self._contact)
         finally:
             registering.cancel()
 
@@ -65,6 +72,7 @@ class TelegramPlatform:
         await self._signed_in.wait()
 
     async def close(self) -> None:
+        self._signed_in.clear()
         await self._bot.request.shutdown()
 
     def serves(self, chat: str) -> bool:

@@ -5,6 +5,8 @@ The library's own updater confirms them as soon as they are queued, so a crash w
 
 import asyncio
 import logging
+import math
+import time
 from collections.abc import Awaitable, Callable
 
 from telegram import Bot
@@ -27,12 +29,32 @@ _CONFLICT = (
 Deliver = Callable[[list[Raw]], Awaitable[None]]
 
 
-async def poll(bot: Bot, deliver: Deliver) -> None:
+class Contact:
+    """Whether Telegram has lately answered, and with no rival for its updates."""
+
+    def __init__(self) -> None:
+        self._made_at = self._contested_at = -math.inf
+
+    @property
+    def sound(self) -> bool:
+        return self._contested_at < time.monotonic() - 2 * POLL_SECONDS < self._made_at
+
+    def made(self) -> None:
+        self._made_at = time.monotonic()
+
+    def contested(self) -> None:
+        log.error(_CONFLICT)
+        self._contested_at = time.monotonic()
+
+
+async def poll(bot: Bot, deliver: Deliver, contact: Contact) -> None:
     offset: int | None = None
     failures, webhook_cleared = 0, False
     while True:
         try:
-            webhook_cleared = webhook_cleared or await bot.delete_webhook()
+            if not webhook_cleared:
+                webhook_cleared = await bot.delete_webhook()
+                contact.made()
             updates: list[Raw] = await bot.do_api_request(
                 "getUpdates",
                 {"offset": offset, "timeout": POLL_SECONDS, "allowed_updates": ALLOWED_UPDATES},
@@ -42,13 +64,14 @@ async def poll(bot: Bot, deliver: Deliver) -> None:
             raise InputError(WRONG_TOKEN) from None
         except TelegramError as error:
             if isinstance(error, Conflict):
-                log.error(_CONFLICT)
+                contact.contested()
             else:
                 log.warning("Fetching updates failed, and will be tried again: %s", error)
             await asyncio.sleep(wait_after(error) or backoff(failures, 15))
             failures += 1
             continue
         failures = 0
+        contact.made()
         if updates:
             await deliver(updates)
         # With nothing to confirm there is no offset, since ids restart after an idle week.

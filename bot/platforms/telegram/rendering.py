@@ -9,7 +9,7 @@ from telegram.constants import MessageLimit
 from bot.posts import Bold, Button, Link, Mention, Post, Span, Spoiler, fitted, words_of
 
 # Telegram turns handles, addresses and commands in plain text into pings and links.
-_ACTIVE = re.compile(r"[@/.](?=\w)")
+_ACTIVE = re.compile(r"[@/.](?=\w)|:(?=/)")
 _INSERTED = re.compile("(?<=\u2068)[^\u2069]*")
 _OWN_COMMAND = re.compile(r"/[a-z]+(?: \d+)?|[^@/.]*\d\.\d[^@/.]*")
 

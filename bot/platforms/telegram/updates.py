@@ -110,7 +110,7 @@ class Translator:
             channel=chat,
             id=str(raw["message_id"]),
             author=content.author(raw),
-            time=float(raw.get("edit_date", raw["date"]) if edited else raw["date"]),
+            time=float((edited and raw.get("edit_date")) or raw["date"]),
             text=content.words(raw),
             target=target,
             topic=content.topic(raw),

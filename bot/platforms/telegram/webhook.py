@@ -1,22 +1,28 @@
 """Receiving updates by webhook. Telegram sends each again until it is answered with success."""
 
 import asyncio
+import logging
 import secrets
+import time
+from contextlib import suppress
 
 from aiohttp import web
 from telegram import Bot
 
 from bot.config import TelegramConfig
-from bot.platforms.base import RefusedError
+from bot.platforms.base import RefusedError, TransientError
 from bot.platforms.telegram.client import translated
-from bot.platforms.telegram.receiving import Deliver
+from bot.platforms.telegram.receiving import POLL_SECONDS, Contact, Deliver
 from bot.platforms.telegram.updates import ALLOWED_UPDATES
 from classifiers.errors import InputError
 
+log = logging.getLogger(__name__)
+
 _SECRET_HEADER = "X-Telegram-Bot-Api-Secret-Token"
+_RETRIED_WITHIN = 120
 
 
-async def listen(bot: Bot, config: TelegramConfig, deliver: Deliver) -> None:
+async def listen(bot: Bot, config: TelegramConfig, deliver: Deliver, contact: Contact) -> None:
     secret = config.webhook_secret.get_secret_value() or secrets.token_urlsafe(32)
 
     async def receive(request: web.Request) -> web.Response:
@@ -40,7 +46,11 @@ async def listen(bot: Bot, config: TelegramConfig, deliver: Deliver) -> None:
             await bot.set_webhook(
                 config.webhook_url, secret_token=secret, allowed_updates=ALLOWED_UPDATES
             )
-        await asyncio.Event().wait()
+        contact.made()
+        while True:
+            await asyncio.sleep(POLL_SECONDS)
+            with suppress(RefusedError, TransientError), translated():
+                await _check(bot, config, contact)
     except OSError as error:
         raise InputError(f"telegram.webhook_port: cannot listen there: {error.strerror}") from None
     except RefusedError:
@@ -50,3 +60,15 @@ async def listen(bot: Bot, config: TelegramConfig, deliver: Deliver) -> None:
         ) from None
     finally:
         await runner.cleanup()
+
+
+async def _check(bot: Bot, config: TelegramConfig, contact: Contact) -> None:
+    """A quiet group and a broken proxy look the same from here, but not to Telegram."""
+    status = await bot.get_webhook_info()
+    failed_at = status.last_error_date.timestamp() if status.last_error_date else 0
+    if status.url != config.webhook_url:
+        contact.contested()
+    elif status.pending_update_count and time.time() - failed_at < _RETRIED_WITHIN:
+        log.error("Telegram cannot deliver to webhook_url: %s", status.last_error_message)
+    else:
+        contact.made()

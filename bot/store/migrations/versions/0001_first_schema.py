@@ -62,6 +62,7 @@ def upgrade() -> None:
     op.create_index("ix_cases_author", "cases", ["author", "group_id", "time"])
     op.create_index("ix_cases_opened_at", "cases", ["opened_at"])
     op.create_index("ix_cases_queue", "cases", ["status", "group_id", "priority", "number"])
+    op.create_index("ix_cases_target", "cases", ["target"])
     op.create_index("ix_cases_time", "cases", ["group_id", "time"])
     op.create_table(
         "changes",

@@ -1,0 +1,45 @@
+"""Dropping rows that have served their purpose, a bounded number at a time."""
+
+from sqlalchemy import ColumnElement, Table, delete, exists, select, tuple_, update
+
+from bot.cases import Status
+from bot.store.repository import Repository
+from bot.store.tables import cases, reports, requests, tallies
+from policies.durations import DAY
+
+BATCH = 200
+
+_AWAITED = exists().where(
+    cases.c.group_id == reports.c.group_id,
+    cases.c.number == reports.c.case,
+    cases.c.status == Status.OPEN,
+)
+
+
+class Retention(Repository):
+    """Each `drop_` returns how many rows went; a whole batch means that there may be more."""
+
+    async def drop_requests(self, before: float) -> int:
+        return await self._drop(requests, requests.c.time < before)
+
+    async def drop_reports(self, before: float) -> int:
+        """A report whose case still waits is kept, so that its maker hears the outcome."""
+        return await self._drop(reports, (reports.c.time < before) & ~_AWAITED)
+
+    async def drop_tallies(self, before: float) -> int:
+        return await self._drop(tallies, tallies.c.day < int(before // DAY))
+
+    async def drop_cases(self, group: int) -> int:
+        return await self._drop(cases, cases.c.group_id == group)
+
+    async def give_up_sealed(self) -> None:
+        """Drop all that is encrypted."""
+        await self._connection.execute(update(cases).values(evidence=None))
+        await self._connection.execute(update(requests).values(body=None))
+
+    async def _drop(self, table: Table, condition: ColumnElement[bool]) -> int:
+        batch = select(*table.primary_key).where(condition).limit(BATCH).correlate(None)
+        dropped = await self._connection.execute(
+            delete(table).where(tuple_(*table.primary_key).in_(batch))
+        )
+        return dropped.rowcount
