@@ -29,7 +29,7 @@ def compare_recipes(
     for number, (name, recipe) in enumerate(recipes.items(), 1):
         report(f"Recipe {number} of {len(recipes)}: {name}")
         outcome = run(recipe, parts, seed, lambda step: report(f"  {step}"))
-        size = sum(map(len, outcome.model.files.values()))
+        size = sum(len(outcome.model.read(file)) for file in outcome.model.files)
         results.append(
             Result(name, outcome.training_seconds, outcome.prediction_seconds, size, outcome.scores)
         )

@@ -13,9 +13,10 @@ def test_the_command_rewrites_the_tables_of_a_page_and_nothing_else(tmp_path, mo
     monkeypatch.setattr(samples, "with_categories", list)
     page = tmp_path / "page.md"
     names = ["scenarios", "classifiers", "consensus"]
-    page.write_text("".join(f"Prose\n<!-- {name} -->\nstale\n<!-- end -->\n" for name in names))
+    old = dict(zip(names, ["", "stale\n", ""], strict=True))
+    page.write_text("".join(f"Prose\n<!-- {name} -->\n{old[name]}<!-- end -->\n" for name in names))
 
-    command.regenerate(names, page=page)
+    command.regenerate(names, repeats=1, page=page)
 
     text = page.read_text("utf-8")
     assert (text.count("Prose"), text.count("stale")) == (3, 0)

@@ -25,6 +25,7 @@ def regenerate(
     rows: Annotated[
         int | None, typer.Option(min=100, help="Use only so many training rows, for a quick run.")
     ] = None,
+    repeats: Annotated[int, typer.Option(min=1, help="Splits to average for categories.")] = 5,
     page: Annotated[
         Path | None, typer.Option(exists=True, dir_okay=False, help="Rewrite this page's tables.")
     ] = None,
@@ -32,7 +33,7 @@ def regenerate(
     """Repeat each paper's main experiment on the open corpora."""
     if unknown := set(tables or []) - TABLES.keys():
         raise InputError(f"there is no table {min(unknown)!r}; choose from {', '.join(TABLES)}")
-    experiments = Experiments(open_corpora(corpora, rows), _say)
+    experiments = Experiments(open_corpora(corpora, rows), repeats, _say)
     for name in tables or TABLES:
         _say(f"Table: {name}")
         text = TABLES[name](experiments)
@@ -43,7 +44,7 @@ def regenerate(
 
 def _replace_table(page: Path, name: str, text: str) -> None:
     between = re.compile(rf"(?<=<!-- {name} -->\n).*?(?=<!-- end -->)", re.DOTALL)
-    updated, count = between.subn(lambda _: f"{text}\n", page.read_text("utf-8"))
+    updated, count = between.subn(lambda _: f"{text}\n", page.read_text("utf-8"), count=1)
     if not count:
         raise InputError(f"{page} has no place for it; add <!-- {name} --> and <!-- end --> lines")
     page.write_text(updated, "utf-8")

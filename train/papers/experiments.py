@@ -2,9 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 from classifiers.classifier import Classifier
 from classifiers.model import Model
+from classifiers.taxonomy import Category
 from train.corpora import Splits
 from train.dataset import Example
 from train.experiment import Outcome, divide, finish, run
@@ -29,6 +31,7 @@ class Experiments:
     """The experiments, on one set of corpora."""
 
     corpora: Splits
+    repeats: int  # of the experiments on categories, whose rows are too few to trust one split
     report: Callable[[str], None]
 
     def scenarios(self) -> str:
@@ -48,25 +51,23 @@ class Experiments:
         return f"{_sizes(splits[0])} That is at a share of 0.3.\n\n{table(headings, lines)}"
 
     def classifiers(self) -> str:
-        rows = categorised(self.corpora.train, SYRIAN_CATEGORIES, harmless_share=0.5)
-        parts = divide(rows, _CATEGORY_TEST_SHARE, _SEED)
+        splits = self._category_splits(SYRIAN_CATEGORIES, harmless_share=0.5)
         lines: list[list[Cell]] = []
         for name, (accuracy, f1) in published.CLASSIFIERS.items():
-            outcome = self._run(name, SYRIAN_RECIPES[name], parts)
-            found = _own_categories(outcome.model, parts.test)
+            outcomes, found = self._run_on_each(name, SYRIAN_RECIPES[name], splits)
             lines.append(
                 [
                     name,
-                    _beside(found.accuracy, accuracy),
-                    found.macro_precision,
-                    found.macro_recall,
-                    _beside(found.macro_f1, f1),
-                    f"{outcome.training_seconds:.1f}",
-                    round(outcome.prediction_seconds / len(parts.test) * 1e6),
+                    _beside(fmean(each.accuracy for each in found), accuracy),
+                    fmean(each.macro_precision for each in found),
+                    fmean(each.macro_recall for each in found),
+                    _beside(fmean(each.macro_f1 for each in found), f1),
+                    f"{fmean(each.training_seconds for each in outcomes):.1f}",
+                    round(fmean(e.prediction_seconds / e.scores.rows for e in outcomes) * 1e6),
                 ]
             )
         headings = ["Classifier", "Accuracy", "Precision", "Recall", "Macro-F1"]
-        return _page(parts, [*headings, "Training, s", "Prediction, µs a row"], lines)
+        return _page(splits[0], [*headings, "Training, s", "Prediction, µs a row"], lines)
 
     def networks_on_two_classes(self) -> str:
         lines: list[list[Cell]] = []
@@ -78,18 +79,21 @@ class Experiments:
         return _page(self._held_out, ["Network", *_TWO_CLASSES, "Training, s"], lines)
 
     def networks_on_six_classes(self) -> str:
-        rows = categorised(self.corpora.train, DISSERTATION_CATEGORIES, harmless_share=1 / 3)
-        parts = divide(rows, _CATEGORY_TEST_SHARE, _SEED)
+        splits = self._category_splits(DISSERTATION_CATEGORIES, harmless_share=1 / 3)
         classes = [HARMLESS, *DISSERTATION_CATEGORIES]
         lines: list[list[Cell]] = []
         for name, recipe in build_recipes([*NETWORKS, "svm"], {}).items():
-            found = _own_categories(self._run(name, recipe, parts).model, parts.test)
-            accuracy = _beside(found.accuracy, published.NETWORKS_ON_SIX_CLASSES.get(name))
-            by_class = [
-                found.classes[each].f1 if each in found.classes else None for each in classes
-            ]
-            lines.append([name, accuracy, found.macro_f1, *by_class])
-        return _page(parts, ["Recipe", "Accuracy", "Macro-F1", *classes], lines)
+            _, found = self._run_on_each(name, recipe, splits)
+            accuracy = fmean(each.accuracy for each in found)
+            lines.append(
+                [
+                    name,
+                    _beside(accuracy, published.NETWORKS_ON_SIX_CLASSES.get(name)),
+                    fmean(each.macro_f1 for each in found),
+                    *(_mean_f1(found, label) for label in classes),
+                ]
+            )
+        return _page(splits[0], ["Recipe", "Accuracy", "Macro-F1", *classes], lines)
 
     def consensus(self) -> str:
         recipe = build_recipes(["consensus"], {})["consensus"]
@@ -122,6 +126,19 @@ class Experiments:
     def _held_out(self) -> Splits:
         """The corpora's own validation and test parts, which the shipped model never learnt."""
         return self.corpora._replace(train=_two_classes(self.corpora.train))
+
+    def _category_splits(
+        self, categories: Sequence[Category], harmless_share: float
+    ) -> list[Splits]:
+        rows = categorised(self.corpora.train, categories, harmless_share)
+        return [divide(rows, _CATEGORY_TEST_SHARE, seed) for seed in range(self.repeats)]
+
+    def _run_on_each(
+        self, name: str, recipe: Recipe, splits: Sequence[Splits]
+    ) -> tuple[list[Outcome], list[Classification]]:
+        outcomes = [self._run(name, recipe, parts) for parts in splits]
+        pairs = zip(outcomes, splits, strict=True)
+        return outcomes, [_own_categories(each.model, parts.test) for each, parts in pairs]
 
     def _run(self, name: str, recipe: Recipe, parts: Splits) -> Outcome:
         self.report(f"  {name}, on {len(parts.train):,} rows")
@@ -160,6 +177,11 @@ def _own_categories(model: Model, test: Sequence[Example]) -> Classification:
         for choice, assessment in zip(choices, Classifier(model).assess(texts), strict=True)
     ]
     return score_categories(test, verdicts)
+
+
+def _mean_f1(found: Iterable[Classification], label: str) -> float | None:
+    scores = [each.classes[label].f1 for each in found if label in each.classes]
+    return fmean(scores) if scores else None
 
 
 def _figures(scores: Scores) -> list[float]:
