@@ -23,6 +23,10 @@ ENVIRONMENT = {
     "RIFQ_DATABASE_URL": ("database_url",),
     "RIFQ_DATA_DIR": ("data_dir",),
 }
+NO_TOKEN = """no bot token. Get one, then run this again:
+  Telegram: send /newbot to @BotFather, then  export TELEGRAM_BOT_TOKEN=...
+  Discord:  create an application at https://discord.com/developers/applications,
+            open Bot, press Reset Token, then  export DISCORD_BOT_TOKEN=..."""
 _PASSWORD = re.compile(r"://[^:/]*:(.+)@")
 
 
@@ -73,6 +77,7 @@ class PrivacyConfig(Table):
 
     keep_evidence: Duration = 30 * DAY
     keep_after_removal: Duration = 7 * DAY
+    policy_url: Annotated[str, _address("https", "http"), Field(max_length=500)] = ""
 
 
 class MonitoringConfig(Table):

@@ -8,6 +8,7 @@ from bot.i18n import Catalogue, isolate, without_overrides
 from policies.message import Person
 
 NAME_LENGTH = 32
+NO_GROUP = 0  # for a button that concerns none
 _NEVER_CUT = 80  # a span this short is a name or the bot's own words
 
 

@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 
-from bot.config import Config
+from bot.config import NO_TOKEN, Config
 from bot.core import Core
 from bot.directory import Directory
 from bot.housekeeping import Housekeeper
@@ -25,10 +25,6 @@ from classifiers.errors import InputError
 log = logging.getLogger(__name__)
 
 STOP_SECONDS = 15  # more than a station takes to finish what is in hand
-NO_TOKEN = """no bot token. Get one, then run this again:
-  Telegram: send /newbot to @BotFather, then  export TELEGRAM_BOT_TOKEN=...
-  Discord:  create an application at https://discord.com/developers/applications,
-            open Bot, press Reset Token, then  export DISCORD_BOT_TOKEN=..."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,5 +1,6 @@
 """Reading TOML that people wrote, and telling them which key is wrong."""
 
+import codecs
 import re
 import tomllib
 from pathlib import Path
@@ -11,7 +12,9 @@ from pydantic_core import ErrorDetails
 from classifiers.errors import InputError
 
 MAX_BYTES = 256 * 1024
-MAX_DOTS = 5_000  # tomllib takes quadratic time over a.key.with.many.parts
+MAX_KEY_PARTS = 16  # tomllib takes quadratic time over a.key.with.many.parts
+_KEY_PART = rb"""[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+"""
+_LONG_KEY = re.compile(rb"(?:^|[\[{,])(?:%s\.){%d}" % (_KEY_PART, MAX_KEY_PARTS), re.MULTILINE)
 
 Document = dict[str, Any]
 Model = TypeVar("Model", bound=BaseModel)
@@ -28,8 +31,10 @@ class MistakeError(InputError):
 
 
 def parse_toml(content: bytes) -> Document:
-    if len(content) > MAX_BYTES or content.count(b".") > MAX_DOTS:
-        raise InputError(f"too large: the limits are {MAX_BYTES // 1024} KB and {MAX_DOTS} dots")
+    if len(content) > MAX_BYTES:
+        raise InputError(f"too large: the limit is {MAX_BYTES // 1024} KB")
+    if _LONG_KEY.search(content.removeprefix(codecs.BOM_UTF8)):
+        raise InputError(f"too large: a dotted key may have {MAX_KEY_PARTS} parts at most")
     try:
         return tomllib.loads(content.decode("utf-8-sig"))
     except UnicodeDecodeError:
@@ -73,8 +78,9 @@ def _key(error: ErrorDetails, document: Document) -> str:
 
 def _expected(error: ErrorDetails) -> str:
     context = error.get("ctx", {})
-    choices = ", ".join(re.findall(r"'(\w+)'", context.get("expected", "")))
-    return choices or str(context.get("ge", context.get("le", "")))
+    if (limit := context.get("ge", context.get("le"))) is not None:
+        return f"{limit:g}"
+    return ", ".join(re.findall(r"'(\w+)'", context.get("expected", "")))
 
 
 def _describe(error: ErrorDetails, key: str) -> str:

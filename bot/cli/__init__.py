@@ -20,6 +20,11 @@ app.command()(simulating.simulate)
 app.command()(training.train)
 app.command()(training.evaluate)
 app.command()(training.compare)
+app.command()(serving.doctor)
+app.command()(serving.backup)
+app.command()(serving.restore)
+app.command()(serving.copy_to_postgres)
+app.command()(serving.new_key)
 
 
 def main() -> None:

@@ -1,9 +1,12 @@
 """The commands of someone who runs the bot."""
 
+import time
 from pathlib import Path
 from typing import Annotated
 
 import typer
+
+from classifiers.errors import InputError
 
 ConfigFile = Annotated[
     Path | None,
@@ -17,3 +20,97 @@ def run(config: ConfigFile = None) -> None:
     from bot.service import serve
 
     serve(load_config(config))
+
+
+def doctor(config: ConfigFile = None) -> None:
+    """Check the settings, tokens, model, database and key."""
+    import asyncio
+
+    from bot.config import load_config
+    from bot.doctor import Finding, examine
+    from bot.logs import start_logging
+
+    def show(finding: Finding) -> None:
+        heading = f"{'ok' if finding.sound else 'PROBLEM':9}{finding.subject:10}"
+        typer.echo(heading + f"\n{'':{len(heading)}}".join(finding.lines))
+
+    async def failed_checks() -> list[str]:
+        failed = []
+        async for finding in examine(settings):
+            show(finding)
+            failed += [] if finding.sound else [finding.subject]
+        return failed
+
+    settings = load_config(config)
+    start_logging(settings.secrets)
+    show(Finding("settings", True, [f"valid; new groups start in {settings.language!r}"]))
+    if failed := asyncio.run(failed_checks()):
+        raise InputError(f"not ready to run; fix what is marked PROBLEM: {', '.join(failed)}")
+
+
+def backup(
+    file: Annotated[Path | None, typer.Argument(help="Default: rifq-DATE-TIME.db here.")] = None,
+    config: ConfigFile = None,
+) -> None:
+    """Save the database to a file, even while the bot runs."""
+    import asyncio
+
+    from bot.config import load_config
+    from bot.maintenance import back_up
+
+    settings = load_config(config)
+    if file is None or file.is_dir():
+        file = (file or Path()) / time.strftime("rifq-%Y%m%d-%H%M%S.db")
+    typer.echo(f"Saved to {file}. {_contents(asyncio.run(back_up(settings, file)))}")
+    typer.echo(f"The key is not in it. Keep a copy of {settings.key_path} in another place.")
+
+
+def restore(
+    file: Annotated[Path, typer.Argument(help="A file from `rifq backup`.")],
+    config: ConfigFile = None,
+) -> None:
+    """Fill an empty database from a backup."""
+    import asyncio
+
+    from bot import maintenance
+    from bot.config import load_config
+
+    settings = load_config(config)
+    typer.echo(f"Restored. {_contents(asyncio.run(maintenance.restore(settings, file)))}")
+    if not settings.key_path.exists():
+        typer.echo(f"Put its key at {settings.key_path} before you start the bot.")
+
+
+def copy_to_postgres(config: ConfigFile = None) -> None:
+    """Copy the SQLite database in data_dir to database_url."""
+    import asyncio
+
+    from bot import maintenance
+    from bot.config import load_config
+
+    settings = load_config(config)
+    typer.echo(f"Copied. {_contents(asyncio.run(maintenance.copy_to_postgres(settings)))}")
+    typer.echo(f"Every machine that runs the bot needs a copy of {settings.key_path}.")
+
+
+def new_key(
+    config: ConfigFile = None,
+    yes: Annotated[bool, typer.Option("--yes", help="Do not ask first.")] = False,
+) -> None:
+    """Replace a lost key, giving up the stored evidence."""
+    import asyncio
+
+    from bot.config import load_config
+    from bot.maintenance import replace_key
+
+    settings = load_config(config)
+    if not (yes or settings.key_path.exists()):
+        typer.confirm(
+            "Erase the text and names in every case? Strikes and settings stay", abort=True
+        )
+    asyncio.run(replace_key(settings))
+    typer.echo(f"The new key is {settings.key_path}. Keep a copy of it.")
+
+
+def _contents(copied: tuple[int, int]) -> str:
+    return "Groups: {:,}; cases: {:,}.".format(*copied)

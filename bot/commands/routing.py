@@ -11,6 +11,8 @@ from bot.views import notices
 from policies.message import Person
 
 _MOST_GROUPS_OFFERED = 10
+# An introduction's buttons outlast a merger. Others do not, since it renumbers the cases.
+_INTRODUCTORY = ("setup", "alerts")
 
 
 async def route(call: Call) -> Answer:
@@ -20,7 +22,7 @@ async def route(call: Call) -> Answer:
     if call.name == "resume":
         await _resume(call)
     command = COMMANDS.get(call.name)
-    if command is None or (call.request.group is not None and call.found is None):
+    if command is None or (call.request.group and call.found is None):
         raise ObjectionError("refuse.expired")
     if command.rights and (question := await _authorise(call, command)):
         return question
@@ -43,6 +45,8 @@ def _group_of(call: Call) -> Group | None:
     if request.group is not None:
         # A button works in its own group, in that group's review chat, and in private.
         group = core.directory.get(request.group)
+        if group is None and call.name in _INTRODUCTORY:
+            group = next((it for it in core.directory if it.absorbed == request.group), None)
         if request.chat and group not in (here, *reviewed):
             return None
     elif request.chat and reviewed:

@@ -84,9 +84,10 @@ class Groups(Repository):
         of_group = changes.c.group_id == group
         last = await self._connection.scalar(select(func.max(changes.c.number)).where(of_group))
         number: int = (last or 0) + 1
+        body = _CHANGE.dump_json(change).decode()
         await self._connection.execute(
             insert(changes),
-            {"group_id": group, "number": number, "body": _CHANGE.dump_json(change).decode()},
+            {"group_id": group, "number": number, "member": change.by.id, "body": body},
         )
         await self._connection.execute(
             delete(changes).where(of_group, changes.c.number <= number - CHANGES_KEPT)
@@ -101,6 +102,12 @@ class Groups(Repository):
             .order_by(changes.c.number.desc())
         )
         return {number: _CHANGE.validate_json(body) for number, body in rows}
+
+    async def changes_by(self, member: str) -> list[tuple[int, Change]]:
+        rows = await self._connection.execute(
+            select(changes.c.group_id, changes.c.body).where(changes.c.member == member)
+        )
+        return [(group, _CHANGE.validate_json(body)) for group, body in rows]
 
     async def subscribe(self, group: int, member: str) -> None:
         await self._connection.execute(

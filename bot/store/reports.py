@@ -21,6 +21,11 @@ class Reports(Repository):
         )
         return list(await self._connection.scalars(query))
 
+    async def made_by(self, reporter: str) -> list[tuple[int, float]]:
+        """Return the group and time of each of a member's reports."""
+        query = select(reports.c.group_id, reports.c.time).where(reports.c.reporter == reporter)
+        return [(group, time) for group, time in await self._connection.execute(query)]
+
     async def count_since(self, reporter: str, moment: float) -> int:
         query = select(func.count()).where(reports.c.reporter == reporter, reports.c.time > moment)
         return await self._connection.scalar(query) or 0

@@ -43,6 +43,7 @@ changes = Table(
     metadata,
     _group(),
     Column("number", Integer, primary_key=True),
+    Column("member", Text, nullable=False, index=True),
     Column("body", Text, nullable=False),
 )
 

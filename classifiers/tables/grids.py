@@ -17,6 +17,8 @@ MAX_TITLE_ROWS = 30
 MAX_COLUMNS = 500
 MAX_SHEET_ROWS = 1_048_576  # Excel's own
 MAX_UNZIPPED_BYTES = 512 * MEGABYTE
+_DAMAGED_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
+_DAMAGED_WORKBOOK = (*_DAMAGED_ARCHIVE, LookupError, SyntaxError, TypeError, ValueError)
 
 # The first is in no text: where a table has one column, its commas separate nothing.
 _SEPARATORS = "\x1f,;\t|؛"
@@ -77,7 +79,7 @@ def read_workbook(file: BinaryIO, columns: Sequence[Column]) -> Iterator[Row]:
         header, rest = max(sheets, key=lambda found: len(found[0].places))
         require(columns, header.places, header.headings)
         yield from filter(None, (_row(line, cells, header) for line, cells in rest))
-    except (zipfile.BadZipFile, zlib.error, LookupError, SyntaxError, TypeError, ValueError):
+    except _DAMAGED_WORKBOOK:
         raise InputError("not a readable xlsx workbook; unzip it, or save it again") from None
 
 

@@ -10,7 +10,7 @@ import time
 from collections.abc import Awaitable, Callable
 
 from telegram import Bot
-from telegram.error import Conflict, InvalidToken, TelegramError
+from telegram.error import Conflict, EndPointNotFound, InvalidToken, TelegramError
 
 from bot.backoff import backoff
 from bot.platforms.telegram.client import WRONG_TOKEN, wait_after
@@ -60,7 +60,7 @@ async def poll(bot: Bot, deliver: Deliver, contact: Contact) -> None:
                 {"offset": offset, "timeout": POLL_SECONDS, "allowed_updates": ALLOWED_UPDATES},
                 read_timeout=POLL_SECONDS + 10,
             )
-        except InvalidToken:
+        except (InvalidToken, EndPointNotFound):  # the second is a raw request's name for it
             raise InputError(WRONG_TOKEN) from None
         except TelegramError as error:
             if isinstance(error, Conflict):

@@ -68,10 +68,12 @@ def upgrade() -> None:
         "changes",
         sa.Column("group_id", sa.Integer(), nullable=False),
         sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("member", sa.Text(), nullable=False),
         sa.Column("body", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["group_id"], ["groups.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("group_id", "number"),
     )
+    op.create_index("ix_changes_member", "changes", ["member"])
     op.create_table(
         "reports",
         sa.Column("group_id", sa.Integer(), nullable=False),

@@ -1,0 +1,112 @@
+"""/privacy, /mydata and /forgetme: what is kept, a member's own copy of it, and its erasure."""
+
+from datetime import UTC, datetime
+from typing import Any
+
+import orjson
+
+from bot.cases import Case, Origin
+from bot.casework.erasure import erase_member
+from bot.commands.call import Answer, Call, ObjectionError
+from bot.groups import Group
+from bot.posts import NO_GROUP, Button, File, Link, Post, lines, say
+from bot.store.database import Transaction
+
+MOST_EXPORTED = 1_000  # of the longest texts, still a file that both platforms take
+
+
+async def privacy(call: Call) -> Answer:
+    words, kept = call.words, call.core.config.privacy
+    address = kept.policy_url
+    text = lines(
+        say(words, "privacy.read"),
+        say(words, "privacy.kept", length=words.duration(kept.keep_evidence)),
+        say(words, "privacy.record"),
+        say(words, "privacy.removal", length=words.duration(kept.keep_after_removal)),
+        say(words, "privacy.choices"),
+        say(words, "privacy.policy", address=Link(address, address)) if address else None,
+    )
+    return Answer(Post(text))
+
+
+async def my_data(call: Call) -> Answer:
+    member = call.user.id
+    held = await call.read(lambda store: _collect(store, _groups(call), member))
+    if not any(held.values()):
+        return Answer(call.post("mydata.none"), private=True)
+    content = orjson.dumps({"member": member} | held, option=orjson.OPT_INDENT_2)
+    post = Post(say(call.words, "mydata.attached"), file=File("my-data.json", content))
+    return Answer(post, private=True)
+
+
+async def forget_me(call: Call) -> Answer:
+    words = call.words
+    group = call.found.id if call.found else NO_GROUP
+    text = lines(say(words, "forgetme.ask"), (), say(words, "forgetme.stays"))
+    return Answer(Post(text, ((Button(words("button.erase"), group, "erase"),),)), private=True)
+
+
+async def erase(call: Call) -> Answer:
+    """Erase the presser's own data. The answer is always the same, so it betrays no report."""
+    if not call.request.pressed:
+        raise ObjectionError("refuse.expired")
+    async with call.effect() as store:
+        await erase_member(store, _groups(call), call.user.id)
+    text = lines(say(call.words, "forgetme.done"), (), say(call.words, "forgetme.stays"))
+    return Answer(Post(text), private=True, replace=True)
+
+
+def _groups(call: Call) -> dict[int, Group]:
+    """Include those that the bot has left. An id on another platform is another person's."""
+    core = call.core
+    return {group.id: group for group in core.directory if group.platform == core.platform.name}
+
+
+async def _collect(store: Transaction, groups: dict[int, Group], member: str) -> dict[str, Any]:
+    cases = await store.cases.of_member(member, limit=MOST_EXPORTED)
+    exemption = f"member:{member}"
+    return {
+        "cases": [
+            _describe(groups[case.group], case)
+            for case in cases
+            # That a message was reported, and nothing more, could point to who reported it.
+            if case.group in groups and (case.penalised or case.origin is not Origin.REPORT)
+        ],
+        "reports_made": [
+            {"group": groups[group].title, "time": _date(time)}
+            for group, time in await store.reports.made_by(member)
+            if group in groups
+        ],
+        "settings_changed": [
+            {"group": groups[group].title, "time": _date(change.time), "command": change.summary}
+            for group, change in await store.groups.changes_by(member)
+            if group in groups
+        ],
+        "alerts_from": [
+            groups[group].title
+            for group in await store.groups.subscriptions(member)
+            if group in groups
+        ],
+        "exempt_in": [g.title for g in groups.values() if exemption in g.settings.exemptions],
+    }
+
+
+def _describe(group: Group, case: Case) -> dict[str, Any]:
+    """Leave out what is another person's: the target, reporters, the moderator and their note."""
+    return {
+        "group": group.title,
+        "number": case.number,
+        "time": _date(case.offence.time),
+        "name": case.evidence.author_name,
+        "handle": case.author_handle,
+        "text": case.evidence.text,
+        "categories": case.offence.categories,
+        "actions": case.imposed,
+        "strike": case.live and case.offence.strike,
+        "overturned": case.offence.void,
+        "appeal": case.evidence.plea,
+    }
+
+
+def _date(moment: float) -> str:
+    return datetime.fromtimestamp(moment, UTC).isoformat(timespec="seconds")
