@@ -1,14 +1,16 @@
 """A group's past, as the engine sees it."""
 
-from collections import defaultdict, deque
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import TypeVar
 
 from policies.decision import Offence
 from policies.message import Message
 
 # Patterns look at this many of a member's latest offences, so a raid costs no more per message.
 DEPTH = 100
+
+Item = TypeVar("Item")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,8 +29,8 @@ class Ledger:
 
     def __init__(self, offences: Iterable[Offence] = ()) -> None:
         self._offences: dict[str, Offence] = {}
-        self._involving: defaultdict[str, deque[str]] = defaultdict(lambda: deque(maxlen=DEPTH))
-        self._strikes: defaultdict[str, deque[float]] = defaultdict(lambda: deque(maxlen=DEPTH))
+        self._involving: dict[str, tuple[str, ...]] = {}
+        self._strikes: dict[str, tuple[float, ...]] = {}
         self._muted_until: dict[str, float] = {}
         for offence in offences:
             self.remember(offence)
@@ -46,9 +48,9 @@ class Ledger:
         if earlier is None:
             for member in (offence.author, offence.target):
                 if member is not None:
-                    self._involving[member].append(offence.key)
+                    _append(self._involving, member, offence.key)
         if offence.strike and not (earlier and earlier.strike):
-            self._strikes[offence.author].append(offence.time)
+            _append(self._strikes, offence.author, offence.time)
         if offence.muted_until and offence.muted_until > self._muted_until.get(offence.author, 0):
             self._muted_until[offence.author] = offence.muted_until
 
@@ -60,8 +62,13 @@ class Ledger:
         keys.pop(message.key, None)
         return History(
             offences=tuple(map(self._offences.__getitem__, keys)),
-            strikes=tuple(self._strikes.get(author, ())),
+            strikes=self._strikes.get(author, ()),
             muted_until=self._muted_until.get(author, 0.0),
             earlier=self._offences.get(message.key),
             repeats=repeats,
         )
+
+
+def _append(latest: dict[str, tuple[Item, ...]], member: str, item: Item) -> None:
+    """Most members have one entry, for which a deque would take ten times a tuple's memory."""
+    latest[member] = (*latest.get(member, ())[1 - DEPTH :], item)

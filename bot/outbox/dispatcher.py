@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from collections import OrderedDict
 from collections.abc import Awaitable, Callable, Sequence
 
 from cachetools import TTLCache
@@ -21,6 +22,7 @@ from bot.tasks import LANE_OF, Kind, Lane, Task
 
 log = logging.getLogger(__name__)
 
+MOST_AT_WORK = {Lane.SANCTIONS: 40, Lane.NOTICES: 10, Lane.ALERTS: 10}  # groups, resting ones aside
 LONGEST_WAIT = 300
 # While the intake is behind, a group's deletions gather for this long and go in one call.
 GATHER_SECONDS = 0.4
@@ -63,7 +65,8 @@ class Dispatcher:
         self._woken: set[LaneKey] = set()
         self._pacer = Pacer(core.platform.pace)
         self._reached: TTLCache[int, set[str]] = TTLCache(maxsize=10_000, ttl=3_600)
-        self._resting: set[LaneKey] = set()
+        self._at_work: dict[Lane, set[int]] = {lane: set() for lane in Lane}
+        self._in_line: dict[Lane, OrderedDict[int, None]] = {lane: OrderedDict() for lane in Lane}
         self._stopped = True
         core.database.on_commit.append(self._follow)
 
@@ -74,7 +77,7 @@ class Dispatcher:
     @property
     def acting(self) -> bool:
         """Whether any lane is at work, and not just waiting for its turn."""
-        return bool(self._workers.keys() - self._resting)
+        return any(self._at_work.values())
 
     def start(self) -> None:
         self._stopped = False
@@ -87,7 +90,9 @@ class Dispatcher:
     async def stop(self) -> None:
         self._stopped = True
         await halt(*self._workers.values())
-        self._workers.clear()  # one that was cancelled before it began has not removed itself
+        # A worker that was cancelled before it began has not removed itself.
+        for held in (self._workers, *self._at_work.values(), *self._in_line.values()):
+            held.clear()
 
     def _follow(self, transaction: Transaction) -> None:
         now = time.time()
@@ -100,7 +105,20 @@ class Dispatcher:
             return
         self._woken.add(key)
         if key not in self._workers:
-            self._workers[key] = asyncio.create_task(self._work(key))
+            self._in_line[key[1]][key[0]] = None
+            self._admit(key[1])
+
+    def _admit(self, lane: Lane) -> None:
+        """Thousands at once would fill memory, and queue for the database ahead of the intake."""
+        line, at_work = self._in_line[lane], self._at_work[lane]
+        while line and len(at_work) < MOST_AT_WORK[lane] and not self._stopped:
+            group, _ = line.popitem(last=False)
+            at_work.add(group)
+            self._workers[group, lane] = asyncio.create_task(self._work((group, lane)))
+
+    def _make_way(self, group: int, lane: Lane) -> None:
+        self._at_work[lane].discard(group)
+        self._admit(lane)
 
     def _group(self, key: LaneKey) -> Group | None:
         core = self._core
@@ -125,13 +143,12 @@ class Dispatcher:
             log.exception("Group %d: the %s lane failed, and will start again", *key)
         finally:
             del self._workers[key]
+            self._make_way(*key)
 
     async def _rest(self, key: LaneKey, seconds: float) -> None:
-        self._resting.add(key)
-        try:
-            await asyncio.sleep(seconds)
-        finally:
-            self._resting.discard(key)
+        self._make_way(*key)
+        await asyncio.sleep(seconds)
+        self._at_work[key[1]].add(key[0])
 
     async def _serve(self, key: LaneKey, group: Group, tasks: Sequence[Task], due: int) -> None:
         first = tasks[0]
