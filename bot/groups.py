@@ -47,6 +47,7 @@ class Group:
     settings: Settings
     home: str = ""  # the channel for what concerns no message in particular
     former_chat: str | None = None
+    absorbed: int | None = None  # the group its new chat was taken for, until news of the move
     review: Place | None = None
     advised: frozenset[str] = frozenset()  # the problems that its admins have been told of
     left_at: float | None = None

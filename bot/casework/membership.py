@@ -72,6 +72,7 @@ async def migrate(core: Core, event: Migrated) -> None:
                 chat=event.new_chat,
                 home=event.new_chat,
                 former_chat=event.chat,
+                absorbed=newcomer.id if newcomer else None,
                 left_at=None,
             )
         )
