@@ -9,7 +9,7 @@ from policies.durations import MINUTE, split_duration
 from policies.message import Message, Person
 
 _ID = re.compile(r"-?[0-9]{3,20}")
-_NUMBER = re.compile(r"#?(\d{1,9})")
+_NUMBER = re.compile(r"#?(\d{1,7})")  # any longer, and it is a member's id
 _ARABIC = {
     spelling: word
     for word, spellings in {

@@ -8,7 +8,7 @@ from bot.commands.call import Answer, Call, ObjectionError
 from bot.platforms.base import STAFF
 from bot.tasks import Kind, Task
 from policies.decision import Action
-from policies.durations import HOUR
+from policies.durations import HOUR, split_duration
 from policies.message import Message, Person
 from policies.schema import LONGEST_MUTE, Response
 
@@ -41,6 +41,9 @@ async def mute(call: Call) -> Answer:
 
 async def ban(call: Call) -> Answer:
     member, note = await member_in(call, call.argument)
+    length, rest = split_duration(note)
+    if length and not rest:  # other bots ban for a time, and this must not pass for that
+        raise ObjectionError("refuse.timed_ban")
     return await _order(call, member, response_of(Action.BAN), note)
 
 

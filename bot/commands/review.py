@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.cases import Appeal, Case, Status
 from bot.casework import rulings
-from bot.commands.arguments import member_in, number_in, numbered_case, subject_of
+from bot.commands.arguments import member_in, number_in, numbered_case, split_word, subject_of
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.commands.changes import with_entries, write_change
 from bot.commands.moderation import is_admin, refuse_admins, response_of
@@ -74,7 +74,8 @@ async def dismiss_rest(call: Call) -> Answer:
 
 async def pardon(call: Call) -> Answer:
     """Take back one case: the numbered one, the one replied to, or the member's latest."""
-    word = call.argument if number_in(call.argument) else str(await _latest_penalty(call))
+    word, _ = split_word(call.argument)
+    word = word if number_in(word) else str(await _latest_penalty(call))
     async with call.effect() as store:
         case = await _case(call, store, word)
         if case.offence.void:
