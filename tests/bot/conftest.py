@@ -1,3 +1,4 @@
+import math
 import sys
 from types import SimpleNamespace
 
@@ -63,6 +64,7 @@ def shipped_classifier():
 async def stopped_bot(server, classifier, clock, tmp_path, monkeypatch):
     for adapter in (TelegramPlatform, DiscordPlatform):
         monkeypatch.setattr(adapter, "pace", 0)
+    monkeypatch.setattr("bot.platforms.telegram.adapter.POSTS_A_SECOND", math.inf)
     bot = Bot(server, classifier, clock, tmp_path / "data")
     yield bot
     await bot.stop()

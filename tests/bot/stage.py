@@ -6,6 +6,8 @@ import time
 from contextlib import AsyncExitStack
 from types import SimpleNamespace
 
+import pytest
+
 from bot.config import Config
 from bot.service import running
 from classifiers.assessment import Assessment, Term
@@ -56,8 +58,16 @@ class Clock:
 
 
 def shown(*posts):
-    """Return what posts read as, without the invisible marks that keep them in order."""
-    return re.sub("[\u200e\u200f\u2068\u2069]", "", "\n".join(post.text for post in posts))
+    """Return what posts read as, without their invisible marks."""
+    return re.sub("[\u200f\u2060\u2068\u2069]", "", "\n".join(post.text for post in posts))
+
+
+def notices(server, group, member):
+    return [post for post in server.posts_in(group) if member.id in post.pings]
+
+
+def in_about(seconds):
+    return pytest.approx(time.time() + seconds, abs=20)
 
 
 class Bot:
@@ -124,6 +134,14 @@ class Bot:
 
     async def press(self, post, user, words):
         return await self.answers(self.server.press(post, user, words))
+
+    async def link(self, room, group, admin=None):
+        """Make a room a group's review chat, as the bot says to, and return its last answer."""
+        admin = admin or group.owner
+        if self.server.platform == "discord":
+            return shown(*await self.command(room, admin, "reviewchat"))
+        code = shown(*await self.command(group, group.owner, "reviewchat")).split()[-1]
+        return shown(*await self.command(room, admin, "reviewchat", code=code))
 
     async def cases(self, group):
         """List a group's stored cases, oldest first."""

@@ -8,6 +8,10 @@ MODERATING = ("delete", "restrict", "ban")
 RIGHTS = (*MODERATING, "manage", "pin")
 
 
+def _now():
+    return time.time()  # looked up each time, since a test may move the clock
+
+
 @dataclass(eq=False)
 class User:
     id: str
@@ -77,7 +81,7 @@ class Message:
     text: str
     time: float  # as the platform dates it
     payload: dict = field(default_factory=dict, repr=False)
-    sent_at: float = field(default_factory=time.time, repr=False)
+    sent_at: float = field(default_factory=_now, repr=False)
     deleted_at: float | None = None
 
     @property
@@ -145,7 +149,7 @@ class Ask:
     channel: Channel | None
     earlier: int  # how many posts the bot had made before it
     message: Message | None = None  # the typed command, or the post that was pressed
-    time: float = field(default_factory=time.time)
+    time: float = field(default_factory=_now)
     acknowledged: bool = False  # of a press or a Discord interaction
 
 
@@ -156,6 +160,6 @@ class Call:
     action: str  # a name that both platforms share, such as "delete"; else the method
     method: str
     params: dict
-    time: float = field(default_factory=time.time)
+    time: float = field(default_factory=_now)
     status: int | None = None  # None while in flight; 0 if the connection was dropped
     error: str = ""

@@ -19,7 +19,9 @@ from bot.posts import Bold, Button, File, Link, Mention, Post, Spoiler
 from classifiers.errors import InputError
 from policies.durations import DAY, HOUR
 from policies.message import Message
-from tests.servers.discord import DiscordServer, markup, objects
+from tests.servers.discord import markup, objects
+
+pytestmark = pytest.mark.only("discord")
 
 WORDS = {"en": "Does it", "ar": "يفعلها"}
 ARGUMENTS = ("member", "duration", "role", "file")
@@ -55,24 +57,6 @@ class Inbox:
     @property
     def texts(self):
         return [message.text for message in self.of(Message)]
-
-
-@pytest.fixture
-async def server():
-    async with DiscordServer() as server:
-        yield server
-
-
-@pytest.fixture
-def group(server):
-    group = server.group()
-    server.add_bot(group)
-    return group
-
-
-@pytest.fixture
-def sara(server, group):
-    return server.join(group, "Sara")
 
 
 @pytest.fixture
