@@ -17,9 +17,11 @@ from bot.simulation.exports.entry import wall_clock
 from bot.simulation.report.charts import HOURLY_STEPS, daily_load, threshold_plot, timeline
 from bot.simulation.simulation import Simulation
 from bot.simulation.verdict import Outcome
+from bot.views.labels import rule_name
 from classifiers.severity import Level
 from policies.decision import Action
 from policies.durations import DAY
+from policies.schema import Preset
 
 _FOLDER = Path(__file__).parent
 
@@ -67,9 +69,8 @@ def _environment(words: Catalogue) -> Environment:
     def date(wall: float, form: str = "d MMM y") -> str:
         return format_datetime(wall_clock(wall), form, locale=words.language)
 
-    def label(kind: str, name: str) -> str:
-        """Translate a preset's or a rule's name, unless it is the user's own."""
-        return words(f"{kind}.{name}") if f"{kind}.{name}" in words.entries else name
+    def policy_name(name: str) -> str:
+        return words(f"preset.{name}") if name in list(Preset) else name
 
     environment = Environment(
         loader=FileSystemLoader(_FOLDER),
@@ -83,9 +84,9 @@ def _environment(words: Catalogue) -> Environment:
         "name": name_of,
         "number": "{:,}".format,
         "percent": "{:.1%}".format,
-        "policy": partial(label, "preset"),
+        "policy": policy_name,
         "quote": lambda text, length: shorten(without_overrides(text), length),
-        "rule": partial(label, "report.rule"),
+        "rule": partial(rule_name, words),
         "translate": words,
     }
     environment.globals |= {
