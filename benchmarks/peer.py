@@ -28,8 +28,5 @@ def peer_python(*packages: str) -> Path:
 
 def peer_verdicts(python: Path, texts: Sequence[str]) -> list[bool]:
     """Say which texts the peer finds toxic."""
-    return list(
-        json.loads(
-            subprocess.check_output([python, "-c", _CLASSIFY], input=json.dumps(texts), text=True)
-        )
-    )
+    command = [str(python), "-W", "ignore", "-c", _CLASSIFY]
+    return list(json.loads(subprocess.check_output(command, input=json.dumps(texts), text=True)))

@@ -1,13 +1,13 @@
 """Texts in, assessments out, with a bounded cache in front of the model."""
 
-from collections.abc import Mapping, Sequence
-from itertools import accumulate, chain
+from collections.abc import Sequence
 from pathlib import Path
 from threading import Lock
 from typing import Self
 
 import numpy as np
 from cachetools import FIFOCache
+from numpy.typing import NDArray
 
 from classifiers.assessment import Assessment
 from classifiers.explanation import explain
@@ -15,13 +15,13 @@ from classifiers.languages import is_foreign
 from classifiers.manifest import Thresholds
 from classifiers.model import SHIPPED_MODEL, Model
 from classifiers.normaliser import normalise
-from classifiers.taxonomy import Category
 from classifiers.windows import windows
 
 DEFAULT_CACHE_SIZE = 20_000
 
-_BATCH_SIZE = 256
+_BATCH_SIZE = 512
 _DECIMALS = 3
+_CLEARLY_ABUSIVE = 2.0  # log-odds at which a window adds its categories to the worst one's
 # Most messages are harmless, and these cover every harmless verdict.
 _HARMLESS = [Assessment(step / 10**_DECIMALS) for step in range(10**_DECIMALS + 1)]
 
@@ -59,32 +59,42 @@ class Classifier:
         return [known[text] for text in texts]
 
     def _judge(self, texts: Sequence[str]) -> list[Assessment]:
-        manifest = self.model.manifest
         cleaned = list(map(self.model.preprocess, texts))
-        pieces = [windows(text, manifest.longest_text) for text in cleaned]
-        scores = self.model.log_odds(list(chain.from_iterable(pieces)))
-        probabilities = (0.5 + 0.5 * np.tanh(scores / 2)).round(_DECIMALS)
-        bounds = [0, *accumulate(map(len, pieces))]
-        worst = np.maximum.reduceat(probabilities[:, 0], bounds[:-1]).tolist()
-        unsure = manifest.thresholds.unsure
-        assessments = []
-        for row, probability in enumerate(worst):
-            if probability < unsure:
-                assessments.append(_HARMLESS[round(probability * 10**_DECIMALS)])
-                continue
-            own = probabilities[bounds[row] : bounds[row + 1]]
-            found = own[own[:, 0] >= min(probability, manifest.thresholds.sure), 1:].max(axis=0)
-            categories = dict(zip(manifest.categories, found.tolist(), strict=True))
-            assessments.append(self._describe(texts[row], probability, categories))
+        probabilities = (0.5 + 0.5 * np.tanh(self._log_odds(cleaned) / 2)).round(_DECIMALS)
+        steps = (probabilities[:, 0] * 10**_DECIMALS).round().astype(int)
+        assessments = [_HARMLESS[step] for step in steps.tolist()]
+        for row in (probabilities[:, 0] >= self.thresholds.unsure).nonzero()[0].tolist():
+            text = texts[row]
+            plain = cleaned[row] if self.model.preprocess is normalise else normalise(text)
+            assessments[row] = self._describe(text, plain, *probabilities[row].tolist())
         return assessments
 
+    def _log_odds(self, texts: Sequence[str]) -> NDArray[np.float64]:
+        """Score short texts whole, and each long one as the worst of its windows."""
+        longest = self.model.manifest.longest_text
+        pieces = list(texts)
+        long_texts = []
+        for row, text in enumerate(texts):
+            if longest and text.count(" ") >= longest:
+                discounts = windows(text, longest)
+                long_texts.append((row, len(pieces), list(discounts.values())))
+                pieces[row] = ""
+                pieces += discounts
+        scores = self.model.log_odds(pieces)
+        for row, first, amounts in long_texts:
+            own = scores[first : first + len(amounts)]
+            own[:, 0] -= amounts
+            worst = own[:, 0].max()
+            scores[row] = own[own[:, 0] >= min(worst, _CLEARLY_ABUSIVE)].max(axis=0)
+        return scores[: len(texts)]
+
     def _describe(
-        self, text: str, probability: float, categories: Mapping[Category, float]
+        self, text: str, plain: str, probability: float, *categories: float
     ) -> Assessment:
-        words = normalise(text).split()
-        if not any(map(str.isalpha, "".join(words))):
+        if not any(map(str.isalpha, plain)):
             return _HARMLESS[0]
-        found, terms, emphasis = explain(words, categories)
+        by_category = dict(zip(self.model.manifest.categories, categories, strict=True))
+        found, terms, emphasis = explain(plain.split(), by_category)
         if is_foreign(text):
             # The model is guessing, so at most a moderator is asked, and only over a listed term.
             if not terms:

@@ -1,6 +1,7 @@
 """The shipped model's features: hashed letter groups, words, word pairs and lexicon tags."""
 
 from collections.abc import Sequence
+from typing import Any
 from zlib import crc32
 
 import numpy as np
@@ -15,7 +16,7 @@ _START = "^"  # opens every text; the normaliser never leaves one
 _SPACE = np.uint32(ord(" "))
 _MIXER = np.uint32(0x9E3779B1)
 _SHIFT = np.uint32(32 - HASH_BITS)
-# What each word feature pairs up, as rows of `context` below. The first three depend on no neighbour.
+# What each word feature pairs up, as rows of `context` below. The first few need no neighbour.
 _PREVIOUS, _WORD, _NEXT, _PREVIOUS_TAG, _TAG, _NEXT_TAG, _SECTION = range(7)
 _PAIRS = np.array(
     [
@@ -35,7 +36,7 @@ _SALTS = np.arange(1, _PAIRS.shape[1] + 1, dtype=np.uint32)[:, None] << np.uint3
 LONE_WORD_FEATURES = 3
 
 
-def hash_words(texts: Sequence[str]) -> dict[str, NDArray[np.generic]]:
+def hash_words(texts: Sequence[str]) -> dict[str, NDArray[Any]]:
     """Hash a whole batch of normalised texts at once. Feature 0 stands for none.
 
     Returns:
@@ -84,4 +85,5 @@ def _hash_neighbours(
     context *= ~starts
     first, second = context[_PAIRS]
     mixed = (((first + _SALTS) * _MIXER) ^ second) * _MIXER
-    return ((mixed >> _SHIFT) * ((first != 0) & (second != 0))).view(np.int32)
+    features: NDArray[np.uint32] = (mixed >> _SHIFT) * ((first != 0) & (second != 0))
+    return features.view(np.int32)

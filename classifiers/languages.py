@@ -14,12 +14,13 @@ _FUNCTION_WORDS = {
     "Turkish": "bir bu ve için çok değil sen seni sana beni var yok nasıl daha gibi ile evet",
 }
 _MARKERS = frozenset(" ".join(_FUNCTION_WORDS.values()).split())
-_OWN_LETTERS = re.compile("[ںٹڈڑێۆڕڵşğıîê]")
+_OWN_LETTER_TO_WORD_END = re.compile(r"[ںٹڈڑێۆڕڵşğıîê]\w*")
 _WORD = re.compile(r"[\w']+")
 _WORDS_PER_MARKER = 5
 
 
 def is_foreign(text: str) -> bool:
-    words = _WORD.findall(text.lower().replace("’", "'"))
-    markers = sum(word in _MARKERS or bool(_OWN_LETTERS.search(word)) for word in words)
+    lower = text.lower().replace("’", "'")
+    words = _WORD.findall(lower)
+    markers = sum(map(_MARKERS.__contains__, words)) + len(_OWN_LETTER_TO_WORD_END.findall(lower))
     return markers > 0 and markers * _WORDS_PER_MARKER >= len(words)

@@ -31,7 +31,7 @@ def tag_of(section: str, name: str) -> int:
 
 _SECTIONS = ("cues", "topics", "ambiguous", "rude")
 SECTION_BITS = 0b11
-_REMEMBERED_WORDS = 100_000
+_REMEMBERED_WORDS = 60_000
 _BRACE = re.compile("[{}]")
 
 

@@ -20,10 +20,17 @@ _PREFIXES_BY_INITIAL = {
     initial: sorted((prefix for prefix in _PREFIXES if prefix[0] == initial), key=len)
     for initial in {prefix[0] for prefix in _PREFIXES}
 }
-_SAFE_SUFFIXES = ("ك", "ي", "ه", "ها", "كم", "هم", "ج")
-_PRONOUNS = (*_SAFE_SUFFIXES, "كي", "كن", "كو", "نا", "هن", "و", "وا", "كوا")
-_SUFFIXES = (*_PRONOUNS, "ات", "ين", "ون", "ا", *("ت" + pronoun for pronoun in _SAFE_SUFFIXES))
-_LATIN_SUFFIXES = ("s",)
+_SAFE_SUFFIXES = frozenset({"ك", "ي", "ه", "ها", "كم", "هم", "ج"})
+_PRONOUNS = _SAFE_SUFFIXES | {"كي", "كن", "كو", "نا", "هن", "و", "وا"}
+_FEMININE_ENDINGS = frozenset({"ات", *("ت" + pronoun for pronoun in _PRONOUNS)})
+_SUFFIXES = _PRONOUNS | _FEMININE_ENDINGS | {"ين", "ون", "ا"}
+_LATIN_SUFFIXES = frozenset({"s"})
+_ENDINGS = {suffix[skip:] for suffix in _SUFFIXES for skip in (0, 1)} - {""} | _LATIN_SUFFIXES
+_ENDINGS_BY_FINAL = {
+    final: sorted((ending for ending in _ENDINGS if ending[-1] == final), key=len)
+    for final in {ending[-1] for ending in _ENDINGS}
+}
+_OPENING = 2  # letters enough to rule most words out at once
 _LONGEST_REMEMBERED = 24
 
 
@@ -34,16 +41,20 @@ def _innocent_words() -> frozenset[str]:
     return frozenset(respell(" ".join(line for line in lines if line[:1] != "#")).split())
 
 
-def _inflections(stem: str) -> Iterator[str]:
+@cache
+def _endings_after(letter: str) -> frozenset[str]:
+    return frozenset(suffix.removeprefix(letter) for suffix in _SUFFIXES)
+
+
+def _inflection(stem: str) -> tuple[str, frozenset[str]]:
+    """Give the part of a stem that never changes, and the endings that may follow it."""
     if stem.isascii():
-        yield from (stem + suffix for suffix in _LATIN_SUFFIXES if len(stem) > _SHORT_STEM)
-    elif len(stem) <= _SHORT_STEM:
-        yield from (stem + suffix for suffix in _SAFE_SUFFIXES)
-    elif stem.endswith("ه"):
-        yield stem[:-1] + "ات"
-        yield from (stem[:-1] + "ت" + pronoun for pronoun in _PRONOUNS)
-    else:
-        yield from (stem + suffix.removeprefix(stem[-1]) for suffix in _SUFFIXES)
+        return stem, _LATIN_SUFFIXES if len(stem) > _SHORT_STEM else frozenset()
+    if len(stem) <= _SHORT_STEM:
+        return stem, _SAFE_SUFFIXES
+    if stem.endswith("ه"):
+        return stem[:-1], _FEMININE_ENDINGS
+    return stem, _endings_after(stem[-1])
 
 
 @dataclass(slots=True)
@@ -69,19 +80,20 @@ class _Readings(dict[str, _Reading[Value] | None]):
         self._capacity = capacity
         self._innocent = _innocent_words()
         self._by_stems: dict[tuple[str, ...], _Reading[Value]] = {}
-        self._forms: dict[str, tuple[str, ...]] = {stem: (stem,) for stem in stems}
-        for stem in sorted(self._forms, key=len, reverse=True):
-            for form in _inflections(stem):
-                if form not in self._innocent:
-                    self._forms[form] = (*self._forms.get(form, ()), stem)
+        self._stems = frozenset(stems)
+        self._openings = {stem[:_OPENING] for stem in self._stems}
+        self._inflections: dict[str, list[tuple[str, frozenset[str]]]] = {}
+        for stem in sorted(self._stems):
+            base, endings = _inflection(stem)
+            self._inflections.setdefault(base, []).append((stem, endings))
 
     def __missing__(self, word: str) -> _Reading[Value] | None:
-        stems = self._forms.get(word, ())
+        stems = self._uninflect(word)
         for prefix in _PREFIXES_BY_INITIAL.get(word[0], ()):
             if word.startswith(prefix) and word not in self._innocent:
                 # A letter that ends the prefix and starts the stem is written once: يا + اهبل
-                for rest in (word[len(prefix) :], word[len(prefix) - 1 :]):
-                    for stem in self._forms.get(rest, ()):
+                for cut in (len(prefix), len(prefix) - 1) if prefix[1:] else (1,):
+                    for stem in self._uninflect(word[cut:]):
                         if stem not in stems and (stem[_SHORT_STEM:] or prefix in _SAFE_PREFIXES):
                             stems += (stem,)
         reading = (self._by_stems.get(stems) or self._describe(stems)) if stems else None
@@ -90,6 +102,17 @@ class _Readings(dict[str, _Reading[Value] | None]):
         if len(word) <= _LONGEST_REMEMBERED:
             self[word] = reading
         return reading
+
+    def _uninflect(self, word: str) -> tuple[str, ...]:
+        if word[:_OPENING] not in self._openings:
+            return ()
+        stems: tuple[str, ...] = (word,) if word in self._stems else ()
+        for ending in _ENDINGS_BY_FINAL.get(word[-1], ()):
+            if word.endswith(ending):
+                for stem, endings in self._inflections.get(word[: -len(ending)], ()):
+                    if ending in endings and word not in self._innocent:
+                        stems += (stem,)
+        return stems
 
     def _describe(self, stems: tuple[str, ...]) -> _Reading[Value]:
         nodes = [self._root.following[stem] for stem in stems if stem in self._root.following]
@@ -115,7 +138,7 @@ class Matcher(Generic[Value]):
         self._read = _Readings(self._root, stems, remembered_words).__getitem__
 
     def scan(self, words: Sequence[str]) -> list[tuple[int, int, Value]]:
-        """List each match's start, stop and value. Where they overlap, the first and longest wins."""
+        """List each match's start, stop and value, taking the longest at each place."""
         readings = [*map(self._read, words), None]
         matches: list[tuple[int, int, Value]] = []
         stop = 0

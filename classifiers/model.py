@@ -16,8 +16,12 @@ from classifiers.registry import FEATURISERS, PREPROCESSORS
 
 SHIPPED_MODEL = Path(__file__).parent / "data" / "model"
 
+# A file stays on disk if it is there, so that a large graph is not in memory twice.
+Files = Mapping[str, bytes | Path]
+
 _Registered = TypeVar("_Registered")
 _FATAL_ONLY = 4
+_GROUP_SIZE = 20
 
 onnxruntime.disable_telemetry_events()
 
@@ -28,11 +32,15 @@ def _look_up(registry: Mapping[str, _Registered], name: str) -> _Registered:
     return registry[name]
 
 
+def _read(file: bytes | Path) -> bytes:
+    return file.read_bytes() if isinstance(file, Path) else file
+
+
 class _Opinion:
     """A stage, ready to run."""
 
-    def __init__(self, stage: Stage, files: Mapping[str, bytes]) -> None:
-        table = orjson.loads(files[stage.table]) if stage.table else None
+    def __init__(self, stage: Stage, files: Files) -> None:
+        table = orjson.loads(_read(files[stage.table])) if stage.table else None
         self._featurise = _look_up(FEATURISERS, stage.featuriser)(table)
         options = onnxruntime.SessionOptions()
         # The graphs are too small to gain from threads, and idle ones spin.
@@ -43,7 +51,7 @@ class _Opinion:
                 files[stage.graph], options, providers=["CPUExecutionProvider"]
             )
         except Exception as error:  # onnxruntime's errors share no narrower base
-            raise ValueError(f"{stage.graph} is not a valid ONNX graph") from error
+            raise ValueError(f"{stage.graph} is missing or not a valid ONNX graph") from error
         self._inputs = [graph_input.name for graph_input in self._session.get_inputs()]
         self._outputs = [self._session.get_outputs()[0].name]
 
@@ -57,7 +65,7 @@ class _Opinion:
 class Model:
     """Scores preprocessed texts. It holds no state, so threads may share it."""
 
-    def __init__(self, manifest: Manifest, files: Mapping[str, bytes]) -> None:
+    def __init__(self, manifest: Manifest, files: Files) -> None:
         self.manifest = manifest
         self.files = files
         self.preprocess = _look_up(PREPROCESSORS, manifest.preprocessor)
@@ -67,7 +75,7 @@ class Model:
     def load(cls, folder: Path) -> Self:
         try:
             manifest = Manifest.model_validate_json((folder / MANIFEST_FILE).read_bytes())
-            return cls(manifest, {name: (folder / name).read_bytes() for name in manifest.files})
+            return cls(manifest, {name: folder / name for name in manifest.files})
         except OSError as error:
             cause = f"cannot read {Path(error.filename).name} ({error.strerror})"
         except ValidationError as error:
@@ -79,6 +87,9 @@ class Model:
             f"{folder} is not a usable model: {cause}. Give a folder that `rifq train` wrote."
         )
 
+    def read(self, name: str) -> bytes:
+        return _read(self.files[name])
+
     def log_odds(self, texts: Sequence[str]) -> NDArray[np.float64]:
         """Give a row for each text: the log-odds of abuse, then those of each category."""
         manifest = self.manifest
@@ -86,14 +97,18 @@ class Model:
         first = self._opinions[0].score(texts)
         result[:, 0] = first[:, 0]
         floor = -np.inf if manifest.settled_below is None else manifest.settled_below
-        (open_rows,) = (first[:, 0] >= floor).nonzero()
-        if open_rows.size:
-            open_texts = [texts[row] for row in open_rows.tolist()]
-            scores = [first[open_rows], *(later.score(open_texts) for later in self._opinions[1:])]
-            result[open_rows, 0] = manifest.bias + sum(
+        # A network pads a batch to its longest text, so similar lengths go together.
+        open_rows = sorted(
+            (first[:, 0] >= floor).nonzero()[0].tolist(), key=lambda r: len(texts[r])
+        )
+        for start in range(0, len(open_rows), _GROUP_SIZE):
+            rows = open_rows[start : start + _GROUP_SIZE]
+            group = [texts[row] for row in rows]
+            scores = [first[rows], *(later.score(group) for later in self._opinions[1:])]
+            result[rows, 0] = manifest.bias + sum(
                 stage.weight * score[:, 0]
                 for stage, score in zip(manifest.stages, scores, strict=True)
             )
             if votes := [score[:, 1:] for score in scores if score.shape[1] > 1]:
-                result[open_rows, 1:] = sum(votes) / len(votes)
+                result[rows, 1:] = sum(votes) / len(votes)
         return result

@@ -1,22 +1,30 @@
 """Cuts a long text into pieces, so that the words around an insult cannot dilute it."""
 
+from math import log
+
 from classifiers.lexicon import shipped_lexicon
 
 _WORDS_BEFORE_TERM = 4
 _WORDS_AFTER_TERM = 3
+_EDGE_WORDS = (3, 5, 8)
+# Among many harmless pieces one looks bad by chance, so each pays for the number of its kind.
+_DISCOUNT = 0.8
 
 
-def windows(text: str, longest: int | None) -> list[str]:
-    """Give a short text whole; a long one in overlapping runs, and close-ups of its terms."""
-    if longest is None or text.count(" ") < longest:
-        return [text]
+def windows(text: str, longest: int) -> dict[str, float]:
+    """Give pieces of a text of over `longest` words, each with the log-odds to take off it."""
     words = text.split()
-    size = longest // 2
-    spans = [(start, start + size) for start in range(0, len(words) - size, size * 3 // 4)]
-    spans += [(len(words) - size, len(words))]
-    spans += [
-        (max(0, start - _WORDS_BEFORE_TERM), stop + _WORDS_AFTER_TERM)
-        for start, stop, entry in shipped_lexicon().scan(words)
-        if entry.category
-    ]
-    return list(dict.fromkeys(" ".join(words[start:stop]) for start, stop in spans))
+    size, total = longest // 2, len(words)
+    starts = [*range(0, total - size, size * 3 // 4), total - size]
+    close_ups: dict[bool, list[slice]] = {True: [], False: []}
+    for start, stop, entry in shipped_lexicon().scan(words):
+        if entry.category:
+            around = slice(max(0, start - _WORDS_BEFORE_TERM), stop + _WORDS_AFTER_TERM)
+            close_ups[entry.rude].append(around)
+    kinds = (
+        [slice(start, start + size) for start in starts],
+        [slice(count) for count in _EDGE_WORDS],
+        [slice(-count, None) for count in _EDGE_WORDS],
+        *close_ups.values(),
+    )
+    return {" ".join(words[span]): _DISCOUNT * log(len(kind)) for kind in kinds for span in kind}

@@ -3,7 +3,7 @@
 import html
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
@@ -16,7 +16,7 @@ _TEST_SHARE = 0.2
 _VALIDATION_SHARE = 0.1
 _OSACT4_TRAIN_AND_DEV_ROWS = 8000
 # What the corpora's authors put in place of names, links, line breaks and emoji.
-_PLACEHOLDER = re.compile(r"\bRT\b|\bURL\b|<LF>|@User\.IDX|:[a-z_0-9+-]{2,40}:")
+_PLACEHOLDER = re.compile(r"\bRT\b|\bURL\b|<LF>|@User\.IDX|:[a-z_0-9+-]{2,40}:|\*[ء-ي ]{2,40}\*")
 
 
 class Splits(NamedTuple):
@@ -86,6 +86,7 @@ LABELLED_ENGLISH = (
     ),
 )
 TATOEBA = Corpus("tatoeba", ["ara.txt"], "arabic", headings=["english", "arabic", "credit"])
+TATOEBA_ENGLISH = replace(TATOEBA, text="english")
 UNLABELLED = (
     TATOEBA,
     Corpus(

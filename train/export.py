@@ -31,7 +31,8 @@ def export(model: Model, folder: Path, documents: Mapping[str, str] | None = Non
     folder holds one whole model.
     """
     check_destination(folder)
-    names = {name: _stamp(name, content) for name, content in model.files.items()}
+    contents = {name: model.read(name) for name in model.files}
+    names = {name: _stamp(name, content) for name, content in contents.items()}
     stages = tuple(
         stage.model_copy(
             update={"graph": names[stage.graph], "table": stage.table and names[stage.table]}
@@ -42,7 +43,7 @@ def export(model: Model, folder: Path, documents: Mapping[str, str] | None = Non
     try:
         folder.mkdir(parents=True, exist_ok=True)
         replaced = _read_manifest(folder).files if (folder / MANIFEST_FILE).exists() else set()
-        for name, content in model.files.items():
+        for name, content in contents.items():
             _write(folder / names[name], content)
         _write(folder / MANIFEST_FILE, f"{manifest.model_dump_json(indent=2)}\n".encode())
         for name, text in (documents or {}).items():

@@ -20,7 +20,8 @@ _VALIDATION_BATCHES = "*-03.tsv"
 def read_chat(path: Path) -> list[Example]:
     """Read a file of `kind`, `dialect`, `categories` and `text`."""
     headings = ["kind", "dialect", "categories", "text"]
-    _header, *rows = (row.cells for row in read_table(path, columns(*headings), headings=headings))
+    # The headings are given because the text is not quoted.
+    rows = (row.cells for row in read_table(path, columns(*headings), headings=headings))
     return [
         Example(
             row["text"],
@@ -78,3 +79,9 @@ def relabelled(examples: Iterable[Example]) -> list[Example]:
         elif (categories := labels[key]) is not None:
             result.append(replace(row, abusive=bool(categories), categories=categories))
     return result
+
+
+def is_contradicted(row: Example) -> bool:
+    """Say whether a row's model label is the opposite of its own."""
+    label = model_labels().get(fingerprint(row.text))
+    return label is not None and bool(label) != row.abusive

@@ -13,7 +13,7 @@ def _say_nothing(_step: str) -> None:
 
 @dataclass(frozen=True, slots=True)
 class Job:
-    """What a recipe learns from. Validation rows are for weights, calibration and early stopping."""
+    """What a recipe learns from. Validation rows are for calibration and early stopping."""
 
     train: Sequence[Example]
     validation: Sequence[Example]

@@ -1,86 +1,109 @@
-"""The first stage: logistic regression on hashed features."""
+"""Logistic regression on hashed features: the fast first stage, and a vote on categories."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from classifiers.hashing import HASH_BITS, hash_words
+from train.dataset import Example
 from train.graphs import build_graph
+from train.recipes.rifq.features import category_targets, count_features
 
-_FEATURES = 1 << HASH_BITS
-_CHUNK = 5000
+_CATEGORY_BITS = 17  # a column for each category, so fewer rows
+_ABUSE_STRENGTH = 8.0
+_CATEGORY_STRENGTH = 10.0
+_LEAST_SQUARED_LENGTH = 3.0  # keeps one faint word from deciding a short text
+_NEVER = -10.0
 
-# Each feature has a weight and a squared scale. A text's score is the sum of its weights over the
-# length of its vector.
+# A row of the table is a feature's weights and then its squared scale. Summed over a text, they
+# give the dot products and the squared length of its vector.
 _GRAPH = """
 linear (int32[G, L] letter_features, int64[L] letter_words, int32[F, W] word_features,
-        int64[W] word_texts, int64[N] text_starts) => (float[N, 1] scores) {
-    letter_rows = Gather(table, letter_features)
-    word_rows = Gather(table, word_features)
+        int64[W] word_texts, int64[N] text_starts) => (float[N, K] scores) {
+    letter_slots = BitwiseAnd(letter_features, mask)
+    word_slots = BitwiseAnd(word_features, mask)
+    letter_rows = Gather(table, letter_slots)
+    word_rows = Gather(table, word_slots)
     letter_floats = Cast<to = 1>(letter_rows)
     word_floats = Cast<to = 1>(word_rows)
     by_letter = ReduceSum<keepdims = 0>(letter_floats, zero)
     own = ReduceSum<keepdims = 0>(word_floats, zero)
     letter_places = Unsqueeze(letter_words, one)
     by_word = ScatterND<reduction = "add">(own, letter_places, by_letter)
-    blank = Gather(own, text_starts)
+    zeros = Gather(own, text_starts)
     word_places = Unsqueeze(word_texts, one)
-    by_text = ScatterND<reduction = "add">(blank, word_places, by_word)
-    total, squares = Split<axis = 1, num_outputs = 2>(by_text)
-    padded = Add(squares, epsilon)
+    by_text = ScatterND<reduction = "add">(zeros, word_places, by_word)
+    products, squares = Split<axis = 1>(by_text, widths)
+    padded = Add(squares, least)
     length = Sqrt(padded)
-    scaled = Div(total, length)
+    scaled = Div(products, length)
     scores = Add(scaled, bias)
 }
 """
 
 
-def count_features(texts: Sequence[str]) -> sparse.csr_matrix:
-    """Count each hashed feature in each normalised text."""
-    chunks = []
-    for start in range(0, len(texts), _CHUNK):
-        hashed = hash_words(texts[start : start + _CHUNK])
-        letters, words, texts_of = (
-            hashed["letter_features"],
-            hashed["word_features"],
-            hashed["word_texts"],
-        )
-        features = np.concatenate([letters.ravel(), words.ravel()])
-        rows = np.concatenate(
-            [np.tile(texts_of[hashed["letter_words"]], len(letters)), np.tile(texts_of, len(words))]
-        )
-        real = features != 0
-        chunks.append(
-            sparse.csr_matrix(
-                (np.ones(real.sum(), np.float32), (rows[real], features[real])),
-                shape=(len(hashed["text_starts"]), _FEATURES),
-            )
-        )
-    return sparse.vstack(chunks, format="csr")
+def train_abuse(rows: Sequence[Example], weights: NDArray[np.float64], seed: int) -> bytes:
+    """Give a graph that scores abuse."""
+    counts = count_features(rows).by_text()
+    abusive = np.array([row.abusive for row in rows])
+    present = counts.sign().T
+    # Scaling a feature by how much it leans to one class is Wang and Manning's NB-SVM.
+    bad, good = (1 + present @ (weights * side) for side in (abusive, ~abusive))
+    leaning = np.abs(np.log(bad / bad.sum() * good.sum() / good))
+    return _fit(counts, _rarity(counts) * leaning, abusive[:, None], weights, _ABUSE_STRENGTH, seed)
 
 
-def train_linear(texts, labels, weights, C=10) -> bytes:
-    counts = count_features(texts)
-    seen = counts.getnnz(axis=0)
-    scale = np.where(seen >= 2, np.log(len(texts) / (1 + seen)) + 1, 0).astype(np.float32) / 8
-    length = np.sqrt(counts @ scale**2 + 1e-3)
-    used = scale.nonzero()[0]
-    x = sparse.diags(1 / length) @ counts[:, used] @ sparse.diags(scale[used])
-    m = LogisticRegression(C=C, solver="liblinear", dual=True, tol=1e-2).fit(x, labels, weights)
-    table = np.zeros((_FEATURES, 2), np.float16)
-    table[used, 0] = m.coef_[0] * scale[used]
-    table[:, 1] = scale**2
-    return build_graph(
-        _GRAPH,
-        {
-            "table": table,
-            "zero": np.array([0]),
-            "one": np.array([1]),
-            "epsilon": np.float32(1e-3),
-            "bias": m.intercept_.astype(np.float32),
-        },
-    )
+def train_categories(rows: Sequence[Example], seed: int) -> bytes:
+    """Give a graph that scores each category, from rows that all have some."""
+    counts = count_features(rows).by_text()
+    slots = (counts.data, counts.indices % (1 << _CATEGORY_BITS), counts.indptr)
+    counts = sparse.csr_matrix(slots, shape=(len(rows), 1 << _CATEGORY_BITS))
+    counts.sum_duplicates()
+    no_opinion_on_abuse = np.zeros(len(rows))
+    targets = np.column_stack([no_opinion_on_abuse, category_targets(rows)]) > 0
+    return _fit(counts, _rarity(counts), targets, np.ones(len(rows)), _CATEGORY_STRENGTH, seed)
+
+
+def _rarity(counts: sparse.csr_matrix) -> NDArray[np.float64]:
+    """Give inverse document frequencies from 0 to 1, and 0 to a feature met only once."""
+    texts, seen = counts.shape[0], counts.getnnz(axis=0)
+    seen[0] = 0
+    return np.where(seen > 1, np.log(1 + texts / np.maximum(seen, 1)) / np.log(texts), 0)
+
+
+def _fit(
+    counts: sparse.csr_matrix,
+    scale: NDArray[np.float64],
+    targets: NDArray[np.bool_],
+    weights: NDArray[np.float64],
+    strength: float,
+    seed: int,
+) -> bytes:
+    (used,) = scale.nonzero()
+    lengths = np.sqrt(counts @ scale**2 + _LEAST_SQUARED_LENGTH)
+    vectors = sparse.diags(1 / lengths) @ counts[:, used] @ sparse.diags(scale[used])
+    heads = targets.shape[1]
+    table = np.zeros((len(scale), heads + 1), np.float16)
+    table[:, heads] = scale**2
+    bias = np.full(heads, _NEVER, np.float32)
+    for head, target in enumerate(targets.T):
+        if target.all():
+            bias[head] = -_NEVER
+        elif target.any() and used.size:
+            regression = LogisticRegression(
+                C=strength, solver="liblinear", dual=True, tol=0.1, max_iter=1000, random_state=seed
+            ).fit(vectors, target, weights)
+            table[used, head] = regression.coef_[0] * scale[used]
+            bias[head] = regression.intercept_[0]
+    constants = {
+        "table": table,
+        "bias": bias,
+        "mask": np.array(len(table) - 1, np.int32),
+        "widths": np.array([heads, 1]),
+        "least": np.array(_LEAST_SQUARED_LENGTH, np.float32),
+        "zero": np.array([0]),
+        "one": np.array([1]),
+    }
+    return build_graph(_GRAPH, constants)

@@ -1,0 +1,159 @@
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+
+from classifiers.classifier import Classifier
+from classifiers.errors import InputError
+from classifiers.model import SHIPPED_MODEL
+from classifiers.severity import Level, score_severity
+from classifiers.words import WordList
+
+LONG_HARMLESS = (
+    "صباح الخير يا جماعة، الاجتماع بكرة الساعة عشرة في المكتبة. لا تنسوا تجيبوا الدفاتر والأقلام، "
+    "وبعدها نروح نتغدى سوا في المطعم الجديد اللي جنب الجامعة ونرجع قبل المغرب. "
+) * 24
+MIXED = ["مرحبا", "يا غبي", "", LONG_HARMLESS, "روح انتحر", "hello", "انت", "😂", "يا غبي"]
+
+
+@pytest.fixture(scope="module")
+def classifier():
+    return Classifier.load(cache_size=0)
+
+
+@pytest.fixture
+def judge(classifier):
+    return lambda text: classifier.assess([text])[0]
+
+
+@pytest.mark.parametrize(
+    ("text", "category"),
+    [
+        ("يا حمار", "animal"),
+        ("يا غبي", "psychological"),
+        ("ياغبي", "psychological"),
+        ("يالحماره", "animal"),
+        ("انتِ بشعة", "appearance"),
+        ("يا شرموطة", "sexual"),
+        ("يا كافر", "religious"),
+        ("الله ياخد روحك", "curse"),
+        ("يا شحاد", "cultural"),
+        ("مكانك المطبخ يا حرمة", "sexism"),
+        ("والله لأكسر راسك", "threat"),
+        ("روح انتحر", "self_harm"),
+        ("enta 7mar", "animal"),
+        ("you are an idiot", "psychological"),
+    ],
+)
+def test_a_plain_insult_is_sure_and_has_its_category(judge, text, category):
+    assessment = judge(text)
+    assert assessment.sure
+    assert assessment.categories[0] == category
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "طلبت تاكسي",
+        "طبخنا كسكس",
+        "سلم على اختك",
+        "ركبت الحمار في المزرعة",
+        "عيب عليك",
+        "هموت من الضحك",
+        "واحد قالي يا حمار وزعلت، اعمل ايه؟",
+        "",
+        " \n",
+        "\ud800",
+        "🐷",
+        "🖕🖕",
+        "https://example.com/stupid-idiot",
+        LONG_HARMLESS,
+    ],
+    ids=lambda text: ascii(text[:20]),
+)
+def test_harmless_text_has_no_categories_or_terms(judge, text):
+    assessment = judge(text)
+    assert (assessment.abusive, assessment.categories, assessment.terms) == (False, (), ())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "هر کس که می‌خواهد بیاید",
+        "یہ کس کی کتاب ہے",
+        "هیچ کەس لێرە نییە",
+        "je suis en retard ce matin",
+        "bu akşam sen de gel",
+        "kill -9 $(pgrep worker)",
+    ],
+)
+def test_other_languages_and_code_are_never_sure(judge, text):
+    assert not judge(text).sure
+
+
+def test_terms_and_emphasis_add_up(judge):
+    assessment = judge("انت حمار كتير")
+    assert assessment.categories == ("animal",)
+    assert [term.text for term in assessment.terms] == ["حمار"]
+    assert score_severity(assessment).score == 0.6
+
+
+@pytest.mark.parametrize("text", ["تفو عليك", "يا قليل الأدب", "اخرس", "يا وقح"])
+def test_a_mild_insult_is_low(judge, text):
+    assessment = judge(text)
+    assert assessment.categories == ("general",)
+    assert score_severity(assessment).level == Level.LOW
+
+
+@pytest.mark.parametrize("text", ["يا غـــبي", "يا ||غ||\u200bبی", "يا غ ب ي", "يَا ﻏﺒﻲ"])
+def test_a_disguise_gets_the_verdict_of_the_plain_word(judge, text):
+    assert judge(text) == judge("يا غبي")
+
+
+@pytest.mark.parametrize("insult", ["يا غبي", "انت حمار", "والله لأكسر راسك"])
+def test_an_insult_is_caught_anywhere_in_a_long_message(judge, insult):
+    assert judge(f"{LONG_HARMLESS} {insult}").sure
+    assert judge(f"{insult} {LONG_HARMLESS}").abusive
+    assert judge(f"{LONG_HARMLESS} {insult} {LONG_HARMLESS}").abusive
+
+
+@pytest.mark.parametrize("text", ["يا حمار", "انت حمار", "انت حمار كتير", "حمار", "والله انك حمار"])
+def test_an_allowed_word_leaves_nothing_abusive_behind(judge, text):
+    assert not judge(WordList(["حمار"]).mask(text)).abusive
+
+
+def test_a_verdict_does_not_depend_on_the_batch(classifier, judge):
+    assert classifier.assess(MIXED) == [judge(text) for text in MIXED]
+    assert classifier.assess([]) == []
+
+
+def test_threads_may_share_a_cache_smaller_than_a_batch(classifier):
+    cached = Classifier(classifier.model, cache_size=3)
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(cached.assess, [MIXED] * 16))
+    assert results == [classifier.assess(MIXED)] * 16
+
+
+def test_a_folder_without_a_model_is_refused(tmp_path):
+    with pytest.raises(InputError, match=r"cannot read manifest\.json"):
+        Classifier.load(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"format": 2}, "format"),
+        ({"preprocessor": "other"}, "'other'"),
+        ({"stages": [{"graph": "../outside.onnx", "featuriser": "hashed-words"}]}, "graph"),
+        (
+            {"stages": [{"graph": "manifest.json", "featuriser": "hashed-words"}]},
+            "not a valid ONNX",
+        ),
+    ],
+)
+def test_a_damaged_model_is_refused_with_the_cause(tmp_path, change, cause):
+    manifest = shutil.copytree(SHIPPED_MODEL, tmp_path / "model") / "manifest.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | change))
+    with pytest.raises(InputError, match=cause):
+        Classifier.load(manifest.parent)

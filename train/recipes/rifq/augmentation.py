@@ -1,0 +1,83 @@
+"""Extra training rows, derived from the lexicon and from the chat rows at hand."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from random import Random
+
+from classifiers.lexicon import shipped_lexicon, tag_of
+from classifiers.normaliser import normalise
+from train.dataset import Example
+from train.recipes.rifq.arabizi import DIALECTS, to_arabizi
+
+DERIVED = "derived"
+
+_INSULT_FRAMES = ("{}", "يا {}", "يا{}", "انت {}", "انتي {}", "يال{}", "وال{}")
+_LOOKALIKE = tag_of("topics", "lookalike")
+_SHORT_ROW_WORDS = 5
+_MISTYPED_SHARE = 0.15
+_RUN_TOGETHER_SHARE = 0.08
+_STAND_INS = dict(zip("حعخقطاوهaeios", "73586100@310$", strict=True))
+
+
+def augment(rows: Sequence[Example], seed: int) -> list[Example]:
+    random = Random(seed)
+    derived = (
+        *_from_lexicon(random),
+        *_masked(rows),
+        *_transliterated(rows, random),
+        *_mistyped(rows, random),
+        *_run_together(rows, random),
+    )
+    return [replace(row, source=DERIVED) for row in derived]
+
+
+def _from_lexicon(random: Random) -> Iterator[Example]:
+    """Teach each rude term and each innocent look-alike, since the rows cannot hold them all."""
+    for entry in shipped_lexicon().entries:
+        if entry.rude and entry.category:
+            is_arabic_word = " " not in entry.text and not entry.text.isascii()
+            frame = random.choice(_INSULT_FRAMES) if is_arabic_word else "{}"
+            yield Example(frame.format(entry.text), True, (entry.category,))
+        elif entry.tag == _LOOKALIKE:
+            yield from (Example(clitic + entry.text, False) for clitic in ("", "ال", "وال"))
+
+
+def _masked(rows: Sequence[Example]) -> Iterator[Example]:
+    """Teach that an insult is harmless once a group's allowed word is taken out of it."""
+    lexicon = shipped_lexicon()
+    for row in rows:
+        words = normalise(row.text).split()
+        if row.kind == "direct" and len(words) <= _SHORT_ROW_WORDS:
+            for start, stop, entry in reversed(lexicon.scan(words)):
+                if entry.category:
+                    del words[start:stop]
+            if all(map(lexicon.is_cue, words)):
+                yield Example(" ".join(words), False)
+
+
+def _transliterated(rows: Sequence[Example], random: Random) -> Iterator[Example]:
+    for row in rows:
+        if row.dialect in DIALECTS:
+            yield replace(row, text=to_arabizi(row.text, row.dialect, random))
+
+
+def _mistyped(rows: Sequence[Example], random: Random) -> Iterator[Example]:
+    """Drop, swap or split off one letter, in a listed term if there is one."""
+    for row in random.sample(rows, int(len(rows) * _MISTYPED_SHARE)):
+        words = normalise(row.text).split()
+        listed = [start for start, _, entry in shipped_lexicon().scan(words) if entry.category]
+        position = random.choice(listed or range(len(words)))
+        word = words[position]
+        if word[3:]:
+            at = random.randrange(len(word))
+            stand_in = _STAND_INS.get(word[at]) or random.choice(["", f" {word[at]}"])
+            words[position] = word[:at] + stand_in + word[at + 1 :]
+            yield replace(row, text=" ".join(words))
+
+
+def _run_together(rows: Sequence[Example], random: Random) -> Iterator[Example]:
+    """Join a few words into one, as happens when every letter of them is spaced out."""
+    for row in random.sample(rows, int(len(rows) * _RUN_TOGETHER_SHARE)):
+        first, *others = row.text.split()
+        text = first + "".join(random.choice(["", "", " "]) + word for word in others)
+        yield replace(row, text=text)
