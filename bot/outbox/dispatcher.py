@@ -22,7 +22,8 @@ from bot.tasks import LANE_OF, Kind, Lane, Task
 
 log = logging.getLogger(__name__)
 
-MOST_AT_WORK = {Lane.SANCTIONS: 40, Lane.NOTICES: 10, Lane.ALERTS: 10}  # groups, resting ones aside
+# Groups served at once. One that waits out a rate limit or the pace does not count.
+MOST_AT_WORK = {Lane.SANCTIONS: 100, Lane.NOTICES: 25, Lane.ALERTS: 25}
 LONGEST_WAIT = 300
 # While the intake is behind, a group's deletions gather for this long and go in one call.
 GATHER_SECONDS = 0.4
@@ -139,6 +140,9 @@ class Dispatcher:
                     tasks = _next_call(due, served)
                     served = tasks[0].kind
                     await self._serve(key, group, tasks, len(due))
+                if self._in_line[key[1]] and key in self._woken:
+                    self._in_line[key[1]][key[0]] = None  # busy groups take turns with the rest
+                    break
         except Exception:
             log.exception("Group %d: the %s lane failed, and will start again", *key)
         finally:

@@ -3,6 +3,8 @@
 import pytest
 
 from benchmarks import faults
+from bot.outbox.dispatcher import MOST_AT_WORK
+from bot.tasks import Lane
 
 
 async def test_kills_and_failing_calls_lose_and_double_nothing(server, tmp_path):
@@ -15,3 +17,15 @@ async def test_kills_and_failing_calls_lose_and_double_nothing(server, tmp_path)
 async def test_a_standby_takes_over_from_a_killed_process(server, tmp_path):
     result = await faults.failover(server, tmp_path, seed=1)
     assert result.figures.endswith(faults.ALL_WELL)
+
+
+async def test_more_busy_groups_than_workers_take_turns(bot, server, monkeypatch):
+    monkeypatch.setitem(MOST_AT_WORK, Lane.SANCTIONS, 1)
+    crowd = faults.Crowd(server, groups=2, seed=1)
+    await bot.settle()
+    server.faults.script("delete", "slow", times=3, seconds=0.3)
+    raid = [crowd.insult(crowd.groups[0]) for _ in range(400)]
+    await server.until(lambda: server.called("delete"))
+    other = crowd.insult(crowd.groups[1])
+    await server.until(lambda: all(message.deleted for message in crowd.insults))
+    assert other.deleted_at < max(message.deleted_at for message in raid)
