@@ -10,7 +10,7 @@ from bot.posts import Post, say
 async def deliver(call: Call, answer: Answer) -> None:
     platform, request = call.core.platform, call.request
     replace = answer.replace and request.pressed
-    if request.place.private:
+    if request.place.private or request.unseen:
         await platform.answer(request, answer.post, replace=replace)
     elif not answer.private:
         silent = answer.quiet and (request.bare or not (platform.ephemeral or request.pressed))

@@ -27,6 +27,7 @@ class Request:
     chat: str | None = None  # the group or server it was made in; None in a private chat
     group: int | None = None  # the group that a button or a link names; not to be trusted
     pressed: bool = False
+    unseen: bool = False  # the pressed post is in a group, but only its presser sees it
     bare: bool = False  # an ordinary message that reads as an order
     message_id: str = ""  # the typed command, or the post that holds the pressed button
     person: Person | None = None  # whom it names

@@ -152,7 +152,9 @@ def _buttons(group: Group, case: Case) -> Iterator[Button]:
         "case_mute": case.reviewable and not (case.bans or case.mutes_at(time.time())),
         "case_ban": case.reviewable and not case.bans,
         "pardon": case.penalised and not case.offence.void,
-        "allow": may_always_allow(case) and (case.reviewable or case.status is Status.DISMISSED),
+        "allow": may_always_allow(case)
+        and (case.reviewable or case.status is Status.DISMISSED)
+        and case.evidence.text not in group.policy.allowed_texts,
     }
     for command, applies in offered.items():
         if applies:

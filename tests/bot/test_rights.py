@@ -143,6 +143,16 @@ async def test_nobody_opens_a_case_that_is_not_theirs_to_see(bot, server, group,
     assert not any(post.spoilers or post.buttons for post in answers)
 
 
+async def test_a_press_forged_on_a_public_post_never_puts_a_card_there(
+    bot, server, group, sara, owner
+):
+    await bot.sees(group, sara, THREAT)
+    dismiss = server.posts_to(owner)[-1].button("Dismiss").data
+    await bot.answers(server.forge(server.posts_in(group)[0], owner, dismiss))
+    assert "dismissed" in shown(*server.posts_to(owner))
+    assert THREAT not in shown(*server.posts_in(group))
+
+
 async def test_an_admin_cannot_open_or_settle_a_report_about_themselves(
     bot, server, group, sara, owner
 ):

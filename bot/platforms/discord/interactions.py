@@ -157,5 +157,12 @@ def _press(request: Request, event: Payload) -> Request | None:
     button = _BUTTON.fullmatch(event["data"]["custom_id"])
     if button is None:
         return None
-    post = event["message"]["id"]
-    return replace(request, pressed=True, group=int(button[1]), line=button[2], message_id=post)
+    post = event["message"]
+    return replace(
+        request,
+        pressed=True,
+        unseen=bool(post.get("flags", 0) & discord.MessageFlags.ephemeral.flag),
+        group=int(button[1]),
+        line=button[2],
+        message_id=post["id"],
+    )

@@ -32,7 +32,8 @@ def show(server, post, body):
     post.show(content, buttons)
     post.file = body.get("file")
     channel_id = post.channel.id if post.channel else server.private_channel(post.only)
-    shown = {"content": body.get("content") or "", "flags": body.get("flags", 0)}
+    ephemeral = objects.EPHEMERAL if post.only and post.channel else 0
+    shown = {"content": body.get("content") or "", "flags": body.get("flags", 0) | ephemeral}
     post.payload = objects.message(post, channel_id, **shown)
 
 
