@@ -29,15 +29,23 @@ _ARABIC = {
         "balanced": "متوازنة متوازنه",
         "friends": "أصدقاء اصدقاء",
         "strict": "صارمة صارمه",
+        "low": "منخفضة منخفضه",
+        "medium": "متوسطة متوسطه",
+        "high": "عالية عاليه",
     }.items()
     for spelling in spellings.split()
 }
 
 
+def in_english(word: str) -> str:
+    """Translate a keyword, and leave anything else as it is."""
+    return _ARABIC.get(word, word)
+
+
 def split_word(text: str) -> tuple[str, str]:
     """Split off the first word, which for a keyword may be in Arabic or in any letter case."""
     word, rest = [*text.split(maxsplit=1), "", ""][:2]
-    return _ARABIC.get(word, word.lower()), rest
+    return in_english(word).lower(), rest
 
 
 def number_in(word: str) -> int | None:

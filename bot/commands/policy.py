@@ -3,7 +3,7 @@
 import time
 from dataclasses import asdict
 
-from bot.commands.arguments import number_in, split_word
+from bot.commands.arguments import in_english, number_in, split_word
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.commands.changes import change, exported, of_document
 from bot.commands.settings import to_preset
@@ -38,7 +38,7 @@ async def policy(call: Call) -> Answer:
 
 async def _set(call: Call, text: str) -> None:
     key, value = split_word(text)
-    value = value.removeprefix("=").strip()
+    value = in_english(value.removeprefix("=").strip())
     if key in list(Preset) and not value:
         await change(call, to_preset(key))
     elif value:

@@ -80,6 +80,7 @@ async def test_the_settings_panel_works_across_a_restart(bot, server, group, sar
 async def test_a_threshold_can_be_changed_listed_and_undone(bot, server, owner, run, deletes):
     await run("policy", action="set", value="insult.min_severity ٠٫٨")
     await run("words", action="block", words="بطيخ")
+    assert "Done" in await run("policy", action="set", value="strikes.warnings ٤")
     assert "insult (insult), from high severity" in await run("policy")
     assert not await deletes(INSULT)
 
@@ -122,12 +123,16 @@ async def test_an_invalid_change_is_refused_with_its_reason(bot, group, run):
     assert await exported(bot, group) == before
 
 
-async def test_the_reason_is_given_in_arabic_too(stopped_bot, group):
+async def test_a_mistake_is_explained_and_can_be_corrected_in_arabic(stopped_bot, group):
     await stopped_bot.start(language="ar")
     answer = await stopped_bot.command(
         group, group.owner, "policy", action="set", value="hate.min_severity x"
     )
     assert "الإعداد rules.hate.min_severity يقبل رقمًا" in shown(*answer)
+    answer = await stopped_bot.command(
+        group, group.owner, "policy", action="set", value="hate.min_severity عالية"
+    )
+    assert "تم التغيير" in shown(*answer)
 
 
 async def test_an_export_can_be_edited_and_imported(bot, group, run, deletes):

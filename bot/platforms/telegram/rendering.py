@@ -6,12 +6,13 @@ from html import escape
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup
 from telegram.constants import MessageLimit
 
-from bot.posts import Bold, Button, Link, Mention, Post, Span, Spoiler, fitted, words_of
+from bot.posts import Bold, Button, Link, Mention, Post, Span, Spoiler, fitted, rows_of, words_of
 
 # Telegram turns handles, addresses and commands in plain text into pings and links.
 _ACTIVE = re.compile(r"[@/.](?=\w)|:(?=/)")
 _INSERTED = re.compile("(?<=\u2068)[^\u2069]*")
 _OWN_COMMAND = re.compile(r"/[a-z]+(?: \d+)?|[^@/.]*\d\.\d[^@/.]*")
+_PHONE_WIDTH = 40  # characters
 
 
 def html(post: Post) -> str:
@@ -19,8 +20,15 @@ def html(post: Post) -> str:
 
 
 def keyboard(post: Post, bot_handle: str) -> InlineKeyboardMarkup | None:
-    rows = [[_button(button, bot_handle) for button in row] for row in post.buttons]
+    wrapped = (part for row in post.buttons for part in _wrapped(row))
+    rows = [[_button(button, bot_handle) for button in row] for row in wrapped]
     return InlineKeyboardMarkup(rows) if rows else None
+
+
+def _wrapped(row: tuple[Button, ...]) -> tuple[tuple[Button, ...], ...]:
+    """Telegram gives a row's buttons equal widths, and cuts the labels that overflow."""
+    longest = max(len(button.label) for button in row)
+    return rows_of(row, max(2, _PHONE_WIDTH // longest))
 
 
 def _size(span: Span) -> int:

@@ -1,5 +1,6 @@
 """What is particular to Telegram, through the whole running bot."""
 
+import json
 import signal
 
 import aiohttp
@@ -88,6 +89,13 @@ async def test_a_webhook_takes_updates_only_with_its_secret(stopped_bot, server,
             assert response.status == 403
     assert len(await stopped_bot.cases(group)) == 1
     server.updates.push_to("")
+
+
+async def test_long_buttons_are_wrapped_to_fit_a_phone(bot, server, group):
+    (panel,) = await bot.command(group, group.owner, "settings")
+    await bot.press(panel, group.owner, "categories")
+    rows = json.loads(server.called("edit")[0].params["reply_markup"])["inline_keyboard"]
+    assert max(sum(len(button["text"]) for button in row) for row in rows) <= 40
 
 
 async def test_a_basic_group_is_told_how_to_allow_mutes(bot, server):
