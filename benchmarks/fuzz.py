@@ -7,6 +7,7 @@ input whose time grows faster than its size. Each is saved to a file, and the ex
 """
 
 import argparse
+import math
 import random
 import re
 import sys
@@ -155,7 +156,9 @@ def outgrows(target: Target, short: bytes, long: bytes) -> bool:
     )
 
 
-def fuzz(seconds: float, seed: int) -> tuple[Counter[str], dict[str, bytes]]:
+def fuzz(
+    seconds: float, seed: int, most: float = math.inf
+) -> tuple[Counter[str], dict[str, bytes]]:
     """Give each target an equal share of the time. Return the inputs tried, and the findings."""
     chance = random.Random(seed)
     tried: Counter[str] = Counter()
@@ -164,7 +167,7 @@ def fuzz(seconds: float, seed: int) -> tuple[Counter[str], dict[str, bytes]]:
         everything = targets(Path(folder))
         for target in everything:
             deadline = time.monotonic() + seconds / len(everything)
-            while time.monotonic() < deadline:
+            while time.monotonic() < deadline and tried[target.name] < most:
                 content = chance.choice(target.seeds)
                 for _ in range(chance.choice((1, 1, 2, 5))):
                     content = mutate(content, chance)

@@ -10,6 +10,7 @@ services:
     volumes:
       - data:/data
       - ./config.toml:/etc/rifq/config.toml:ro
+    init: true
     restart: unless-stopped
     stop_grace_period: 20s
     read_only: true

@@ -158,8 +158,7 @@ class Cases(Repository):
 
     async def with_evidence_since(self, moment: float, limit: int) -> list[Case]:
         """Return cases of any group that have held words or names since before a moment."""
-        held = cases.c.evidence.is_not(None) | (cases.c.author_handle != "")
-        query = _WHOLE.where(held, cases.c.opened_at < moment)
+        query = _WHOLE.where(cases.c.evidence.is_not(None), cases.c.opened_at < moment)
         return await self._load(query.limit(limit).with_for_update(skip_locked=True))
 
     async def naming(self, target: str) -> list[Case]:
@@ -226,7 +225,8 @@ class Cases(Repository):
             "status": case.status,
             "priority": case.priority,
             "body": _CASE.dump_json(case, exclude={"evidence"}).decode(),
-            "evidence": None if evidence == _NO_EVIDENCE else sealed,
+            # Null only when there is nothing left to expire.
+            "evidence": sealed if case.author_handle or evidence != _NO_EVIDENCE else None,
         }
 
 

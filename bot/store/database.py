@@ -147,4 +147,5 @@ def _origin(error: Exception) -> BaseException | None:
 
 
 def _cause(error: Exception) -> str:
-    return " ".join(str(_origin(error)).split()) or type(error).__name__
+    said = getattr(error, "strerror", None) or str(_origin(error))
+    return " ".join(said.split()) or type(error).__name__

@@ -33,8 +33,8 @@ class Retention(Repository):
         return await self._drop(cases, cases.c.group_id == group)
 
     async def give_up_sealed(self) -> None:
-        """Drop all that is encrypted."""
-        await self._connection.execute(update(cases).values(evidence=None))
+        """Drop all that is encrypted. Emptied evidence still marks a handle that must expire."""
+        await self._connection.execute(update(cases).values(evidence=b""))
         await self._connection.execute(update(requests).values(body=None))
 
     async def _drop(self, table: Table, condition: ColumnElement[bool]) -> int:

@@ -13,10 +13,12 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    text,
 )
 
 metadata = MetaData()
 _Serial = BigInteger().with_variant(Integer(), "sqlite")
+_SEALED = text("evidence IS NOT NULL")
 
 
 def _group(*, primary_key: bool = True) -> Column[int]:
@@ -65,7 +67,7 @@ cases = Table(
     Column("author_handle", Text, nullable=False),
     Column("target", Text, index=True),
     Column("time", Double, nullable=False),
-    Column("opened_at", Double, nullable=False, index=True),
+    Column("opened_at", Double, nullable=False),
     Column("live", Boolean, nullable=False),
     Column("strike", Boolean, nullable=False),
     Column("status", Text, nullable=False),
@@ -73,6 +75,7 @@ cases = Table(
     Column("body", Text, nullable=False),
     Column("evidence", LargeBinary),
     UniqueConstraint("key", "group_id", name="uq_cases_key"),
+    Index("ix_cases_evidence", "opened_at", sqlite_where=_SEALED, postgresql_where=_SEALED),
     Index("ix_cases_time", "group_id", "time"),
     Index("ix_cases_author", "author", "group_id", "time"),
     Index("ix_cases_queue", "status", "group_id", "priority", "number"),
@@ -92,7 +95,7 @@ tallies = Table(
     "tallies",
     metadata,
     _group(),
-    Column("day", Integer, primary_key=True),
+    Column("day", Integer, primary_key=True, index=True),
     Column("measure", Text, primary_key=True),
     Column("name", Text, primary_key=True),
     Column("count", Integer, nullable=False),

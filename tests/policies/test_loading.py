@@ -104,3 +104,11 @@ VALUES = st.recursive(
 def test_any_document_gives_a_policy_or_a_clear_error(document):
     with suppress(InputError):
         assert build_policy(document).memory > 0
+
+
+@pytest.mark.parametrize("part", ["a", '"a"', " 'a' "])
+def test_a_key_of_very_many_parts_is_refused_unparsed(tmp_path, part):
+    file = tmp_path / "policy.toml"
+    file.write_text(".".join([part] * 20_000) + " = 1")
+    with pytest.raises(InputError, match="16 parts"):
+        load_policy(str(file))

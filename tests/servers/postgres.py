@@ -1,6 +1,5 @@
 """A throwaway PostgreSQL, from Debian's binaries."""
 
-import itertools
 import os
 import shutil
 import socket
@@ -10,6 +9,7 @@ from pathlib import Path
 
 BINARIES = max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=Path()).parent
 INSTALLED = (BINARIES / "initdb").exists()
+_EMPTY = "SET client_min_messages = error; DROP SCHEMA public CASCADE; CREATE SCHEMA public"
 
 
 def free_port():
@@ -24,7 +24,6 @@ class Postgres:
     def __enter__(self):
         self._folder = tempfile.mkdtemp(prefix="rifq-pg-", dir="/tmp")  # a socket's path is short
         self._user = "postgres" if os.geteuid() == 0 else None  # it will not run as root
-        self._numbers = itertools.count(1)
         if self._user:
             shutil.chown(self._folder, self._user)
         self._run("initdb", "--no-sync", "-A", "trust", "-U", "rifq", "-E", "UTF8", "--no-locale")
@@ -43,10 +42,9 @@ class Postgres:
         self._run("pg_ctl", "stop", "-m", "fast")
 
     def database(self):
-        """Create an empty database, and return its address."""
-        name = f"store{next(self._numbers)}"
-        self._run("createdb", name)
-        return f"postgresql://rifq@/{name}?host={self._folder}"
+        """Empty the database, and return its address."""
+        self._run("psql", "-q", "-c", _EMPTY, "postgres")
+        return f"postgresql://rifq@/postgres?host={self._folder}"
 
     def _run(self, program, *arguments):
         subprocess.run(

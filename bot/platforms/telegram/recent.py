@@ -1,6 +1,8 @@
 """What Telegram will not look up for a bot, remembered for a while, with no text kept."""
 
+import numpy as np
 from cachetools import FIFOCache
+from numpy.typing import NDArray
 
 from bot.platforms.telegram.content import Raw
 from policies.message import Person
@@ -16,12 +18,15 @@ class Recent:
     """A forward names neither its group nor its message, so each is known by date and content."""
 
     def __init__(self) -> None:
-        self._messages: FIFOCache[int, Sighting] = FIFOCache(MESSAGES)
+        # A ring of fingerprints and sightings. Only a report searches it, so it needs no index.
+        self._messages = np.zeros((MESSAGES, 4), np.int64)
+        self._next = 0
         self._handles: FIFOCache[str, Person] = FIFOCache(HANDLES)
 
     def see(self, message: Raw, author: Person, text: str) -> None:
         sighting = (message["chat"]["id"], message["message_id"], int(author.id))
-        self._messages[_fingerprint(message, text)] = sighting
+        self._messages[self._next] = (_fingerprint(message, text), *sighting)
+        self._next = (self._next + 1) % MESSAGES
         self.meet(author)
 
     def meet(self, person: Person) -> None:
@@ -29,15 +34,23 @@ class Recent:
             self._handles[person.handle] = person
 
     def original_of(self, forward: Raw, text: str) -> Sighting | None:
-        return self._messages.get(_fingerprint(forward, text))
+        return self._latest(self._messages[:, 0] == _fingerprint(forward, text))
 
     def author_of(self, chat: int, message: int) -> int | None:
-        return next((s[2] for s in self._messages.values() if s[:2] == (chat, message)), None)
+        found = self._latest((self._messages[:, 1] == chat) & (self._messages[:, 2] == message))
+        return found[2] if found else None
 
     def by_handle(self, mention: str) -> Person:
         """Resolve an @handle. One that has not been seen stands for itself."""
         handle = mention.removeprefix("@").lower()
         return self._handles.get(handle) or Person(f"@{handle}", mention, handle)
+
+    def _latest(self, matches: NDArray[np.bool_]) -> Sighting | None:
+        rows = np.flatnonzero(matches)
+        if not rows.size:
+            return None
+        _, chat, message, author = self._messages[rows[rows.searchsorted(self._next) - 1]].tolist()
+        return chat, message, author
 
 
 def _fingerprint(message: Raw, text: str) -> int:

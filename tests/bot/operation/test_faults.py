@@ -2,9 +2,10 @@
 
 import pytest
 
-from benchmarks import faults
+from benchmarks import faults, fuzz
 from bot.outbox.dispatcher import MOST_AT_WORK
 from bot.tasks import Lane
+from tests.servers.postgres import INSTALLED
 
 
 async def test_kills_and_failing_calls_lose_and_double_nothing(server, tmp_path):
@@ -13,7 +14,7 @@ async def test_kills_and_failing_calls_lose_and_double_nothing(server, tmp_path)
 
 
 @pytest.mark.only("telegram")
-@pytest.mark.usefixtures("postgres")
+@pytest.mark.skipif(not INSTALLED, reason="PostgreSQL is not installed")
 async def test_a_standby_takes_over_from_a_killed_process(server, tmp_path):
     result = await faults.failover(server, tmp_path, seed=1)
     assert result.figures.endswith(faults.ALL_WELL)
@@ -29,3 +30,9 @@ async def test_more_busy_groups_than_workers_take_turns(bot, server, monkeypatch
     other = crowd.insult(crowd.groups[1])
     await server.until(lambda: all(message.deleted for message in crowd.insults))
     assert other.deleted_at < max(message.deleted_at for message in raid)
+
+
+def test_damaged_inputs_get_only_clear_errors():
+    tried, findings = fuzz.fuzz(seconds=600, seed=1, most=fuzz.STRETCH_EVERY - 1)
+    assert tried
+    assert not findings

@@ -6,6 +6,7 @@ import pytest
 from bot import station
 from bot.logs import start_logging
 from bot.outbox.pacing import Pacer
+from bot.platforms.telegram import webhook
 from classifiers.errors import InputError
 from policies.durations import HOUR
 from tests.bot.stage import HARMLESS, INSULT
@@ -45,6 +46,19 @@ async def test_a_bot_that_hears_nothing_is_unhealthy(port, stopped_bot, server, 
         await server.updates.poll(0, 1, 0)
     await server.until(lambda: not working.core.platform.listening and working.problem)
     assert await probe(port, "health") == (503, f"{server.platform}: not receiving messages\n")
+
+
+@one_platform
+async def test_a_webhook_that_is_taken_over_is_noticed(stopped_bot, server, monkeypatch, caplog):
+    monkeypatch.setattr(webhook, "POLL_SECONDS", 0.02)
+    port = free_port()
+    settings = {"webhook_url": f"http://127.0.0.1:{port}/hook", "webhook_port": port}
+    await stopped_bot.launch(telegram=server.settings | settings)
+    (working,) = stopped_bot.service.stations
+    await server.until(lambda: working.core.platform.listening and server.called("getWebhookInfo"))
+    server.updates.push_to("")  # as a second copy does before it polls
+    await server.until(lambda: not working.core.platform.listening)
+    assert "Another program is using this Telegram token" in caplog.text
 
 
 @one_platform

@@ -60,7 +60,13 @@ def upgrade() -> None:
         sa.UniqueConstraint("key", "group_id", name="uq_cases_key"),
     )
     op.create_index("ix_cases_author", "cases", ["author", "group_id", "time"])
-    op.create_index("ix_cases_opened_at", "cases", ["opened_at"])
+    op.create_index(
+        "ix_cases_evidence",
+        "cases",
+        ["opened_at"],
+        sqlite_where=sa.text("evidence IS NOT NULL"),
+        postgresql_where=sa.text("evidence IS NOT NULL"),
+    )
     op.create_index("ix_cases_queue", "cases", ["status", "group_id", "priority", "number"])
     op.create_index("ix_cases_target", "cases", ["target"])
     op.create_index("ix_cases_time", "cases", ["group_id", "time"])
@@ -102,6 +108,7 @@ def upgrade() -> None:
         sa.ForeignKeyConstraint(["group_id"], ["groups.id"], ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("group_id", "day", "measure", "name"),
     )
+    op.create_index("ix_tallies_day", "tallies", ["day"])
     op.create_table(
         "tasks",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
