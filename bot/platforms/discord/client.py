@@ -9,6 +9,7 @@ from functools import partial
 import aiohttp
 import discord
 import yarl
+from cachetools import TTLCache, cached
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
@@ -34,6 +35,7 @@ FATAL_CLOSE_CODES = {4004: WRONG_TOKEN, 4011: TOO_FEW_SHARDS}
 TIMEOUT = aiohttp.ClientTimeout(total=15)
 IDENTIFY_INTERVAL = 5
 SPARE_IDENTIFIES = 20
+BUCKET_SWEEP_SECONDS = 10
 
 log = logging.getLogger(__name__)
 
@@ -63,6 +65,10 @@ class Client(discord.AutoShardedClient):
         )
         # Cancelling a request from outside could leave the library's global rate limit locked.
         self.http.request = partial(self.http.request, timeout=TIMEOUT)  # type: ignore[method-assign]
+        # It looks through all its rate-limit buckets for each new one, which is quadratic.
+        now_and_then = cached(TTLCache(maxsize=1, ttl=BUCKET_SWEEP_SECONDS))
+        sweep = now_and_then(self.http._try_clear_expired_ratelimits)
+        self.http._try_clear_expired_ratelimits = sweep  # type: ignore[method-assign]
         self._token = config.token.get_secret_value()
         self._identify_lanes = 1
         self._next_identify: defaultdict[int, float] = defaultdict(float)
