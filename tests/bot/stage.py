@@ -104,13 +104,18 @@ class Bot:
 
     async def settle(self):
         """Return once the bot has done all that is due, and a further look finds nothing new."""
-        calls = None
-        while calls != len(self.server.calls):
-            calls = len(self.server.calls)
+        activity = None
+        while activity != self._activity():
+            activity = self._activity()
             await self.server.settled(quiet=0)
             for _ in range(50):  # what is still in a socket needs turns of the loop, not time
                 await asyncio.sleep(0)
             await self.service.idle()
+
+    def _activity(self):
+        """Count messages too: Discord may hand a batch over just as the bot is found idle."""
+        taken = sum(station.reception.counts.total() for station in self.service.stations)
+        return len(self.server.calls), taken
 
     async def after(self, seconds):
         """Let time pass, and the bot do what has come due."""
