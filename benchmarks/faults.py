@@ -7,7 +7,6 @@ Each trial runs `rifq run` with the shipped model. The exit status is 1 if one m
 
 import argparse
 import asyncio
-import itertools
 import random
 import signal
 import sys
@@ -18,7 +17,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from benchmarks.large_export import texts
+from benchmarks.large_export import corpus
 from bot.store.database import open_database
 from bot.store.tallies import Measure
 from tests.servers.base import Server
@@ -209,9 +208,9 @@ async def freeze(server: Server, folder: Path, seed: int) -> Result:
 async def memory(
     server: Server, folder: Path, seed: int, messages: int = 1_000_000, groups: int = 10_000
 ) -> Result:
-    """Under the default policy, with texts that do not repeat and 200,000 members."""
+    """Under the default policy, with 20 members a group, and texts numbered so that none repeats."""
     chance, step = random.Random(seed), messages // 200
-    chat = texts(abusive_share=0.01, chance=chance)
+    abusive, harmless = corpus()
     members = []
     for _ in range(groups):
         group = server.group()
@@ -222,8 +221,9 @@ async def memory(
         await bot.start()
         await bot.until(lambda now: now["rifq_groups"] == groups, 900)
         for sent in range(0, messages, step):
-            for text in itertools.islice(chat, step):
-                server.post(*chance.choice(members), text)
+            for number in range(sent, sent + step):
+                text = chance.choice(abusive if chance.random() < 0.01 else harmless)
+                server.post(*chance.choice(members), f"{text} {number}")
             now = await bot.until(lambda now, n=sent: now["rifq_messages_total"] >= n, 900)
             sizes.append(now["process_resident_memory_bytes"] / MEGABYTE)
             server.calls.clear()

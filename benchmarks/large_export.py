@@ -28,14 +28,19 @@ SECONDS_APART = 30
 START = 1_767_225_600
 
 
-def texts(abusive_share: float, chance: random.Random) -> Iterator[str]:
+def corpus() -> tuple[list[str], list[str]]:
+    """Return the abusive and the harmless rows."""
     rows = [
         row.cells
         for file in sorted(CORPUS.glob("*.tsv"))
         for row in read_table(file, [TEXT, CATEGORIES])
     ]
     abusive = [row["text"] for row in rows if row["categories"]]
-    harmless = [row["text"] for row in rows if not row["categories"]]
+    return abusive, [row["text"] for row in rows if not row["categories"]]
+
+
+def texts(abusive_share: float, chance: random.Random) -> Iterator[str]:
+    abusive, harmless = corpus()
     while True:
         ending = chance.choice(abusive if chance.random() < abusive_share else harmless)
         yield f"{chance.choice(harmless)} {ending}"
