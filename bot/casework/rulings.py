@@ -58,7 +58,8 @@ async def sentence(transaction: Transaction, group: Group, case: Case, response:
 async def settle(transaction: Transaction, case: Case, status: Status, by: str = "") -> Case:
     """Take a case out of the queue, and tell those who wait on it."""
     tasks = []
-    if case.status is Status.OPEN and case.reported:
+    ruled_before = case.appeal is Appeal.WAITING and bool(case.handled_by)
+    if case.status is Status.OPEN and case.reported and not ruled_before:
         tasks += [
             Task(case.group, Kind.TELL_REPORTER, case.number, member=reporter)
             for reporter in await transaction.reports.reporters(case.group, case.number)
