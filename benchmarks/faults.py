@@ -208,7 +208,7 @@ async def freeze(server: Server, folder: Path, seed: int) -> Result:
 async def memory(
     server: Server, folder: Path, seed: int, messages: int = 1_000_000, groups: int = 10_000
 ) -> Result:
-    """Under the default policy, with 20 members a group, and texts numbered so that none repeats."""
+    """Under the default policy, with 20 members a group. Texts are numbered, so none repeats."""
     chance, step = random.Random(seed), messages // 200
     abusive, harmless = corpus()
     members = []

@@ -97,14 +97,8 @@ async def test_a_full_database_delays_work_and_loses_none(bot, server, group, ca
 
 
 @on_both
-async def test_a_backup_of_a_running_bot_restores(bot, server, group, sara, operator, tmp_path):
-    removed = server.group()
-    server.add_bot(removed)
-    server.remove_bot(removed)
-    await bot.after(8 * DAY)
-    for _ in range(2):
-        await bot.sees(group, sara, INSULT)
-        await bot.after(MINUTE)
+async def test_a_backup_of_a_running_bot_restores(bot, group, sara, operator, tmp_path):
+    await fill(bot, group, sara)
     file = tmp_path / "saved.db"
     assert "Groups: 1; cases: 2." in (await operator("backup", file)).out
     assert mode(file) == 0o600
@@ -119,8 +113,18 @@ async def test_a_backup_of_a_running_bot_restores(bot, server, group, sara, oper
     await continues(bot, group, sara)
 
 
+async def fill(bot, group, sara):
+    """Give Sara two strikes, and spend the second id on a group that is then erased."""
+    removed = bot.server.group()
+    bot.server.add_bot(removed)
+    bot.server.remove_bot(removed)
+    await bot.after(8 * DAY)
+    for _ in range(2):
+        await bot.sees(group, sara, INSULT)
+        await bot.after(MINUTE)
+
+
 async def continues(bot, group, sara):
-    """Check a store that has two strikes of Sara's, and has given out two ids for groups."""
     await bot.start()
     assert (await bot.cases(group))[0].evidence.text == INSULT
     await bot.sees(group, sara, INSULT)
@@ -131,14 +135,8 @@ async def continues(bot, group, sara):
         assert await store.groups.ids() == {1, 3}
 
 
-async def test_a_store_moves_to_postgres(bot, server, group, sara, operator, postgres):
-    removed = server.group()
-    server.add_bot(removed)
-    server.remove_bot(removed)
-    await bot.after(8 * DAY)
-    for _ in range(2):
-        await bot.sees(group, sara, INSULT)
-        await bot.after(MINUTE)
+async def test_a_store_moves_to_postgres(bot, group, sara, operator, postgres):
+    await fill(bot, group, sara)
     assert "set database_url" in (await operator("copy-to-postgres")).error
     bot.settings["database_url"] = postgres.database()
     assert "another Rifq" in (await operator("copy-to-postgres")).error
