@@ -1,6 +1,6 @@
 """Texts in, assessments out, with a bounded cache in front of the model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from threading import Lock
 from typing import Self
@@ -19,11 +19,21 @@ from classifiers.windows import windows
 
 DEFAULT_CACHE_SIZE = 20_000
 
-_BATCH_SIZE = 512
+_BATCH_CHARACTERS = 32_000  # bounds memory however long the texts are
+_CHARACTERS_PER_TEXT = 16  # or however short
 _DECIMALS = 3
 _CLEARLY_ABUSIVE = 2.0  # log-odds at which a window adds its categories to the worst one's
 # Most messages are harmless, and these cover every harmless verdict.
 _HARMLESS = [Assessment(step / 10**_DECIMALS) for step in range(10**_DECIMALS + 1)]
+
+
+def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
+    start = size = 0
+    for stop, text in enumerate(texts, 1):
+        size += len(text) + _CHARACTERS_PER_TEXT
+        if size >= _BATCH_CHARACTERS or stop == len(texts):
+            yield texts[start:stop]
+            start, size = stop, 0
 
 
 class Classifier:
@@ -49,8 +59,7 @@ class Classifier:
         with self._lock:
             known = {text: self._cache[key] for text in texts if (key := hash(text)) in self._cache}
         new = [text for text in dict.fromkeys(texts) if text not in known]
-        for start in range(0, len(new), _BATCH_SIZE):
-            batch = new[start : start + _BATCH_SIZE]
+        for batch in _batches(new):
             judged = self._judge(batch)
             known.update(zip(batch, judged, strict=True))
             if self._cache.maxsize:

@@ -13,6 +13,11 @@ from classifiers.matcher import Matcher
 from classifiers.normaliser import respell
 from classifiers.taxonomy import Category
 
+_SECTIONS = ("cues", "topics", "ambiguous", "rude")
+SECTION_BITS = 0b11
+_REMEMBERED_WORDS = 60_000
+_BRACE = re.compile("[{}]")
+
 
 @dataclass(frozen=True, slots=True)
 class Entry:
@@ -21,18 +26,12 @@ class Entry:
     text: str
     tag: int
     category: Category | None = None
-    rude: bool = False  # has no innocent meaning
+    rude: bool = False  # is rarely innocent
 
 
 def tag_of(section: str, name: str) -> int:
     """Number a list in a way that outlives edits to the lexicon; the low bits are its section."""
     return crc32(name.encode()) & 0xFFFFFC | _SECTIONS.index(section)
-
-
-_SECTIONS = ("cues", "topics", "ambiguous", "rude")
-SECTION_BITS = 0b11
-_REMEMBERED_WORDS = 60_000
-_BRACE = re.compile("[{}]")
 
 
 def _split(listing: str) -> Iterator[str]:

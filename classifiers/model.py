@@ -45,6 +45,7 @@ class _Opinion:
         options = onnxruntime.SessionOptions()
         # The graphs are too small to gain from threads, and idle ones spin.
         options.intra_op_num_threads = 1
+        options.enable_cpu_mem_arena = False  # it would keep the largest batch's memory for good
         options.log_severity_level = _FATAL_ONLY
         try:
             self._session = onnxruntime.InferenceSession(

@@ -6,6 +6,7 @@ from classifiers.lexicon import shipped_lexicon
 
 _WORDS_BEFORE_TERM = 4
 _WORDS_AFTER_TERM = 3
+_MOST_CLOSE_UPS = 50
 _EDGE_WORDS = (3, 5, 8)
 # Among many harmless pieces one looks bad by chance, so each pays for the number of its kind.
 _DISCOUNT = 0.8
@@ -25,6 +26,6 @@ def windows(text: str, longest: int) -> dict[str, float]:
         [slice(start, start + size) for start in starts],
         [slice(count) for count in _EDGE_WORDS],
         [slice(-count, None) for count in _EDGE_WORDS],
-        *close_ups.values(),
+        *(spans[:_MOST_CLOSE_UPS] for spans in close_ups.values()),
     )
     return {" ".join(words[span]): _DISCOUNT * log(len(kind)) for kind in kinds for span in kind}

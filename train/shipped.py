@@ -16,8 +16,8 @@ from train.dataset import Example, without
 from train.export import check_destination, export
 from train.project_data import CHAT, chat, is_contradicted, read_chat, relabelled, with_categories
 from train.recipes.rifq.augmentation import DERIVED, augment
-from train.recipes.rifq.context import CONTEXT, embed, excerpts
 from train.recipes.rifq.consensus import LINEAR, NETWORK, combine
+from train.recipes.rifq.context import CONTEXT, embed, excerpts
 from train.recipes.rifq.linear import train_abuse
 from train.recipes.rifq.network import Trainer
 from train.thresholds import with_thresholds

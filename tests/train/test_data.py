@@ -1,3 +1,8 @@
+from functools import partial
+from hashlib import sha256
+from http.server import HTTPServer, SimpleHTTPRequestHandler
+from threading import Thread
+
 import pytest
 
 from classifiers.errors import InputError
@@ -40,3 +45,23 @@ def test_a_missing_or_altered_corpus_is_refused_with_its_address(tmp_path):
     (tmp_path / "tatoeba" / "ara.txt").write_text("Hi.\tمرحبا\tcredit\n", "utf-8")
     with pytest.raises(InputError, match="wrong checksum"):
         TATOEBA.read(tmp_path)
+
+
+def test_a_corpus_is_downloaded_once_and_only_if_its_checksum_is_right(tmp_path, monkeypatch):
+    content = "Hi.\tمرحبا\tcredit\n".encode()
+    served = tmp_path / "served.txt"
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/served.txt"
+        pin = {"url": url, "sha256": sha256(content).hexdigest()}
+        monkeypatch.setattr("train.sources._pinned", lambda: {"tatoeba/ara.txt": pin})
+        monkeypatch.setattr("pooch.os_cache", lambda name: tmp_path / name)
+        monkeypatch.setenv("no_proxy", "127.0.0.1")
+        served.write_bytes(b"altered")
+        with pytest.raises(InputError, match="cannot download"):
+            TATOEBA.read()
+        served.write_bytes(content)
+        assert [row.text for row in TATOEBA.read()] == ["مرحبا"]
+        server.shutdown()
+    assert [row.text for row in TATOEBA.read()] == ["مرحبا"]

@@ -14,7 +14,7 @@ DERIVED = "derived"
 _INSULT_FRAMES = ("{}", "يا {}", "يا{}", "انت {}", "انتي {}", "يال{}", "وال{}")
 _LOOKALIKE = tag_of("topics", "lookalike")
 _SHORT_ROW_WORDS = 5
-_MISTYPED_SHARE = 0.15
+_MISTYPED_SHARE = 0.2
 _RUN_TOGETHER_SHARE = 0.08
 _STAND_INS = dict(zip("حعخقطاوهaeios", "73586100@310$", strict=True))
 

@@ -16,7 +16,7 @@ from train.recipes.rifq.network_graph import network_graph
 from train.recipes.rifq.word_vectors import starting_table
 
 WIDTH = 64
-EPOCHS = 4
+EPOCHS = 6
 BATCH = 64
 LEARNING_RATE = 2e-3
 TABLE_LEARNING_RATE = 0.1

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from classifiers.hashing import HASH_BITS, LONE_WORD_FEATURES
 from train.graphs import build_graph
+from train.recipes.rifq.features import SUM_BY_WORD
 
 _CLIPPED_SHARE = 1e-5
 
@@ -19,14 +20,7 @@ network (int32[G, L] letter_features, int64[L] letter_words, int32[F, W] word_fe
     lone_features = Slice(word_features, zero, lone)
     letter_slots = Gather(slots, letter_features)
     word_slots = Gather(slots, lone_features)
-    letter_rows = Gather(table, letter_slots)
-    word_rows = Gather(table, word_slots)
-    letter_floats = Cast<to = 1>(letter_rows)
-    word_floats = Cast<to = 1>(word_rows)
-    by_letter = ReduceSum<keepdims = 0>(letter_floats, zero)
-    own = ReduceSum<keepdims = 0>(word_floats, zero)
-    letter_places = Unsqueeze(letter_words, one)
-    vectors = ScatterND<reduction = "add">(own, letter_places, by_letter)
+    %s
 
     word_count = Shape(word_texts)
     later_starts = Slice(text_starts, one, word_count)
@@ -37,7 +31,7 @@ network (int32[G, L] letter_features, int64[L] letter_words, int32[F, W] word_fe
     step_column = Unsqueeze(steps, one)
     positions = Add(step_column, text_starts)
     wrapped = Mod(positions, word_count)
-    padded = Gather(vectors, wrapped)
+    padded = Gather(by_word, wrapped)
     gru_lengths = Cast<to = 6>(lengths)
     states = GRU<direction = "bidirectional", hidden_size = %d, linear_before_reset = 1>(
         padded, input_weights, state_weights, gate_biases, gru_lengths)
@@ -87,4 +81,4 @@ def network_graph(
         "first_step": np.array(0),
         "stride": np.array(1),
     }
-    return build_graph(_GRAPH % constants["state_weights"].shape[2], constants)
+    return build_graph(_GRAPH % (SUM_BY_WORD, constants["state_weights"].shape[2]), constants)
