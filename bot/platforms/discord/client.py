@@ -9,7 +9,6 @@ from functools import partial
 import aiohttp
 import discord
 import yarl
-from cachetools import TTLCache, cached
 from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
@@ -65,10 +64,8 @@ class Client(discord.AutoShardedClient):
         )
         # Cancelling a request from outside could leave the library's global rate limit locked.
         self.http.request = partial(self.http.request, timeout=TIMEOUT)  # type: ignore[method-assign]
-        # It looks through all its rate-limit buckets for each new one, which is quadratic.
-        now_and_then = cached(TTLCache(maxsize=1, ttl=BUCKET_SWEEP_SECONDS))
-        sweep = now_and_then(self.http._try_clear_expired_ratelimits)
-        self.http._try_clear_expired_ratelimits = sweep  # type: ignore[method-assign]
+        self.http._try_clear_expired_ratelimits = self._sweep_buckets  # type: ignore[method-assign]
+        self._next_sweep = 0.0
         self._token = config.token.get_secret_value()
         self._identify_lanes = 1
         self._next_identify: defaultdict[int, float] = defaultdict(float)
@@ -92,6 +89,18 @@ class Client(discord.AutoShardedClient):
         """Each login opens a session, and forgets the one that a failed login left."""
         await self.http.close()
         self.http.connector = discord.utils.MISSING
+
+    def _sweep_buckets(self) -> None:
+        """Forget the rate limits that have run out.
+
+        The library keeps each for five minutes, and looks through them all for every new one.
+        """
+        if time.monotonic() >= self._next_sweep:
+            self._next_sweep = time.monotonic() + BUCKET_SWEEP_SECONDS
+            for key, bucket in list(self.http._buckets.items()):
+                unused = not (bucket.outgoing or bucket._pending_requests)
+                if bucket.is_inactive() or (unused and bucket.is_expired()):
+                    del self.http._buckets[key]
 
     def available(self, guild_id: str | int | None) -> discord.Guild | None:
         """Find a server in the cache, unless it is a stub with no roles or channels."""
