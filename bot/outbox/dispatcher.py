@@ -92,8 +92,10 @@ class Dispatcher:
         self._stopped = True
         await halt(*self._workers.values())
         # A worker that was cancelled before it began has not removed itself.
-        for held in (self._workers, *self._at_work.values(), *self._in_line.values()):
-            held.clear()
+        self._workers.clear()
+        for lane in Lane:
+            self._at_work[lane].clear()
+            self._in_line[lane].clear()
 
     def _follow(self, transaction: Transaction) -> None:
         now = time.time()
