@@ -1,57 +1,28 @@
-"""Runs each group's lanes, and decides what a failure means."""
+"""Gives each group's lanes their turns."""
 
 import asyncio
 import logging
 import time
 from collections import OrderedDict
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 
 from cachetools import TTLCache
 
-from bot.backoff import backoff
 from bot.core import Core
 from bot.groups import Group
 from bot.loops import halt
-from bot.outbox import alerts, notices, sanctions
-from bot.outbox.failures import record_failure
+from bot.outbox.attempts import attempt, next_call
 from bot.outbox.job import Job
 from bot.outbox.pacing import Pacer
-from bot.platforms.base import Refusal, RefusedError, TransientError
 from bot.store.database import Transaction
-from bot.tasks import LANE_OF, Kind, Lane, Task
+from bot.tasks import LANE_OF, Lane, Task
 
 log = logging.getLogger(__name__)
 
 # Groups served at once. One that waits out a rate limit or the pace does not count.
 MOST_AT_WORK = {Lane.SANCTIONS: 100, Lane.NOTICES: 25, Lane.ALERTS: 25}
-LONGEST_WAIT = 300
 # While the intake is behind, a group's deletions gather for this long and go in one call.
 GATHER_SECONDS = 0.4
-MOST_ATTEMPTS = 600  # two days of them, after which Telegram no longer deletes
-
-_HANDLERS: dict[Kind, Callable[[Job], Awaitable[None]]] = {
-    Kind.DELETE: sanctions.delete,
-    Kind.MUTE: sanctions.mute,
-    Kind.BAN: sanctions.ban,
-    Kind.LIFT_MUTE: sanctions.lift_mute,
-    Kind.UNMUTE: sanctions.unmute,
-    Kind.UNBAN: sanctions.unban,
-    Kind.CHECK_MUTE: sanctions.check_mute,
-    Kind.TIDY: sanctions.delete,
-    Kind.GREET: notices.greet,
-    Kind.CHECK_RIGHTS: notices.check_rights,
-    Kind.ANNOUNCE: notices.announce,
-    Kind.NOTICE: notices.notify,
-    Kind.ALERT: alerts.alert,
-    Kind.REMIND: alerts.alert,
-    Kind.DIGEST: alerts.digest,
-    Kind.ADVISE: alerts.advise,
-    Kind.AWAY: alerts.away,
-    Kind.TELL_REPORTER: alerts.tell_reporter,
-    Kind.TELL_APPELLANT: alerts.tell_appellant,
-}
-# How many tasks for one place go into one call; for any other kind, one.
-_MERGED = {Kind.DELETE: 100, Kind.TIDY: 100, Kind.NOTICE: 500, Kind.ALERT: 500, Kind.REMIND: 500}
 
 LaneKey = tuple[int, Lane]
 
@@ -139,7 +110,7 @@ class Dispatcher:
                 # Read afresh each round, so that a pardon cancels what is still owed.
                 due = await self._core.database.insist(lambda s: s.tasks.due(*key, time.time()))
                 if due and (group := self._group(key)):
-                    tasks = _next_call(due, served)
+                    tasks = next_call(due, served)
                     served = tasks[0].kind
                     await self._serve(key, group, tasks, len(due))
                 if self._in_line[key[1]] and key in self._woken:
@@ -159,7 +130,14 @@ class Dispatcher:
     async def _serve(self, key: LaneKey, group: Group, tasks: Sequence[Task], due: int) -> None:
         first = tasks[0]
         job = Job(self._core, group, tasks, self._reached.setdefault(first.id, set()))
-        cleared = await self._attempt(key, job) and len(job.tasks) == due
+        outcome = await attempt(job)
+        if outcome.settled:
+            self._reached.pop(first.id, None)
+        if outcome.retry_in:
+            asyncio.get_running_loop().call_later(outcome.retry_in, self._wake, key)
+        if outcome.limited_for:
+            await self._rest(key, outcome.limited_for)
+        cleared = outcome.settled and len(job.tasks) == due
         if not cleared:
             self._woken.add(key)
         if key[1] is not Lane.SANCTIONS:
@@ -167,55 +145,4 @@ class Dispatcher:
         elif first.case is not None:
             self._wake((group.id, Lane.NOTICES))
             if cleared and self._behind():
-                await asyncio.sleep(GATHER_SECONDS)
-
-    async def _attempt(self, key: LaneKey, job: Job) -> bool:
-        """Return whether the job's tasks are settled."""
-        try:
-            if await sanctions.excuse_admins(job):
-                return False
-            await _HANDLERS[job.task.kind](job)
-        except RefusedError as error:
-            record_failure(job, job.tasks, error.refusal)
-        except Exception as error:
-            if job.task.attempts < MOST_ATTEMPTS:
-                await self._hold_off(key, job, error)
-                return False
-            record_failure(job, job.tasks, Refusal.TOO_LATE)
-
-        async def finish(store: Transaction) -> None:
-            await store.tasks.finish(job.tasks)
-            for write in job.writes:
-                await write(store)
-
-        await self._core.database.insist(finish)
-        self._reached.pop(job.task.id, None)
-        return True
-
-    async def _hold_off(self, key: LaneKey, job: Job, error: Exception) -> None:
-        """A rate limit holds the whole lane. Any other fault holds only the tasks that met it."""
-        if isinstance(error, TransientError) and error.after is not None:
-            await self._rest(key, error.after)
-            return
-        wait = backoff(job.task.attempts, LONGEST_WAIT)
-        log.warning(
-            "Group %d: %s failed, and will be tried again in %.1f s",
-            *(job.group.id, job.task.kind, wait),
-            exc_info=None if isinstance(error, TransientError) else error,
-        )
-        due = time.time() + wait
-        await self._core.database.insist(lambda store: store.tasks.postpone(job.tasks, due))
-        asyncio.get_running_loop().call_later(wait, self._wake, key)
-
-
-def _next_call(due: Sequence[Task], served: Kind | None) -> list[Task]:
-    """Pick the tasks for one call.
-
-    Deletions go first, but a steady trickle of them must not put off the mute that would end it.
-    """
-    first = due[0]
-    if served is Kind.DELETE and sum(task.kind is served for task in due) < _MERGED[served]:
-        first = next((task for task in due if task.kind in (Kind.MUTE, Kind.BAN)), first)
-    alike = (first.kind, first.channel, first.topic)
-    tasks = [task for task in due if (task.kind, task.channel, task.topic) == alike]
-    return tasks[: _MERGED.get(first.kind, 1)]
+                await self._rest(key, GATHER_SECONDS)
