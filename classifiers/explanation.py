@@ -29,10 +29,12 @@ def explain(
     )
     ranked = sorted(probabilities, key=probabilities.__getitem__, reverse=True)
     likely = [category for category in ranked if probabilities[category] >= _LIKELY]
-    listed = sorted((term.category for term in terms), key=lambda c: -probabilities.get(c, 0.0))
+    # `general` is for want of a better category, so a general term does not add it to others.
+    specific = (term.category for term in terms if term.category != Category.GENERAL)
+    listed = sorted(specific, key=lambda category: -probabilities.get(category, 0.0))
     guess = [c for c in ranked if c not in DANGEROUS and probabilities[c] >= _PLAUSIBLE][:1]
-    categories = tuple(dict.fromkeys(likely + listed or guess or [Category.GENERAL]))
-    return categories, terms, emphasis
+    categories = likely + listed or (guess if guess and not terms else [Category.GENERAL])
+    return tuple(dict.fromkeys(categories)), terms, emphasis
 
 
 def _bar(category: Category) -> float:

@@ -22,6 +22,8 @@ def windows(text: str, longest: int) -> dict[str, float]:
         if entry.category:
             around = slice(max(0, start - _WORDS_BEFORE_TERM), stop + _WORDS_AFTER_TERM)
             close_ups[entry.rude].append(around)
+            if entry.rude:  # what excuses a rude word, such as "he called me", comes before it
+                close_ups[True].append(slice(around.start, stop))
     kinds = (
         [slice(start, start + size) for start in starts],
         [slice(count) for count in _EDGE_WORDS],

@@ -61,6 +61,8 @@ def test_a_plain_insult_is_sure_and_has_its_category(judge, text, category):
         "ركبت الحمار في المزرعة",
         "عيب عليك",
         "هموت من الضحك",
+        "بدي انتحر",
+        "انت شيعي؟",
         "واحد قالي يا حمار وزعلت، اعمل ايه؟",
         "",
         " \n",

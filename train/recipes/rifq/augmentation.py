@@ -15,7 +15,8 @@ _INSULT_FRAMES = ("{}", "يا {}", "يا{}", "انت {}", "انتي {}", "يال
 _LOOKALIKE = tag_of("topics", "lookalike")
 _SHORT_ROW_WORDS = 5
 _MISTYPED_SHARE = 0.2
-_RUN_TOGETHER_SHARE = 0.08
+_RUN_TOGETHER_SHARE = 0.3
+_RUN_TOGETHER_WORDS = 8
 _STAND_INS = dict(zip("حعخقطاوهaeios", "73586100@310$", strict=True))
 
 
@@ -76,8 +77,9 @@ def _mistyped(rows: Sequence[Example], random: Random) -> Iterator[Example]:
 
 
 def _run_together(rows: Sequence[Example], random: Random) -> Iterator[Example]:
-    """Join a few words into one, as happens when every letter of them is spaced out."""
+    """Join neighbouring words into one, as happens when every letter of them is spaced out."""
     for row in random.sample(rows, int(len(rows) * _RUN_TOGETHER_SHARE)):
-        first, *others = row.text.split()
-        text = first + "".join(random.choice(["", "", " "]) + word for word in others)
-        yield replace(row, text=text)
+        words = row.text.split()
+        if len(words) <= _RUN_TOGETHER_WORDS:
+            text = "".join(word if word[2:] else f" {word} " for word in words)
+            yield replace(row, text=text)
