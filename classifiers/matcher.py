@@ -14,11 +14,19 @@ Value = TypeVar("Value")
 
 # Two letters and an affix usually spell some other word, so short stems take only the safest.
 _SHORT_STEM = 2
-_SAFE_PREFIXES = frozenset({"و", "يا", "ويا", "ال", "وال", "يال", "بال"})
+_SAFE_PREFIXES = frozenset({"", "و", "يا", "ويا", "ال", "وال", "يال", "بال"})
 _PREFIXES = _SAFE_PREFIXES | {"ب", "ل", "ف", "وب", "ول", "فال", "كال", "هال", "عال", "وهال"}
-_PREFIXES_BY_INITIAL = {
-    initial: sorted((prefix for prefix in _PREFIXES if prefix[0] == initial), key=len)
-    for initial in {prefix[0] for prefix in _PREFIXES}
+_NO_PREFIX = [("", 0)]
+# By a word's first letters, the prefixes that it may have and where its stem would then start.
+# A letter that ends the prefix and starts the stem is written once: يا + اهبل
+_CUTS = {
+    start: [
+        (prefix, cut)
+        for prefix in sorted(_PREFIXES, key=lambda prefix: (len(prefix), prefix))
+        if start.startswith(prefix[:2])
+        for cut in ((len(prefix), len(prefix) - 1) if prefix[1:] else (len(prefix),))
+    ]
+    for start in {prefix[:2] for prefix in _PREFIXES if prefix}
 }
 _SAFE_SUFFIXES = frozenset({"ك", "ي", "ه", "ها", "كم", "هم", "ج"})
 _PRONOUNS = _SAFE_SUFFIXES | {"كي", "كن", "كو", "نا", "هن", "و", "وا"}
@@ -30,7 +38,7 @@ _ENDINGS_BY_FINAL = {
     final: sorted((ending for ending in _ENDINGS if ending[-1] == final), key=len)
     for final in {ending[-1] for ending in _ENDINGS}
 }
-_OPENING = 2  # letters enough to rule most words out at once
+_OPENING = 3  # letters enough to rule most words out at once
 _LONGEST_REMEMBERED = 24
 
 
@@ -86,16 +94,18 @@ class _Readings(dict[str, _Reading[Value] | None]):
         for stem in sorted(self._stems):
             base, endings = _inflection(stem)
             self._inflections.setdefault(base, []).append((stem, endings))
+            if len(base) < _OPENING:
+                self._openings.update((base + ending)[:_OPENING] for ending in endings)
 
     def __missing__(self, word: str) -> _Reading[Value] | None:
-        stems = self._uninflect(word)
-        for prefix in _PREFIXES_BY_INITIAL.get(word[0], ()):
-            if word.startswith(prefix) and word not in self._innocent:
-                # A letter that ends the prefix and starts the stem is written once: يا + اهبل
-                for cut in (len(prefix), len(prefix) - 1) if prefix[1:] else (1,):
-                    for stem in self._uninflect(word[cut:]):
-                        if stem not in stems and (stem[_SHORT_STEM:] or prefix in _SAFE_PREFIXES):
-                            stems += (stem,)
+        stems: tuple[str, ...] = ()
+        for prefix, cut in _CUTS.get(word[:2]) or _CUTS.get(word[0], _NO_PREFIX):
+            if word[cut : cut + _OPENING] in self._openings and word.startswith(prefix):
+                if prefix and word in self._innocent:
+                    break
+                for stem in self._uninflect(word[cut:]):
+                    if stem not in stems and (stem[_SHORT_STEM:] or prefix in _SAFE_PREFIXES):
+                        stems += (stem,)
         reading = (self._by_stems.get(stems) or self._describe(stems)) if stems else None
         if len(self) >= self._capacity:
             self.clear()
@@ -104,8 +114,6 @@ class _Readings(dict[str, _Reading[Value] | None]):
         return reading
 
     def _uninflect(self, word: str) -> tuple[str, ...]:
-        if word[:_OPENING] not in self._openings:
-            return ()
         stems: tuple[str, ...] = (word,) if word in self._stems else ()
         for ending in _ENDINGS_BY_FINAL.get(word[-1], ()):
             if word.endswith(ending):
