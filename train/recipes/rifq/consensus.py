@@ -16,7 +16,7 @@ NETWORK = "network.onnx"
 CATEGORY_VOTE = "categories.onnx"
 
 _LONGEST_TEXT = 48
-# Leaves the network a sixth of ordinary traffic, for 0.1 of macro-F1 on validation data.
+# Leaves the network a fifth of ordinary traffic, for 0.1 of macro-F1 on validation data.
 _SETTLED_BELOW = -1.5
 
 
