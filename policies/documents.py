@@ -70,7 +70,7 @@ def _key(error: ErrorDetails, document: Document) -> str:
     match path, document.get("rules"):
         case ["rules", int(index), *_], list(rules):
             match rules[index]:
-                case {"name": str(name)}:
+                case {"name": str(name)} if name.strip():
                     path[1] = name
     parts = (f"[{part + 1}]" if isinstance(part, int) else f".{part[:40]}" for part in path)
     return "".join(parts).lstrip(".")
