@@ -82,9 +82,7 @@ async def _serve(config: Config) -> None:
 
     signal.signal(signal.SIGTERM, stop)
     async with running(config) as service:
-        # Collecting what start-up left, or young objects by the hundred, only delays deletions.
-        gc.freeze()
-        gc.set_threshold(20_000)
+        gc.freeze()  # going over what start-up left would only delay deletions
         await service.failure()
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import lru_cache
 
 from classifiers.assessment import Assessment
 from classifiers.taxonomy import WEIGHTS, Category
@@ -27,6 +28,7 @@ LEVEL_FLOORS: Mapping[Level, float] = {
 }
 
 
+@lru_cache(maxsize=1024)
 def level_of(score: float) -> Level:
     return next(level for level, floor in LEVEL_FLOORS.items() if score >= floor)
 

@@ -107,7 +107,7 @@ def _respond(
         strike=strike and may_strike,
         withheld=withheld,
     )
-    return replace(decision, while_muted=muted)
+    return replace(decision, while_muted=True) if muted else decision
 
 
 def _conclude(

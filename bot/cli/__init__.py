@@ -1,5 +1,6 @@
 """The `rifq` command. Each command imports what it needs when called, so the rest start fast."""
 
+import gc
 import sys
 
 import typer
@@ -28,6 +29,8 @@ app.command()(serving.new_key)
 
 
 def main() -> None:
+    # Messages make many short-lived objects and few cycles, so collecting often only costs time.
+    gc.set_threshold(20_000)
     try:
         app()
     except InputError as error:

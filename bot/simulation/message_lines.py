@@ -8,7 +8,7 @@ from pathlib import Path
 from classifiers.errors import InputError
 from classifiers.tables.files import MEGABYTE, open_input, open_text, read_lines
 
-_BATCH_SIZE = 1024
+_BATCH_SIZE = 4096
 
 
 def read_messages(path: Path) -> Iterator[list[str]]:
