@@ -4,6 +4,7 @@ import asyncio
 import os
 import platform
 from pathlib import Path
+from statistics import fmean
 from typing import Annotated
 
 import typer
@@ -12,6 +13,7 @@ from benchmarks.peer import peer_python
 from benchmarks.speed import bots, offline, records
 from benchmarks.speed.results import Row
 from benchmarks.speed.texts import held_out_chat
+from classifiers.classifier import Classifier
 
 
 def main(
@@ -22,7 +24,8 @@ def main(
     texts = held_out_chat(corpora)
     peer = peer_python("python-telegram-bot~=22.8", "discord.py~=2.7.1")
     length = sum(map(len, texts)) / len(texts)
-    print(f"{len(texts):,} messages of {length:.0f} characters on average;", end=" ")
+    flagged = fmean(found.abusive for found in Classifier.load().assess(texts))
+    print(f"{len(texts):,} messages of {length:.0f} characters, {flagged:.1%} flagged;", end=" ")
     print(f"{os.cpu_count()} cores, Python {platform.python_version()}\n")
     print("| Measure | Rifq | Beside | Result | Target | Met |\n|---|---|---|---|---|---|")
     rows: list[Row] = []

@@ -73,7 +73,8 @@ def _export(texts: Sequence[str]) -> bytes:
 
 def _commands(texts: Sequence[str], peer: Path, rounds: int) -> list[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        lines, export = Path(folder, "lines.txt"), Path(folder, "result.json")
+        line, lines, export = (Path(folder, name) for name in ("1.txt", "all.txt", "result.json"))
+        line.write_text(texts[0], encoding="utf-8")
         lines.write_text("\n".join(texts), encoding="utf-8")
         export.write_bytes(_export(texts))
         call = [peer, "-W", "ignore", "-c", _PEER_BATCH, lines]
@@ -82,7 +83,8 @@ def _commands(texts: Sequence[str], peer: Path, rounds: int) -> list[Row]:
             median(float(subprocess.check_output(call)) for _ in range(rounds)),
         )
         cold = _run(3 * rounds, RIFQ, "check", "نص")
-        checking = len(texts) / (_run(3 * rounds, RIFQ, "check", "--json", "--file", lines) - cold)
+        few, many = (_run(3 * rounds, RIFQ, "check", "--json", "--file", f) for f in (line, lines))
+        checking = len(texts) / (many - few)
         replaying = EXPORT_COPIES * len(texts) / _run(rounds, RIFQ, "simulate", export, "--json")
     once = (
         "peer's import and one call",
