@@ -3,7 +3,6 @@
 import asyncio
 import logging
 import time
-import time
 from collections import Counter, deque
 from collections.abc import Sequence
 

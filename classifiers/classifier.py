@@ -1,7 +1,6 @@
 """Texts in, assessments out, with a bounded cache in front of the model."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from threading import Lock
 from typing import Self
@@ -26,8 +25,6 @@ _DECIMALS = 3
 _CLEARLY_ABUSIVE = 2.0  # log-odds at which a window adds its categories to the worst one's
 # Most messages are harmless, and these cover every harmless verdict.
 _HARMLESS = [Assessment(step / 10**_DECIMALS) for step in range(10**_DECIMALS + 1)]
-# The graphs run outside the interpreter's lock, so one batch is scored while the next is read.
-_WORKERS = ThreadPoolExecutor(3)
 
 
 def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
@@ -62,9 +59,8 @@ class Classifier:
         with self._lock:
             known = {text: self._cache[key] for text in texts if (key := hash(text)) in self._cache}
         new = [text for text in dict.fromkeys(texts) if text not in known]
-        batches = list(_batches(new))
-        spread = _WORKERS.map if len(batches) > 1 else map
-        for batch, judged in zip(batches, spread(self._judge, batches), strict=True):
+        for batch in _batches(new):
+            judged = self._judge(batch)
             known.update(zip(batch, judged, strict=True))
             if self._cache.maxsize:
                 with self._lock:

@@ -2,8 +2,6 @@
 
 import os
 import sys
-from collections.abc import Iterable
-from itertools import chain
 from pathlib import Path
 from typing import Annotated
 
@@ -40,15 +38,7 @@ def check(
         raise InputError("a message is not UTF-8 text; put it in a file and use --file") from None
 
     from bot.simulation import checking
-    from classifiers.classifier import Classifier
-    from policies.loading import load_policy
 
-    batches: Iterable[list[str]] = [given]
-    if file:
-        from bot.simulation.message_lines import read_messages
-
-        batches = chain(batches, read_messages(file))
-    rules, classifier = load_policy(policy), Classifier.load(model)
-    for batch in batches:
-        sys.stdout.buffer.write(checking.check(batch, classifier, rules, as_json=as_json))
+    for printed in checking.check(given, file, model, policy, as_json=as_json):
+        sys.stdout.buffer.write(printed)
         sys.stdout.buffer.flush()

@@ -1,17 +1,59 @@
 """`rifq check`: verdicts on single messages, and the reasons for them."""
 
-from collections.abc import Sequence
+import os
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from itertools import chain, islice
+from pathlib import Path
+from signal import SIG_IGN, SIGINT, signal
 
 import orjson
 
+from bot.simulation.message_lines import BATCH_SIZE, read_messages
 from bot.simulation.plain_text import printable
 from bot.simulation.verdict import Verdict, judge_alone
 from classifiers.classifier import Classifier
+from policies.loading import load_policy
 from policies.schema import Policy
 
+_WORKERS = min(4, os.cpu_count() or 1)
 
-def check(texts: Sequence[str], classifier: Classifier, policy: Policy, *, as_json: bool) -> bytes:
-    """Return what to print for a batch of texts."""
+
+def check(
+    texts: list[str], file: Path | None, model: Path | None, policy: str, *, as_json: bool
+) -> Iterator[bytes]:
+    """Yield what to print for each batch. From the first full one, other cores share the work."""
+    _load.cache_clear()  # either may have changed on disk since the last call
+    judge = partial(_judge, model, policy, as_json)
+    batches = chain([texts], read_messages(file) if file else ())
+    for batch in batches:
+        if len(batch) < BATCH_SIZE or _WORKERS == 1:
+            yield judge(batch)
+        else:
+            yield from _in_parallel(judge, chain([batch], batches))
+
+
+def _in_parallel(
+    judge: Callable[[list[str]], bytes], batches: Iterator[list[str]]
+) -> Iterator[bytes]:
+    """Keep the order, and read only a little ahead, which `Executor.map` would not."""
+    with ProcessPoolExecutor(_WORKERS, initializer=signal, initargs=(SIGINT, SIG_IGN)) as workers:
+        started = deque(workers.submit(judge, batch) for batch in islice(batches, 2 * _WORKERS))
+        while started:
+            yield started.popleft().result()
+            started.extend(workers.submit(judge, batch) for batch in islice(batches, 1))
+
+
+@cache
+def _load(model: Path | None, policy: str) -> tuple[Policy, Classifier]:
+    """Load once in each process; a forked worker inherits its parent's."""
+    return load_policy(policy), Classifier.load(model)
+
+
+def _judge(model: Path | None, source: str, as_json: bool, texts: list[str]) -> bytes:
+    policy, classifier = _load(model, source)
     assessments = classifier.assess(list(map(policy.mask, texts)))
     verdicts = (
         (text, judge_alone(text, assessment, policy))

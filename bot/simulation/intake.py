@@ -9,7 +9,7 @@ from bot.simulation.exports.entry import Chat, Entry, Skip
 from bot.simulation.roster import Roster
 from policies.message import Message, Person
 
-BATCH_SIZE = 4096
+BATCH_SIZE = 1024
 _BATCH_LENGTH = 1_000_000  # characters
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from classifiers.errors import InputError
 from classifiers.tables.files import MEGABYTE, open_input, open_text, read_lines
 
-_BATCH_SIZE = 4096
+BATCH_SIZE = 1024
 
 
 def read_messages(path: Path) -> Iterator[list[str]]:
@@ -17,12 +17,12 @@ def read_messages(path: Path) -> Iterator[list[str]]:
         if isinstance(sys.stdin, io.TextIOWrapper):
             sys.stdin.reconfigure(encoding="utf-8-sig", errors="strict")
         try:
-            yield from _batches(read_lines(sys.stdin), 1 if sys.stdin.isatty() else _BATCH_SIZE)
+            yield from _batches(read_lines(sys.stdin), 1 if sys.stdin.isatty() else BATCH_SIZE)
         except UnicodeError:
             raise InputError("standard input is not UTF-8; give the file to --file") from None
         return
     with open_input(path) as file, open_text(file) as text:
-        yield from _batches(read_lines(text), _BATCH_SIZE)
+        yield from _batches(read_lines(text), BATCH_SIZE)
 
 
 def _batches(lines: Iterable[str], size: int) -> Iterator[list[str]]:

@@ -38,6 +38,13 @@ def test_it_shows_why(rifq, fake_model):
     assert "\x1b" not in out
 
 
+def test_a_long_file_keeps_its_order(rifq, fake_model, tmp_path):
+    lines = [f"رسالة {number}" for number in range(12_000)]
+    (tmp_path / "f.txt").write_text("\n".join(lines), encoding="utf-8")
+    found = verdicts(rifq("check", "--json", "أولى", "--file", tmp_path / "f.txt"))
+    assert [each["text"] for each in found] == ["أولى", *lines]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1256"])
 def test_each_line_of_a_file_is_a_first_message(rifq, fake_model, tmp_path, encoding):
     (tmp_path / "f.txt").write_bytes((f"{INSULT}\r\n\r\n" * 1500).encode(encoding))
