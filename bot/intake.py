@@ -5,6 +5,7 @@ import logging
 import time
 from collections import Counter, deque
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 from bot.casework import membership
 from bot.casework.docket import Docket
@@ -21,6 +22,8 @@ log = logging.getLogger(__name__)
 # A platform hands over this many at once only when more are waiting.
 _FULL_BATCH = 100
 _BEHIND_SECONDS = 0.25
+# One thread, since the allocator keeps a batch's worth of memory for each that has screened one.
+_SCREENER = ThreadPoolExecutor(1)
 
 FAILING_COUNT, FAILING_SECONDS = 5, 300
 
@@ -121,7 +124,8 @@ class Reception:
             if group.settings.bare_words and (order := order_in(message)):
                 orders.append(order)
         self.counts["messages"] += len(batch)
-        suspects = await asyncio.to_thread(self._screen.suspects, batch) if batch else []
+        off_loop = asyncio.get_running_loop().run_in_executor
+        suspects = await off_loop(_SCREENER, self._screen.suspects, batch) if batch else []
 
         roster = self._core.roster
         accused = [(groups[suspect.message.chat], suspect) for suspect in suspects]
