@@ -1,5 +1,6 @@
 """One use of a command: what its handler is given, and what it gives back."""
 
+import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -13,6 +14,7 @@ from bot.platforms.events import Request
 from bot.posts import Post, Span, Text, say
 from bot.store.database import Transaction
 from bot.views import notices
+from classifiers.assessment import Assessment
 from policies.message import Person
 
 Result = TypeVar("Result")
@@ -89,6 +91,11 @@ class Call:
     def require(self, right: Right) -> None:
         if right not in self.rights:
             raise ObjectionError("refuse.right", right=notices.rights(self.group, {right}))
+
+    async def assess(self, text: str) -> Assessment:
+        """Classify a text off the event loop, less the group's allowed words."""
+        masked = self.group.policy.mask(text)
+        return (await asyncio.to_thread(self.core.classifier.assess, [masked]))[0]
 
     async def read(self, query: Callable[[Transaction], Awaitable[Result]]) -> Result:
         return await self.core.database.insist(query)

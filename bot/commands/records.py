@@ -1,6 +1,5 @@
 """/history, /cases, /check and /stats: commands that only look."""
 
-import asyncio
 import time
 from collections.abc import Callable
 
@@ -64,7 +63,7 @@ async def check(call: Call) -> Answer:
     text = call.argument or (subject.text if subject else "")
     if not text:
         raise ObjectionError("check.usage")
-    (assessment,) = await asyncio.to_thread(call.core.classifier.assess, [policy.mask(text)])
+    assessment = await call.assess(text)
     message = Message(call.group.chat, "", "", Person(""), call.request.time, text)
     decision = decide(message, assessment, policy, History())
     verdict = "sure" if assessment.sure else "unsure" if assessment.abusive else "harmless"

@@ -1,6 +1,5 @@
 """A member's report. Nobody but the bot learns who made it, and it punishes nobody by itself."""
 
-import asyncio
 import time
 from dataclasses import replace
 
@@ -41,9 +40,7 @@ async def _file(call: Call) -> str:
     call.found = group
     if message.author.id == reporter:
         raise ObjectionError("reporting.own")
-    (assessment,) = await asyncio.to_thread(
-        core.classifier.assess, [group.policy.mask(message.text)]
-    )
+    assessment = await call.assess(message.text)
 
     async with call.effect() as store:
         case = await _case_for(call, store, message, assessment, now)
