@@ -136,7 +136,7 @@ class Desk:
         except Exception:
             log.exception("A command failed")
             call = Call(self._core, request)
-            answer = Answer(call.post("refuse.failed"), quiet=self._hiding(request) is not None)
+            answer = self._apology(call)
         await self._core.database.insist(lambda store: store.requests.finish(name, request.id))
         if answer is None:
             await self._core.platform.answer(request, None)
@@ -152,7 +152,11 @@ class Desk:
         except ObjectionError as objection:
             return call, Answer(call.post(objection.key, **objection.values))
         except RefusedError:
-            return call, Answer(call.post("refuse.failed"), quiet=self._hiding(request) is not None)
+            return call, self._apology(call)
+
+    def _apology(self, call: Call) -> Answer:
+        """Say that a command failed, unless that would give a reporter away."""
+        return Answer(call.post("refuse.failed"), quiet=self._hiding(call.request) is not None)
 
     def _may_answer_publicly(self, call: Call) -> bool:
         request = call.request
