@@ -1,5 +1,6 @@
 """What the engine decides about a message, and what it wants remembered."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -18,6 +19,10 @@ class Action(StrEnum):
 
 
 SANCTIONS = (Action.WARN, Action.MUTE, Action.BAN)  # mildest first
+
+
+def severest_sanction(actions: Collection[Action]) -> Action | None:
+    return next((action for action in reversed(SANCTIONS) if action in actions), None)
 
 
 class Pattern(StrEnum):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from classifiers.assessment import Assessment
 from classifiers.severity import score_severity
 from classifiers.taxonomy import DANGEROUS
-from policies.decision import SANCTIONS, Action, Decision, Offence, Pattern
+from policies.decision import SANCTIONS, Action, Decision, Offence, Pattern, severest_sanction
 from policies.history import History
 from policies.matching import abuse_rules, flood_rules, heeded_categories, is_dangerous
 from policies.message import Message
@@ -85,7 +85,7 @@ def _respond(
         if past.burst_start is not None and 0 <= offence.time - past.burst_start < strikes.burst
     ]
     withheld = set(SANCTIONS) if muted else set()
-    if any(_sanction(past.actions) for past in burst):
+    if any(severest_sanction(past.actions) for past in burst):
         withheld.add(Action.WARN)
     if any(rule.punishes for rule in rules):
         offence = replace(offence, burst_start=burst[0].burst_start if burst else offence.time)
@@ -193,12 +193,8 @@ def _has_just_alerted(own: Iterable[Offence], offence: Offence) -> bool:
     )
 
 
-def _sanction(actions: Collection[Action]) -> Action | None:
-    return next((action for action in reversed(SANCTIONS) if action in actions), None)
-
-
 def _merge(actions: Collection[Action]) -> tuple[Action, ...]:
-    severest = _sanction(actions)
+    severest = severest_sanction(actions)
     return tuple(
         action
         for action in Action

@@ -6,7 +6,7 @@ from bot.cases import Case
 from bot.groups import Group
 from bot.platforms.base import Right
 from bot.posts import Button, Post, Text, joined, lines, mention, say
-from policies.decision import Action, Pattern
+from policies.decision import Action, Pattern, severest_sanction
 from policies.message import Person
 
 MOST_NAMED = 40
@@ -64,7 +64,7 @@ def advice(group: Group, problem: str) -> Text:
 
 
 def _sanction(case: Case) -> Action:
-    return next((each for each in (Action.BAN, Action.MUTE) if each in case.imposed), Action.WARN)
+    return severest_sanction(case.imposed) or Action.WARN
 
 
 def _one(group: Group, case: Case) -> Text:
