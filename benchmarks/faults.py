@@ -42,14 +42,14 @@ MEGABYTE = 1_000_000
 
 
 @dataclass(frozen=True)
-class Result:
+class TrialResult:
     """A trial's figures, and whether they meet its target."""
 
     met: bool
     figures: str
 
 
-class Crowd:
+class TrialChat:
     """Groups in which each insult comes from a new member, and so is owed exactly one strike."""
 
     def __init__(self, server: Server, groups: int, seed: int) -> None:
@@ -116,8 +116,8 @@ def _listed(wrong: Counter[str]) -> str:
 
 async def kills(
     server: Server, folder: Path, seed: int, messages: int = 20_000, count: int = 50
-) -> Result:
-    crowd = Crowd(server, groups=max(2, messages // 200), seed=seed)
+) -> TrialResult:
+    crowd = TrialChat(server, groups=max(2, messages // 200), seed=seed)
     chance, share = crowd.chance, messages // count // 10
     server.faults.at_random(0.1, seed=seed)
     async with Process(server, folder, policy=POLICY) as bot:
@@ -136,7 +136,7 @@ async def kills(
         await bot.start()
         wrong = await crowd.audit(bot, seconds=30 + messages / 50)
     failed = sum(call.status in (0, 429, 503) for call in server.calls)
-    return Result(
+    return TrialResult(
         not wrong,
         f"{len(crowd.insults) + len(crowd.harmless):,} messages, {len(crowd.insults):,} abusive, "
         f"{len(crowd.warned)} orders, {count} kills, {failed:,} of {len(server.calls):,} calls "
@@ -149,8 +149,8 @@ async def _kill_after(bot: Process, seconds: float) -> None:
     await bot.stop(signal.SIGKILL)
 
 
-async def raid(server: Server, folder: Path, seed: int, size: int = 1_000) -> Result:
-    crowd = Crowd(server, groups=11, seed=seed)
+async def raid(server: Server, folder: Path, seed: int, size: int = 1_000) -> TrialResult:
+    crowd = TrialChat(server, groups=11, seed=seed)
     raided, *others = crowd.groups
     async with Process(server, folder, policy=POLICY | {"strikes": {}}) as bot:
         await bot.start()
@@ -163,7 +163,7 @@ async def raid(server: Server, folder: Path, seed: int, size: int = 1_000) -> Re
         await server.until(lambda: all(each.deleted for each in crowd.insults), 120)
         await bot.until(lambda now: now.get("rifq_backlog") == 0, 120)
     slowest = max(each.deleted_at - each.sent_at for each in crowd.insults[size:])
-    return Result(
+    return TrialResult(
         slowest < 1,
         f"{size:,} deleted in {max(each.deleted_at for each in flood) - flood[0].sent_at:.1f} s; "
         f"{len(server.called('delete')) - len(others)} calls, "
@@ -173,9 +173,9 @@ async def raid(server: Server, folder: Path, seed: int, size: int = 1_000) -> Re
     )
 
 
-async def failover(server: Server, folder: Path, seed: int, *, freeze: bool = False) -> Result:
+async def failover(server: Server, folder: Path, seed: int, *, freeze: bool = False) -> TrialResult:
     """A frozen process keeps its connections open, as a machine that has lost power does."""
-    crowd = Crowd(server, groups=20, seed=seed)
+    crowd = TrialChat(server, groups=20, seed=seed)
     with Postgres() as postgres:
         settings = {"policy": POLICY, "database_url": postgres.database()}
         async with (
@@ -198,16 +198,16 @@ async def failover(server: Server, folder: Path, seed: int, *, freeze: bool = Fa
             await active.stop(signal.SIGKILL)
             wrong = await crowd.audit(standby, seconds=60)
     gap = after.deleted_at - after.sent_at
-    return Result(not wrong and gap < 10, f"resumed after {gap:.1f} s: {_listed(wrong)}")
+    return TrialResult(not wrong and gap < 10, f"resumed after {gap:.1f} s: {_listed(wrong)}")
 
 
-async def freeze(server: Server, folder: Path, seed: int) -> Result:
+async def freeze(server: Server, folder: Path, seed: int) -> TrialResult:
     return await failover(server, folder, seed, freeze=True)
 
 
 async def memory(
     server: Server, folder: Path, seed: int, messages: int = 1_000_000, groups: int = 10_000
-) -> Result:
+) -> TrialResult:
     """Under the default policy, with 20 members a group. Texts are numbered, so none repeats."""
     chance, step = random.Random(seed), messages // 200
     abusive, harmless = corpus()
@@ -229,7 +229,7 @@ async def memory(
             server.calls.clear()
         now = await bot.until(lambda now: now["rifq_messages_total"] >= messages, 900)
     tenths = [f"{size:.0f}" for size in sizes[19::20]]
-    return Result(
+    return TrialResult(
         max(sizes) < 400,
         f"{messages:,} messages, {groups:,} groups, {now['rifq_actions_total']:,.0f} actions in "
         f"{time.monotonic() - started:.0f} s; MB after each tenth: {' '.join(tenths)}; "

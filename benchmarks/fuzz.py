@@ -22,7 +22,7 @@ from pathlib import Path
 
 import policies
 from bot.simulation.exports import Export
-from bot.simulation.exports.table import Layout
+from bot.simulation.exports.table import TableOptions
 from classifiers.errors import InputError
 from classifiers.normaliser import normalise, respell
 from policies.documents import parse_toml
@@ -82,7 +82,7 @@ def targets(folder: Path) -> list[Target]:
 
     def read_export(content: bytes) -> None:
         (folder / "input").write_bytes(content)
-        deque(Export(folder / "input", Layout()), maxlen=0)
+        deque(Export(folder / "input", TableOptions()), maxlen=0)
 
     def read_sheet(content: bytes) -> None:
         with zipfile.ZipFile(folder / "rebuilt", "w") as archive:
@@ -92,7 +92,7 @@ def targets(folder: Path) -> list[Target]:
 
     def written(*writers: Callable[..., Path]) -> list[bytes]:
         paths = (write(Path(tempfile.mkdtemp(dir=folder)), formats.STORY) for write in writers)
-        return [Export(path, Layout()).files[0].read_bytes() for path in paths]
+        return [Export(path, TableOptions()).files[0].read_bytes() for path in paths]
 
     sheet = "xl/worksheets/sheet1.xml"
     with zipfile.ZipFile(formats.xlsx(folder, formats.STORY)) as workbook:

@@ -3,17 +3,18 @@
 import os
 import re
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 import platformdirs
 from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, model_validator
 
-from bot.i18n import Language
 from classifiers.errors import InputError
 from policies.documents import Document, read_toml, validate
 from policies.durations import DAY
 from policies.loading import build_policy, load_document
 from policies.schema import AnyCase, Duration, Preset, Table
+
+Language = Literal["ar", "en"]
 
 DEFAULT_FILE = Path("config.toml")
 ENVIRONMENT = {
@@ -44,10 +45,15 @@ Port = Annotated[int, Field(ge=0, le=65_535)]
 NO_SECRET = SecretStr("")
 
 
-class TelegramConfig(Table):
-    """How to reach Telegram."""
+class PlatformConfig(Table):
+    """A platform's table. The platform is served if it has a token."""
 
     token: Secret = NO_SECRET
+
+
+class TelegramConfig(PlatformConfig):
+    """How to reach Telegram."""
+
     api_url: Annotated[str, _address("https", "http")] = "https://api.telegram.org"
     webhook_url: Annotated[str, _address("https", "http")] = ""  # empty: poll
     webhook_secret: Secret = NO_SECRET  # empty: a new one on each start
@@ -55,10 +61,9 @@ class TelegramConfig(Table):
     webhook_port: Port = 8443
 
 
-class DiscordConfig(Table):
+class DiscordConfig(PlatformConfig):
     """How to reach Discord."""
 
-    token: Secret = NO_SECRET
     api_url: Annotated[str, _address("https", "http")] = "https://discord.com/api/v10"
     gateway_url: Annotated[str, _address("wss", "ws")] = "wss://gateway.discord.gg"
     shard_count: int = Field(default=1, ge=1)
@@ -108,15 +113,15 @@ class Config(Table):
         return self.key_file or self.data_dir / "rifq.key"
 
     @property
+    def platforms(self) -> dict[str, PlatformConfig]:
+        """Each platform's table, by the platform's name."""
+        return {name: table for name, table in self if isinstance(table, PlatformConfig)}
+
+    @property
     def secrets(self) -> list[str]:
-        held = (
-            self.telegram.token,
-            self.telegram.webhook_secret,
-            self.discord.token,
-            self.database_url,
-        )
-        passwords = _PASSWORD.findall(self.database_url.get_secret_value())
-        return [secret.get_secret_value() for secret in held if secret] + passwords
+        values = (value for table in (self, *self.platforms.values()) for _, value in table)
+        held = [each.get_secret_value() for each in values if isinstance(each, SecretStr) and each]
+        return held + _PASSWORD.findall(self.database_url.get_secret_value())
 
 
 def load_config(path: Path | None = None) -> Config:

@@ -11,7 +11,7 @@ import typer
 
 from benchmarks.peer import peer_python
 from benchmarks.speed import bots, offline, records
-from benchmarks.speed.results import Row
+from benchmarks.speed.results import Measurement
 from benchmarks.speed.texts import held_out_chat
 from classifiers.classifier import Classifier
 
@@ -28,7 +28,7 @@ def main(
     print(f"{len(texts):,} messages of {length:.0f} characters, {flagged:.1%} flagged;", end=" ")
     print(f"{os.cpu_count()} cores, Python {platform.python_version()}\n")
     print("| Measure | Rifq | Beside | Result | Target | Met |\n|---|---|---|---|---|---|")
-    rows: list[Row] = []
+    rows: list[Measurement] = []
     if only in ("", "bots"):
         rows += asyncio.run(bots.measure(texts, peer, rounds))
     if only in ("", "offline"):

@@ -13,7 +13,7 @@ from statistics import median, quantiles
 
 import tomli_w
 
-from benchmarks.speed.results import Row
+from benchmarks.speed.results import Measurement
 from tests.servers.base import Server
 from tests.servers.discord import DiscordServer
 from tests.servers.telegram import TelegramServer
@@ -114,13 +114,20 @@ async def idle_megabytes() -> float:
     return int(status.partition("VmRSS:")[2].split()[0]) / 1024
 
 
-async def measure(texts: Sequence[str], peer: Path, rounds: int) -> list[Row]:
+async def measure(texts: Sequence[str], peer: Path, rounds: int) -> list[Measurement]:
     rows = []
     for platform in (TelegramServer, DiscordServer):
         name = platform.platform.title()
         ours = median([await rate(platform, texts, None) for _ in range(rounds)])
         theirs = median([await rate(platform, texts, peer) for _ in range(rounds)])
-        rows.append(Row(f"`rifq run` on {name}", "/s", ours, ("peer bot", theirs), at_least=5))
+        rows.append(
+            Measurement(f"`rifq run` on {name}", "/s", ours, ("peer bot", theirs), at_least=5)
+        )
         p99 = median([await slow_deletion(platform, texts) for _ in range(rounds)])
-        rows.append(Row(f"Message to delete call at 500/s, p99, {name}", " ms", p99, under=50))
-    return [*rows, Row("Idle memory, both platforms", " MB", await idle_megabytes(), under=200)]
+        rows.append(
+            Measurement(f"Message to delete call at 500/s, p99, {name}", " ms", p99, under=50)
+        )
+    return [
+        *rows,
+        Measurement("Idle memory, both platforms", " MB", await idle_megabytes(), under=200),
+    ]

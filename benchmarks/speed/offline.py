@@ -11,7 +11,7 @@ from statistics import median
 
 import orjson
 
-from benchmarks.speed.results import Row
+from benchmarks.speed.results import Measurement
 from classifiers.classifier import Classifier
 
 RIFQ = Path(sys.executable).with_name("rifq")
@@ -71,7 +71,7 @@ def _export(texts: Sequence[str]) -> bytes:
     return orjson.dumps(chat, option=orjson.OPT_INDENT_2)
 
 
-def _commands(texts: Sequence[str], peer: Path, rounds: int) -> list[Row]:
+def _commands(texts: Sequence[str], peer: Path, rounds: int) -> list[Measurement]:
     with tempfile.TemporaryDirectory() as folder:
         line, lines, export = (Path(folder, name) for name in ("1.txt", "all.txt", "result.json"))
         line.write_text(texts[0], encoding="utf-8")
@@ -91,24 +91,28 @@ def _commands(texts: Sequence[str], peer: Path, rounds: int) -> list[Row]:
         1000 * _run(3 * rounds, peer, "-W", "ignore", "-c", _PEER_ONCE),
     )
     return [
-        Row("`rifq check --file`, start-up aside", "/s", checking, batch, at_least=2),
-        Row("`rifq simulate`, reading and start-up included", "/s", replaying, batch, at_least=1),
-        Row("`rifq check`, cold", " ms", 1000 * cold, once, under=1),
-        Row("`rifq --help`", " ms", 1000 * _run(3 * rounds, RIFQ, "--help"), once, under=0.5),
+        Measurement("`rifq check --file`, start-up aside", "/s", checking, batch, at_least=2),
+        Measurement(
+            "`rifq simulate`, reading and start-up included", "/s", replaying, batch, at_least=1
+        ),
+        Measurement("`rifq check`, cold", " ms", 1000 * cold, once, under=1),
+        Measurement(
+            "`rifq --help`", " ms", 1000 * _run(3 * rounds, RIFQ, "--help"), once, under=0.5
+        ),
     ]
 
 
-def _repeats(texts: Sequence[str]) -> Row:
+def _repeats(texts: Sequence[str]) -> Measurement:
     classifier = Classifier.load()
     batches = [texts[start : start + 100] for start in range(0, 10_000, 100)]
     first, again = (
         _seconds(lambda: [classifier.assess(batch) for batch in batches]) * 1e6 / 10_000
         for _ in range(2)
     )
-    return Row("A repeated message", " µs", again, ("the first time", first), under=0.1)
+    return Measurement("A repeated message", " µs", again, ("the first time", first), under=0.1)
 
 
-def _long_messages() -> Row:
+def _long_messages() -> Measurement:
     classifier, chance = Classifier.load(cache_size=0), Random(0)
 
     def milliseconds(piece: Callable[[Random], str], length: int) -> float:
@@ -123,8 +127,8 @@ def _long_messages() -> Row:
     }
     name, (whole, quarter) = max(costs.items(), key=lambda each: each[1][0])
     measure = f"4,096 characters of the dearest kind ({name}); linear is 4×"
-    return Row(measure, " ms", whole, ("1,024 characters", quarter), under=5)
+    return Measurement(measure, " ms", whole, ("1,024 characters", quarter), under=5)
 
 
-def measure(texts: Sequence[str], peer: Path, rounds: int) -> list[Row]:
+def measure(texts: Sequence[str], peer: Path, rounds: int) -> list[Measurement]:
     return [*_commands(texts, peer, rounds), _repeats(texts), _long_messages()]

@@ -4,10 +4,10 @@ import tempfile
 import time
 from statistics import median
 
-from benchmarks.speed.results import Row
-from bot.cases import Case, Evidence, Origin, Status
+from benchmarks.speed.results import Measurement
 from bot.config import Config
-from bot.service import running
+from bot.domain.cases import Case, Evidence, Origin, Status
+from bot.runtime.service import running
 from bot.store.database import Transaction
 from bot.store.tallies import Measure
 from classifiers.taxonomy import Category
@@ -71,9 +71,11 @@ async def _milliseconds(count: int) -> dict[str, float]:
                 }
 
 
-async def measure() -> list[Row]:
+async def measure() -> list[Measurement]:
     small, large = await _milliseconds(SMALL), await _milliseconds(LARGE)
     return [
-        Row(f"`/{name}`, a million cases", " ms", large[name], ("a thousand", small[name]), under=2)
+        Measurement(
+            f"`/{name}`, a million cases", " ms", large[name], ("a thousand", small[name]), under=2
+        )
         for name in small
     ]

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
-class Row:
+class Measurement:
     """A figure, what it is held against, and the bound on their ratio or on the figure itself."""
 
     measure: str

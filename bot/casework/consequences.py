@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from bot.cases import Case, Origin, Status
+from bot.domain.cases import Case, Origin, Status
+from bot.domain.tasks import Kind, Task
 from bot.store.database import Transaction
-from bot.store.tallies import Measure, Tally
-from bot.tasks import Kind, Task
+from bot.store.tallies import Measure, TallyKey
 from policies.decision import SANCTIONS, Action, Decision
 from policies.durations import DAY, MINUTE
 
@@ -95,7 +95,7 @@ def _towards_member(
         yield Task(case.group, Kind.CHECK_MUTE, member=member, once=f"{Kind.CHECK_MUTE}:{member}")
 
 
-def _tallies(case: Case, decision: Decision) -> Iterator[Tally]:
+def _tallies(case: Case, decision: Decision) -> Iterator[TallyKey]:
     for action in decision.actions:
         yield case.group, Measure.ACTION if case.live else Measure.WATCHED, action
     if decision.actions and decision.rule and case.origin is Origin.POLICY:

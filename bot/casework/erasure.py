@@ -4,8 +4,8 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from bot.cases import Appeal, Case, Status
-from bot.groups import Group
+from bot.domain.cases import Appeal, Case, Status
+from bot.domain.groups import Group
 from bot.store.database import Transaction
 from policies.decision import Action, Pattern
 

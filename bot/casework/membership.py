@@ -3,17 +3,17 @@
 import time
 from dataclasses import replace
 
-from bot.core import Core
-from bot.groups import Group, Settings
+from bot.casework.context import PlatformContext
+from bot.domain.groups import Group, Settings
+from bot.domain.tasks import Kind, Task
 from bot.platforms.events import Joined, Left, Migrated
 from bot.store.database import Transaction
-from bot.tasks import Kind, Task
 
 
-async def join(core: Core, event: Joined) -> None:
+async def join(context: PlatformContext, event: Joined) -> None:
     """Enter a group or update it. One that is known, unchanged and well costs no query."""
-    known = core.directory.find(core.platform.name, event.chat)
-    allowed = core.config.allowed_groups
+    known = context.groups.find(context.platform.name, event.chat)
+    allowed = context.config.allowed_groups
     if known is None and allowed and event.chat not in allowed:
         return
     title = event.title.replace("\0", "")
@@ -25,8 +25,8 @@ async def join(core: Core, event: Joined) -> None:
 
     async def enter(transaction: Transaction) -> None:
         if known is None:
-            settings = Settings(document=core.config.policy, language=core.config.language)
-            new = Group(0, core.platform.name, event.chat, title, settings, event.channel)
+            settings = Settings(document=context.config.policy, language=context.config.language)
+            new = Group(0, context.platform.name, event.chat, title, settings, event.channel)
             group, kind = await transaction.groups.add(new), Kind.GREET
         else:
             group = await transaction.groups.get(known.id)
@@ -36,11 +36,11 @@ async def join(core: Core, event: Joined) -> None:
             )
         await transaction.tasks.add(Task(group.id, kind, once=kind))
 
-    await core.database.insist(enter)
+    await context.database.insist(enter)
 
 
-async def leave(core: Core, event: Left) -> None:
-    known = core.directory.find(core.platform.name, event.chat)
+async def leave(context: PlatformContext, event: Left) -> None:
+    known = context.groups.find(context.platform.name, event.chat)
     if known is None or known.left_at is not None or event.chat == known.former_chat:
         return
 
@@ -49,17 +49,17 @@ async def leave(core: Core, event: Left) -> None:
         await transaction.groups.save(replace(group, left_at=time.time(), advised=frozenset()))
         await transaction.tasks.cancel(group.id)
 
-    await core.database.insist(mark)
+    await context.database.insist(mark)
 
 
-async def migrate(core: Core, event: Migrated) -> None:
+async def migrate(context: PlatformContext, event: Migrated) -> None:
     """Move a group to its new id, once. Its messages keep the chat id that they came with."""
-    known = core.directory.find(core.platform.name, event.chat)
+    known = context.groups.find(context.platform.name, event.chat)
     if known is None or known.chat != event.chat:
         return
     # Messages from the new chat may have come before the news of the move.
-    newcomer = core.directory.find(core.platform.name, event.new_chat)
-    reviewed = core.directory.reviewed_in(core.platform.name, event.chat)
+    newcomer = context.groups.find(context.platform.name, event.new_chat)
+    reviewed = context.groups.reviewed_in(context.platform.name, event.chat)
 
     async def move(transaction: Transaction) -> None:
         if newcomer:
@@ -81,4 +81,4 @@ async def migrate(core: Core, event: Migrated) -> None:
             review = other.review and replace(other.review, channel=event.new_chat)
             await transaction.groups.save(replace(other, review=review))
 
-    await core.database.insist(move)
+    await context.database.insist(move)

@@ -3,15 +3,15 @@
 import time
 from dataclasses import replace
 
-from bot.cases import OVERTURNED, Appeal, Case, Evidence, Origin, Status
 from bot.casework.consequences import ACTION_OF, apply, follow_up
-from bot.casework.docket import new_case
-from bot.casework.ledgers import load_ledger
-from bot.groups import Group
-from bot.platforms.base import Refusal
+from bot.casework.recorder import new_case
+from bot.domain.cases import OVERTURNED, Appeal, Case, Evidence, Origin, Status
+from bot.domain.groups import Group
+from bot.domain.refusals import Refusal
+from bot.domain.tasks import Kind, Task
 from bot.store.database import Transaction
+from bot.store.ledger_cache import load_ledger
 from bot.store.tallies import Measure
-from bot.tasks import Kind, Task
 from policies.decision import Action, Offence
 from policies.engine import impose
 from policies.message import Message

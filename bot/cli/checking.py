@@ -37,8 +37,8 @@ def check(
     except UnicodeError:
         raise InputError("a message is not UTF-8 text; put it in a file and use --file") from None
 
-    from bot.simulation import checking
+    from bot.simulation.check.command import run_check
 
-    for printed in checking.check(given, file, model, policy, as_json=as_json):
+    for printed in run_check(given, file, model, policy, as_json=as_json):
         sys.stdout.buffer.write(printed)
         sys.stdout.buffer.flush()

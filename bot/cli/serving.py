@@ -17,7 +17,7 @@ ConfigFile = Annotated[
 def run(config: ConfigFile = None) -> None:
     """Moderate on each platform that has a token."""
     from bot.config import load_config
-    from bot.service import serve
+    from bot.runtime.service import serve
 
     serve(load_config(config))
 
@@ -27,23 +27,23 @@ def doctor(config: ConfigFile = None) -> None:
     import asyncio
 
     from bot.config import load_config
-    from bot.doctor import Finding, examine
     from bot.logs import start_logging
+    from bot.operations.doctor import CheckResult, examine
 
-    def show(finding: Finding) -> None:
-        heading = f"{'ok' if finding.sound else 'PROBLEM':9}{finding.subject:10}"
-        typer.echo(heading + f"\n{'':{len(heading)}}".join(finding.lines))
+    def show(result: CheckResult) -> None:
+        heading = f"{'ok' if result.sound else 'PROBLEM':9}{result.subject:10}"
+        typer.echo(heading + f"\n{'':{len(heading)}}".join(result.lines))
 
     async def failed_checks() -> list[str]:
         failed = []
-        async for finding in examine(settings):
-            show(finding)
-            failed += [] if finding.sound else [finding.subject]
+        async for result in examine(settings):
+            show(result)
+            failed += [] if result.sound else [result.subject]
         return failed
 
     settings = load_config(config)
     start_logging(settings.secrets)
-    show(Finding("settings", True, [f"valid; new groups start in {settings.language!r}"]))
+    show(CheckResult("settings", True, [f"valid; new groups start in {settings.language!r}"]))
     if failed := asyncio.run(failed_checks()):
         raise InputError(f"not ready to run; fix what is marked PROBLEM: {', '.join(failed)}")
 
@@ -56,7 +56,7 @@ def backup(
     import asyncio
 
     from bot.config import load_config
-    from bot.maintenance import back_up
+    from bot.operations.backup import back_up
 
     settings = load_config(config)
     if file is None or file.is_dir():
@@ -72,11 +72,11 @@ def restore(
     """Fill an empty database from a backup."""
     import asyncio
 
-    from bot import maintenance
     from bot.config import load_config
+    from bot.operations import backup as backups
 
     settings = load_config(config)
-    typer.echo(f"Restored. {_contents(asyncio.run(maintenance.restore(settings, file)))}")
+    typer.echo(f"Restored. {_contents(asyncio.run(backups.restore(settings, file)))}")
     if not settings.key_path.exists():
         typer.echo(f"Put its key at {settings.key_path} before you start the bot.")
 
@@ -85,11 +85,11 @@ def copy_to_postgres(config: ConfigFile = None) -> None:
     """Copy the SQLite database in data_dir to database_url."""
     import asyncio
 
-    from bot import maintenance
     from bot.config import load_config
+    from bot.operations import backup as backups
 
     settings = load_config(config)
-    typer.echo(f"Copied. {_contents(asyncio.run(maintenance.copy_to_postgres(settings)))}")
+    typer.echo(f"Copied. {_contents(asyncio.run(backups.copy_to_postgres(settings)))}")
     typer.echo(f"Every machine that runs the bot needs a copy of {settings.key_path}.")
 
 
@@ -101,7 +101,7 @@ def new_key(
     import asyncio
 
     from bot.config import load_config
-    from bot.maintenance import replace_key
+    from bot.operations.backup import replace_key
 
     settings = load_config(config)
     if not (yes or settings.key_path.exists()):

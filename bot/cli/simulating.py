@@ -45,16 +45,18 @@ def simulate(
     """Replay an exported chat, and show what the bot would have done."""
     from bot.simulation.command import Outputs, run_simulation
     from bot.simulation.exports import Export
-    from bot.simulation.exports.table import Layout
-    from bot.simulation.intake import Intake
-    from bot.simulation.tuning import parse_budget
+    from bot.simulation.exports.table import TableOptions
+    from bot.simulation.replay.entry_filter import EntryFilter
+    from bot.simulation.results.tuning import parse_budget
     from classifiers.tables import parse_label_map
 
     labels = parse_label_map(label or ())
-    layout = Layout(text_column, label_column, author_column, time_column, labels, date_order)
+    options = TableOptions(
+        text_column, label_column, author_column, time_column, labels, date_order
+    )
     run_simulation(
-        Export(file, layout),
-        Intake(admin or (), chat),
+        Export(file, options),
+        EntryFilter(admin or (), chat),
         [policy] if against is None else [policy, against],
         model,
         Outputs(as_json, report, csv, tune, parse_budget(budget), language, anonymise),

@@ -3,29 +3,30 @@
 import time
 from dataclasses import replace
 
+from bot.casework.lookups import load_queue
 from bot.commands.arguments import number_in, split_word
 from bot.commands.call import Answer, Call, ObjectionError
+from bot.domain.places import Place
 from bot.platforms.base import MODERATING, STAFF, RefusedError, Right
-from bot.platforms.events import Place
-from bot.posts import Post, Text, lines, say
 from bot.store.groups import Change
+from bot.text.posts import Post, Text, lines, say
 from bot.views import notices, queues, setup
 from bot.views.cards import heading
 
 
 async def status(call: Call) -> Answer:
-    group, words = call.group, call.words
-    missing = MODERATING - await call.core.platform.own_rights(group.chat)
-    queue = await call.read(lambda store: queues.load_queue(store, group))
+    group, catalogue = call.group, call.catalogue
+    missing = MODERATING - await call.context.platform.own_rights(group.chat)
+    queue = await call.read(lambda store: load_queue(store, group, queues.LISTED))
     text = lines(
         setup.state(group),
         say(
-            words,
+            catalogue,
             "intro.missing" if missing else "intro.ready",
             rights=notices.rights(group, missing),
         ),
         await _where_alerts_go(call),
-        say(words, "queue.count", number=queue.count),
+        say(catalogue, "queue.count", number=queue.count),
     )
     return Answer(Post(text, ((notices.alerts_button(group),),)))
 
@@ -36,12 +37,12 @@ async def alerts(call: Call) -> Answer:
         async with call.effect() as store:
             await store.groups.unsubscribe(group.id, admin)
         return Answer(call.post("alerts.off"))
-    welcome = Post(lines(heading(group), say(call.words, "alerts.on")))
+    welcome = Post(lines(heading(group), say(call.catalogue, "alerts.on")))
     if not call.request.place.private:
         try:  # only a message that arrives proves that alerts will
-            await call.core.platform.send(Place(admin, private=True), welcome)
+            await call.context.platform.send(Place(admin, private=True), welcome)
         except RefusedError:
-            closed = say(call.words, f"alerts.closed.{group.platform}")
+            closed = say(call.catalogue, f"alerts.closed.{group.platform}")
             return Answer(Post(closed, ((notices.alerts_button(group),),)))
     async with call.effect() as store:
         await store.groups.subscribe(group.id, admin)
@@ -50,20 +51,20 @@ async def alerts(call: Call) -> Answer:
 
 async def review_chat(call: Call) -> Answer:
     """Link the chat that this is typed in. From outside a group, its code names it."""
-    core, place = call.core, call.request.place
+    context, place = call.context, call.request.place
     word, _ = split_word(call.argument)
     if word not in ("", "on", "off"):
-        named = core.directory.find(core.platform.name, word) or core.directory.get(
+        named = context.groups.find(context.platform.name, word) or context.groups.get(
             number_in(word) or 0
         )
-        if named is None or not core.serves(named):
+        if named is None or not context.serves(named):
             raise ObjectionError("refuse.not_admin_of_both")
-        if Right.MANAGE not in await core.platform.rights(named.chat, call.user.id):
+        if Right.MANAGE not in await context.platform.rights(named.chat, call.user.id):
             raise ObjectionError("refuse.not_admin_of_both")
         call.found = named
     group = call.group
     if word != "off" and (
-        place.private or not await core.platform.may_review_in(group.chat, place, call.user.id)
+        place.private or not await context.platform.may_review_in(group.chat, place, call.user.id)
     ):
         raise ObjectionError(f"review.unfit.{group.platform}", command=f"/reviewchat {group.id}")
     async with call.effect() as store:
@@ -71,14 +72,16 @@ async def review_chat(call: Call) -> Answer:
         await store.groups.save(replace(group, review=None if word == "off" else place))
         record = Change(call.user, time.time(), call.request.line, group.settings, group.settings)
         await store.groups.log(group.id, record)
-    said = say(call.words, "review.unlinked" if word == "off" else "review.linked")
+    said = say(call.catalogue, "review.unlinked" if word == "off" else "review.linked")
     return Answer(Post(lines(heading(group), said)))
 
 
 async def _where_alerts_go(call: Call) -> Text:
-    group, platform = call.group, call.core.platform
+    group, platform = call.group, call.context.platform
     if group.review and await platform.may_review_in(group.chat, group.review, None):
-        return say(call.words, "alerts.to_review_chat")
+        return say(call.catalogue, "alerts.to_review_chat")
     subscribers = await call.read(lambda store: store.groups.subscribers(group.id))
     admins = [each for each in subscribers if await platform.rights(group.chat, each) & STAFF]
-    return say(call.words, "alerts.to_admins" if admins else "alerts.to_group", count=len(admins))
+    return say(
+        call.catalogue, "alerts.to_admins" if admins else "alerts.to_group", count=len(admins)
+    )

@@ -3,11 +3,11 @@
 import time
 from dataclasses import replace
 
-from bot.cases import Appeal, Case, Status
 from bot.casework.consequences import towards_moderators
 from bot.commands.arguments import number_in, split_word
 from bot.commands.call import Answer, Call, ObjectionError
-from bot.groups import Group
+from bot.domain.cases import Appeal, Case, Status
+from bot.domain.groups import Group
 from bot.views import appeals
 
 _LONGEST_PLEA = 500
@@ -21,7 +21,7 @@ async def appeal(call: Call) -> Answer:
     if word:
         return Answer(appeals.explanation(*await _numbered(call, word)), private=True)
     if cases := await own_cases(call):
-        return Answer(appeals.own_cases(call.words, cases), private=True)
+        return Answer(appeals.own_cases(call.catalogue, cases), private=True)
     return Answer(call.post("appeal.none"), private=True)
 
 
@@ -44,12 +44,12 @@ async def plead(call: Call) -> Answer:
 
 async def own_cases(call: Call) -> list[tuple[Group, Case]]:
     """Return the cases in which something was done to the caller. Others are not theirs to see."""
-    core, within = call.core, call.found.id if call.found else None
+    context, within = call.context, call.found.id if call.found else None
     found = await call.read(lambda store: store.cases.of_member(call.user.id, within))
     return [
         (group, case)
         for case in found
-        if case.penalised and (group := core.directory.get(case.group)) and core.serves(group)
+        if case.penalised and (group := context.groups.get(case.group)) and context.serves(group)
     ]
 
 

@@ -2,8 +2,8 @@
 
 import re
 
-from bot.cases import Case
 from bot.commands.call import Call, ObjectionError
+from bot.domain.cases import Case
 from bot.store.database import Transaction
 from policies.durations import MINUTE, split_duration
 from policies.message import Message, Person
@@ -59,7 +59,7 @@ def length_in(call: Call, text: str, default: int, longest: int) -> tuple[int, s
     if seconds is None and not text[:1].isdigit():
         return default, rest
     if seconds is None or not MINUTE <= seconds <= longest:
-        raise ObjectionError("refuse.duration", longest=call.words.duration(longest))
+        raise ObjectionError("refuse.duration", longest=call.catalogue.duration(longest))
     return seconds, rest
 
 

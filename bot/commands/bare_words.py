@@ -2,7 +2,8 @@
 
 import re
 
-from bot.platforms.events import Place, Request
+from bot.domain.places import Place
+from bot.domain.requests import Request
 from policies.durations import split_duration
 from policies.message import Message
 

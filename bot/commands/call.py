@@ -6,13 +6,13 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import TypeVar
 
-from bot.core import Core
-from bot.groups import Group
-from bot.i18n import Catalogue, catalogue
+from bot.casework.context import PlatformContext
+from bot.domain.groups import Group
+from bot.domain.requests import Request
 from bot.platforms.base import Right
-from bot.platforms.events import Request
-from bot.posts import Post, Span, Text, say
 from bot.store.database import Transaction
+from bot.text.catalogues import Catalogue, load_catalogue
+from bot.text.posts import Post, Span, Text, say
 from bot.views import notices
 from classifiers.assessment import Assessment
 from policies.message import Person
@@ -47,7 +47,7 @@ class AlreadyDoneError(Exception):
 class Call:
     """A request, with its group found and its maker's rights there freshly checked."""
 
-    core: Core
+    context: PlatformContext
     request: Request
     found: Group | None = None
     rights: frozenset[Right] = frozenset()
@@ -82,11 +82,11 @@ class Call:
         )
 
     @property
-    def words(self) -> Catalogue:
-        return self.found.words if self.found else catalogue(self.core.config.language)
+    def catalogue(self) -> Catalogue:
+        return self.found.catalogue if self.found else load_catalogue(self.context.config.language)
 
     def post(self, key: str, /, **values: Span | Text | int) -> Post:
-        return Post(say(self.words, key, **values))
+        return Post(say(self.catalogue, key, **values))
 
     def require(self, right: Right) -> None:
         if right not in self.rights:
@@ -95,17 +95,17 @@ class Call:
     async def assess(self, text: str) -> Assessment:
         """Classify a text off the event loop, less the group's allowed words."""
         masked = self.group.policy.mask(text)
-        return (await asyncio.to_thread(self.core.classifier.assess, [masked]))[0]
+        return (await asyncio.to_thread(self.context.classifier.assess, [masked]))[0]
 
     async def read(self, query: Callable[[Transaction], Awaitable[Result]]) -> Result:
-        return await self.core.database.insist(query)
+        return await self.context.database.insist(query)
 
     @asynccontextmanager
     async def effect(self) -> AsyncIterator[Transaction]:
         """Open the one transaction in which a command changes things. It commits at most once."""
-        async with self.core.database.transaction() as store:
+        async with self.context.database.transaction() as store:
             for request in filter(None, (self.request.id, self.resumes)):
-                if not await store.requests.finish(self.core.platform.name, request):
+                if not await store.requests.finish(self.context.platform.name, request):
                     raise AlreadyDoneError
             yield store
 

@@ -7,11 +7,11 @@ from dataclasses import replace
 import tomli_w
 
 from bot.commands.call import Call, ObjectionError
-from bot.groups import Settings
-from bot.i18n import Catalogue
-from bot.posts import Text, say, shorten
+from bot.domain.groups import Settings
 from bot.store.database import Transaction
 from bot.store.groups import Change
+from bot.text.catalogues import Catalogue
+from bot.text.posts import Text, say, shorten
 from classifiers.errors import InputError
 from policies.documents import Document, MistakeError, parse_toml
 from policies.loading import build_policy, resolve
@@ -45,7 +45,7 @@ async def write_change(call: Call, store: Transaction, edit: Edit) -> None:
         build_policy(settings.document)
         parse_toml(exported(settings.document))  # what is kept must fit back in when exported
     except InputError as error:
-        raise ObjectionError("refuse.invalid", reason=_reason(call.words, error)) from None
+        raise ObjectionError("refuse.invalid", reason=_reason(call.catalogue, error)) from None
     if settings != group.settings:
         summary = shorten(" ".join(call.request.line.split()), 80)
         await store.groups.log(
@@ -54,9 +54,9 @@ async def write_change(call: Call, store: Transaction, edit: Edit) -> None:
         call.found = await store.groups.save(replace(group, settings=settings))
 
 
-def _reason(words: Catalogue, error: InputError) -> Text:
+def _reason(catalogue: Catalogue, error: InputError) -> Text:
     """Say the common mistakes in the group's language, and quote the reason for any other."""
-    if isinstance(error, MistakeError) and f"mistake.{error.kind}" in words.entries:
+    if isinstance(error, MistakeError) and f"mistake.{error.kind}" in catalogue.entries:
         expected = shorten(error.expected, _LONGEST_REASON)
-        return say(words, f"mistake.{error.kind}", key=error.key, expected=expected)
-    return say(words, "mistake.unusable", reason=shorten(str(error), _LONGEST_REASON))
+        return say(catalogue, f"mistake.{error.kind}", key=error.key, expected=expected)
+    return say(catalogue, "mistake.unusable", reason=shorten(str(error), _LONGEST_REASON))

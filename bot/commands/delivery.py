@@ -2,13 +2,13 @@
 
 from bot.commands.call import Answer, Call
 from bot.commands.routing import park
+from bot.domain.places import Place
 from bot.platforms.base import RefusedError
-from bot.platforms.events import Place
-from bot.posts import Post, say
+from bot.text.posts import Post, say
 
 
 async def deliver(call: Call, answer: Answer) -> None:
-    platform, request = call.core.platform, call.request
+    platform, request = call.context.platform, call.request
     replace = answer.replace and request.pressed
     if request.place.private or request.unseen:
         await platform.answer(request, answer.post, replace=replace)
@@ -32,17 +32,17 @@ async def _in_review_chat(call: Call) -> bool:
     if group is None or group.review is None or group.review.channel != place.channel:
         return False
     # Not everyone who can read a review chat moderates, and their own affairs stay their own.
-    return bool(call.rights) and await call.core.platform.may_review_in(group.chat, place, None)
+    return bool(call.rights) and await call.context.platform.may_review_in(group.chat, place, None)
 
 
 async def _send_privately(call: Call, answer: Answer) -> None:
-    platform, request = call.core.platform, call.request
+    platform, request = call.context.platform, call.request
     try:
         await platform.send(Place(call.user.id, private=True), answer.post)
         said = call.post("answer.sent_privately")
     except RefusedError:
         said = call.post("answer.open_chat")
         if call.found and not (answer.quiet or request.pressed):
-            link = await park(call, call.words("button.open"), call.found, in_private=True)
-            said = Post(say(call.words, "answer.in_private"), ((link,),))
+            link = await park(call, call.catalogue("button.open"), call.found, in_private=True)
+            said = Post(say(call.catalogue, "answer.in_private"), ((link,),))
     await platform.answer(request, None if answer.quiet else said)

@@ -5,8 +5,8 @@ from dataclasses import replace
 from bot.casework import rulings
 from bot.commands.arguments import length_in, member_in, subject_of
 from bot.commands.call import Answer, Call, ObjectionError
+from bot.domain.tasks import Kind, Task
 from bot.platforms.base import STAFF
-from bot.tasks import Kind, Task
 from policies.decision import Action
 from policies.durations import HOUR, split_duration
 from policies.message import Message, Person
@@ -20,7 +20,7 @@ def response_of(*actions: Action, mute: int = HOUR, strike: bool = False) -> Res
 
 
 async def is_admin(call: Call, member: Person) -> bool:
-    return bool(await call.core.platform.rights(call.group.chat, member.id) & STAFF)
+    return bool(await call.context.platform.rights(call.group.chat, member.id) & STAFF)
 
 
 async def refuse_admins(call: Call, member: Person) -> None:

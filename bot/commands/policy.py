@@ -7,8 +7,8 @@ from bot.commands.arguments import in_english, number_in, split_word
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.commands.changes import change, exported, of_document
 from bot.commands.settings import to_preset
-from bot.groups import Settings
-from bot.posts import Button, File, Post, lines, name_of, rows_of, say
+from bot.domain.groups import Settings
+from bot.text.posts import Button, File, Post, lines, name_of, rows_of, say
 from bot.views import setup
 from policies.documents import MAX_BYTES, parse_toml
 from policies.editing import reverted, with_value
@@ -24,7 +24,7 @@ async def policy(call: Call) -> Answer:
             return Answer(setup.policy(call.group))
         case "export":
             file = File("policy.toml", exported(call.group.settings.document))
-            return Answer(Post(say(call.words, "policy.exported"), file=file), private=True)
+            return Answer(Post(say(call.catalogue, "policy.exported"), file=file), private=True)
         case "changes":
             return await _changes(call)
         case "" | "import":
@@ -33,7 +33,7 @@ async def policy(call: Call) -> Answer:
             await _undo(call, rest)
         case _:
             await _set(call, rest if verb == "set" else call.argument)
-    return Answer(Post(lines(say(call.words, "done.changed"), setup.state(call.group))))
+    return Answer(Post(lines(say(call.catalogue, "done.changed"), setup.state(call.group))))
 
 
 async def _set(call: Call, text: str) -> None:
@@ -50,33 +50,33 @@ async def _set(call: Call, text: str) -> None:
 async def _import(call: Call, pasted: str) -> None:
     content = pasted.encode()
     if call.request.attachment:
-        content = await call.core.platform.download(call.request.attachment, MAX_BYTES + 1)
+        content = await call.context.platform.download(call.request.attachment, MAX_BYTES + 1)
     if not content.strip():
         raise ObjectionError("refuse.no_file")
     await change(call, of_document(lambda _: parse_toml(content)))
 
 
 async def _changes(call: Call) -> Answer:
-    words = call.words
+    catalogue = call.catalogue
     log = await call.read(lambda store: store.groups.changes(call.group.id))
     latest = list(log.items())[:_CHANGES_LISTED]
     rows = (
         say(
-            words,
+            catalogue,
             "policy.change",
             number=number,
             name=name_of(each.by),
-            ago=words.duration(time.time() - each.time),
+            ago=catalogue.duration(time.time() - each.time),
             summary=each.summary,
         )
         for number, each in latest
     )
     buttons = (
-        Button(words("button.undo", number=number), call.group.id, f"policy undo {number}")
+        Button(catalogue("button.undo", number=number), call.group.id, f"policy undo {number}")
         for number, each in latest
         if each.undoable
     )
-    title = say(words, "policy.changes" if log else "policy.no_changes")
+    title = say(catalogue, "policy.changes" if log else "policy.no_changes")
     return Answer(Post(lines(title, *rows), rows_of(buttons, 3)), private=bool(log))
 
 

@@ -5,26 +5,26 @@ from typing import Any
 
 import orjson
 
-from bot.cases import Case, Origin
 from bot.casework.erasure import erase_member
 from bot.commands.call import Answer, Call, ObjectionError
-from bot.groups import Group
-from bot.posts import NO_GROUP, Button, File, Link, Post, lines, say
+from bot.domain.cases import Case, Origin
+from bot.domain.groups import Group
 from bot.store.database import Transaction
+from bot.text.posts import NO_GROUP, Button, File, Link, Post, lines, say
 
 MOST_EXPORTED = 1_000  # of the longest texts, still a file that both platforms take
 
 
 async def privacy(call: Call) -> Answer:
-    words, kept = call.words, call.core.config.privacy
+    catalogue, kept = call.catalogue, call.context.config.privacy
     address = kept.policy_url
     text = lines(
-        say(words, "privacy.read"),
-        say(words, "privacy.kept", length=words.duration(kept.keep_evidence)),
-        say(words, "privacy.record"),
-        say(words, "privacy.removal", length=words.duration(kept.keep_after_removal)),
-        say(words, "privacy.choices"),
-        say(words, "privacy.policy", address=Link(address, address)) if address else None,
+        say(catalogue, "privacy.read"),
+        say(catalogue, "privacy.kept", length=catalogue.duration(kept.keep_evidence)),
+        say(catalogue, "privacy.record"),
+        say(catalogue, "privacy.removal", length=catalogue.duration(kept.keep_after_removal)),
+        say(catalogue, "privacy.choices"),
+        say(catalogue, "privacy.policy", address=Link(address, address)) if address else None,
     )
     return Answer(Post(text))
 
@@ -35,15 +35,15 @@ async def my_data(call: Call) -> Answer:
     if not any(held.values()):
         return Answer(call.post("mydata.none"), private=True)
     content = orjson.dumps({"member": member} | held, option=orjson.OPT_INDENT_2)
-    post = Post(say(call.words, "mydata.attached"), file=File("my-data.json", content))
+    post = Post(say(call.catalogue, "mydata.attached"), file=File("my-data.json", content))
     return Answer(post, private=True)
 
 
 async def forget_me(call: Call) -> Answer:
-    words = call.words
+    catalogue = call.catalogue
     group = call.found.id if call.found else NO_GROUP
-    text = lines(say(words, "forgetme.ask"), (), say(words, "forgetme.stays"))
-    return Answer(Post(text, ((Button(words("button.erase"), group, "erase"),),)), private=True)
+    text = lines(say(catalogue, "forgetme.ask"), (), say(catalogue, "forgetme.stays"))
+    return Answer(Post(text, ((Button(catalogue("button.erase"), group, "erase"),),)), private=True)
 
 
 async def erase(call: Call) -> Answer:
@@ -52,14 +52,14 @@ async def erase(call: Call) -> Answer:
         raise ObjectionError("refuse.expired")
     async with call.effect() as store:
         await erase_member(store, _groups(call), call.user.id)
-    text = lines(say(call.words, "forgetme.done"), (), say(call.words, "forgetme.stays"))
+    text = lines(say(call.catalogue, "forgetme.done"), (), say(call.catalogue, "forgetme.stays"))
     return Answer(Post(text), private=True, replace=True)
 
 
 def _groups(call: Call) -> dict[int, Group]:
     """Include those that the bot has left. An id on another platform is another person's."""
-    core = call.core
-    return {group.id: group for group in core.directory if group.platform == core.platform.name}
+    context = call.context
+    return {group.id: group for group in context.groups if group.platform == context.platform.name}
 
 
 async def _collect(store: Transaction, groups: dict[int, Group], member: str) -> dict[str, Any]:

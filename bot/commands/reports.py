@@ -3,10 +3,10 @@
 import time
 from dataclasses import replace
 
-from bot.cases import Case, Evidence, Origin, Status
 from bot.casework.consequences import towards_moderators
-from bot.casework.docket import new_case
+from bot.casework.recorder import new_case
 from bot.commands.call import Answer, Call, ObjectionError
+from bot.domain.cases import Case, Evidence, Origin, Status
 from bot.platforms.base import Right
 from bot.store.database import Transaction
 from classifiers.assessment import Assessment
@@ -27,16 +27,16 @@ async def report(call: Call) -> Answer:
 
 
 async def _file(call: Call) -> str:
-    core, reporter, now = call.core, call.user.id, time.time()
+    context, reporter, now = call.context, call.user.id, time.time()
     if await call.read(lambda s: s.reports.count_since(reporter, now - HOUR)) >= REPORTS_AN_HOUR:
         raise ObjectionError("reporting.too_many")
-    message = await core.platform.reported(call.request)
-    group = message and core.directory.find(core.platform.name, message.chat)
+    message = await context.platform.reported(call.request)
+    group = message and context.groups.find(context.platform.name, message.chat)
     # One answer for each of these, so that an outsider learns nothing of a group.
-    if not (message and group and core.serves(group)) or (
-        Right.MEMBER not in await core.platform.rights(group.chat, reporter)
+    if not (message and group and context.serves(group)) or (
+        Right.MEMBER not in await context.platform.rights(group.chat, reporter)
     ):
-        raise ObjectionError(f"reporting.not_found.{core.platform.name}")
+        raise ObjectionError(f"reporting.not_found.{context.platform.name}")
     call.found = group
     if message.author.id == reporter:
         raise ObjectionError("reporting.own")

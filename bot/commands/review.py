@@ -3,12 +3,13 @@
 import time
 from dataclasses import replace
 
-from bot.cases import Appeal, Case, Status
 from bot.casework import rulings
+from bot.casework.lookups import load_case_file
 from bot.commands.arguments import member_in, number_in, numbered_case, split_word, subject_of
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.commands.changes import with_entries, write_change
 from bot.commands.moderation import is_admin, refuse_admins, response_of
+from bot.domain.cases import Appeal, Case, Status
 from bot.platforms.base import Right
 from bot.store.database import Transaction
 from bot.views import cards
@@ -142,5 +143,5 @@ async def _reviewable(call: Call, store: Transaction) -> Case:
 
 
 async def _updated_card(call: Call, store: Transaction, case: Case) -> Answer:
-    card = await cards.card(store, call.core.platform, call.group, case)
-    return Answer(card, private=True, replace=True)
+    file = await load_case_file(store, call.context.platform, call.group, case)
+    return Answer(cards.card(call.group, file), private=True, replace=True)

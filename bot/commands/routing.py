@@ -4,9 +4,9 @@ from dataclasses import replace
 
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.commands.table import COMMANDS, Command
-from bot.groups import Group
+from bot.domain.groups import Group
 from bot.platforms.base import STAFF
-from bot.posts import Button, Post, name_of, rows_of, say, shorten
+from bot.text.posts import Button, Post, name_of, rows_of, say, shorten
 from bot.views import notices
 from policies.message import Person
 
@@ -39,14 +39,14 @@ async def park(call: Call, label: str, group: Group, *, in_private: bool = False
 
 
 def _group_of(call: Call) -> Group | None:
-    core, request = call.core, call.request
-    reviewed = core.directory.reviewed_in(core.platform.name, request.place.channel)
-    here = core.directory.find(core.platform.name, request.chat) if request.chat else None
+    context, request = call.context, call.request
+    reviewed = context.groups.reviewed_in(context.platform.name, request.place.channel)
+    here = context.groups.find(context.platform.name, request.chat) if request.chat else None
     if request.group is not None:
         # A button works in its own group, in that group's review chat, and in private.
-        group = core.directory.get(request.group)
+        group = context.groups.get(request.group)
         if group is None and call.name in _INTRODUCTORY:
-            group = next((it for it in core.directory if it.absorbed == request.group), None)
+            group = next((it for it in context.groups if it.absorbed == request.group), None)
         if request.chat and group not in (here, *reviewed):
             return None
     elif request.chat and reviewed:
@@ -55,7 +55,7 @@ def _group_of(call: Call) -> Group | None:
             group = here
     else:
         group = here
-    return group if group and core.serves(group) else None
+    return group if group and context.serves(group) else None
 
 
 def _follow_link(call: Call) -> None:
@@ -72,7 +72,7 @@ def _follow_link(call: Call) -> None:
 
 async def _resume(call: Call) -> None:
     name, now = call.argument, call.request
-    parked = await call.read(lambda store: store.requests.parked(call.core.platform.name, name))
+    parked = await call.read(lambda store: store.requests.parked(call.context.platform.name, name))
     if parked is None:
         raise ObjectionError("refuse.expired")
     if parked.user and parked.user.id != call.user.id:
@@ -96,10 +96,10 @@ async def _authorise(call: Call, command: Command) -> Answer | None:
     if call.found is None and (question := await _choose_group(call)):
         return question
     if call.request.user is None:
-        button = await park(call, call.words("button.identify"), call.group)
-        asked = say(call.words, "ask.identify", command=f"/{shorten(call.request.line, 40)}")
+        button = await park(call, call.catalogue("button.identify"), call.group)
+        asked = say(call.catalogue, "ask.identify", command=f"/{shorten(call.request.line, 40)}")
         return Answer(Post(asked, ((button,),)))
-    call.rights = await call.core.platform.rights(call.group.chat, call.user.id)
+    call.rights = await call.context.platform.rights(call.group.chat, call.user.id)
     if not call.rights & STAFF:
         raise ObjectionError("refuse.member")
     if not call.rights & command.rights:
@@ -109,12 +109,14 @@ async def _authorise(call: Call, command: Command) -> Answer | None:
 
 async def _choose_group(call: Call) -> Answer | None:
     """In private, or in a shared review chat, take the one group it could be, or ask."""
-    core, request = call.core, call.request
+    context, request = call.context, call.request
     if request.chat:
-        groups = core.directory.reviewed_in(core.platform.name, request.place.channel)
+        groups = context.groups.reviewed_in(context.platform.name, request.place.channel)
     else:
         ids = await call.read(lambda store: store.groups.subscriptions(call.user.id))
-        groups = [group for group in map(core.directory.get, ids) if group and core.serves(group)]
+        groups = [
+            group for group in map(context.groups.get, ids) if group and context.serves(group)
+        ]
     if len(groups) < 2:
         call.found = next(iter(groups), None)
         return None
@@ -122,4 +124,4 @@ async def _choose_group(call: Call) -> Answer | None:
         await park(call, name_of(Person(group.chat, group.title)), group)
         for group in groups[:_MOST_GROUPS_OFFERED]
     ]
-    return Answer(Post(say(call.words, "ask.group"), rows_of(buttons, 2)))
+    return Answer(Post(say(call.catalogue, "ask.group"), rows_of(buttons, 2)))

@@ -6,9 +6,9 @@ from dataclasses import replace
 from bot.commands.arguments import length_in, member_in, split_word
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.commands.changes import Edit, change, of_document
-from bot.groups import Settings
-from bot.i18n import Language
-from bot.posts import Post, lines, name_of, say
+from bot.config import Language
+from bot.domain.groups import Settings
+from bot.text.posts import Post, lines, name_of, say
 from bot.views import setup
 from classifiers.taxonomy import Category
 from policies.documents import Document
@@ -58,7 +58,7 @@ async def pause(call: Call) -> Answer:
     if split_word(call.argument)[0] != "off":
         length, rest = length_in(call, call.argument, HOUR, LONGEST_PAUSE)
         if rest:
-            raise ObjectionError("refuse.duration", longest=call.words.duration(LONGEST_PAUSE))
+            raise ObjectionError("refuse.duration", longest=call.catalogue.duration(LONGEST_PAUSE))
         until = time.time() + length
     await change(call, lambda old: replace(old, paused_until=until))
     return Answer(Post(setup.state(call.group)))
@@ -89,16 +89,18 @@ async def _scope(call: Call, text: str) -> tuple[str, str]:
         scope = f"topic:{topic}"
     if scope:
         kind, _, id_ = scope.partition(":")
-        return scope, call.words(f"scope.{kind}", id=call.request.scope_name or id_)
+        return scope, call.catalogue(f"scope.{kind}", id=call.request.scope_name or id_)
     member, _ = await member_in(call, text)
     return f"member:{member.id}", f"{name_of(member)} ({member.id})"
 
 
 def _exemptions(call: Call) -> Answer:
-    words = call.words
-    rows = [say(words, "exempt.row", name=name) for name in call.group.settings.exemptions.values()]
-    title = say(words, "exempt.list" if rows else "exempt.none")
-    usage = say(words, f"exempt.usage.{call.group.platform}")
+    catalogue = call.catalogue
+    rows = [
+        say(catalogue, "exempt.row", name=name) for name in call.group.settings.exemptions.values()
+    ]
+    title = say(catalogue, "exempt.list" if rows else "exempt.none")
+    usage = say(catalogue, f"exempt.usage.{call.group.platform}")
     return Answer(Post(lines(title, *rows, (), usage)), private=bool(rows))
 
 

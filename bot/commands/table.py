@@ -16,9 +16,10 @@ from bot.commands import (
     words,
 )
 from bot.commands.call import Answer, Call, Handler
-from bot.i18n import Language, catalogue
+from bot.config import Language
 from bot.platforms.base import STAFF, MenuEntry, Option, Right
-from bot.posts import Post, lines, say
+from bot.text.catalogues import load_catalogue
+from bot.text.posts import Post, lines, say
 from bot.views.appeals import own_cases
 
 
@@ -34,10 +35,10 @@ class Command:
 
 
 async def help_(call: Call) -> Answer:
-    said = call.words
+    catalogue = call.catalogue
     rows = {
         staff: [
-            say(said, "help.row", command=f"/{name}", description=said(f"command.{name}"))
+            say(catalogue, "help.row", command=f"/{name}", description=catalogue(f"command.{name}"))
             for name, command in COMMANDS.items()
             # Reporting has a line of its own, since on Discord it is not typed.
             if command.options is not None and bool(command.rights) == staff and name != "report"
@@ -45,11 +46,11 @@ async def help_(call: Call) -> Answer:
         for staff in (False, True)
     }
     text = lines(
-        say(said, "help.about"),
-        say(said, f"help.report.{call.core.platform.name}"),
+        say(catalogue, "help.about"),
+        say(catalogue, f"help.report.{call.context.platform.name}"),
         *rows[False],
         (),
-        say(said, "help.for_admins"),
+        say(catalogue, "help.for_admins"),
         *rows[True],
     )
     return Answer(Post(text))
@@ -58,7 +59,7 @@ async def help_(call: Call) -> Answer:
 async def start(call: Call) -> Answer:
     """Greet someone in private: with their cases if they have any, as a muted member does."""
     if call.request.place.private and (cases := await appeals.own_cases(call)):
-        return Answer(own_cases(call.words, cases), private=True)
+        return Answer(own_cases(call.catalogue, cases), private=True)
     return await help_(call)
 
 
@@ -110,7 +111,10 @@ def menu() -> list[MenuEntry]:
     return [
         MenuEntry(
             name,
-            {language: catalogue(language)(f"command.{name}") for language in get_args(Language)},
+            {
+                language: load_catalogue(language)(f"command.{name}")
+                for language in get_args(Language)
+            },
             next((right for right in Right if right in command.rights), None),
             tuple(map(_option, command.options.split())),
         )
@@ -121,5 +125,5 @@ def menu() -> list[MenuEntry]:
 
 def _option(written: str) -> Option:
     name, _, choices = written.removesuffix("!").partition("=")
-    description = " · ".join(catalogue(each)(f"option.{name}") for each in get_args(Language))
+    description = " · ".join(load_catalogue(each)(f"option.{name}") for each in get_args(Language))
     return Option(name, description, tuple(filter(None, choices.split("|"))), written.endswith("!"))

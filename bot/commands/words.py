@@ -6,7 +6,7 @@ from collections.abc import Collection
 from bot.commands.arguments import number_in, split_word
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.commands.changes import Edit, change, of_document, with_entries
-from bot.posts import File, Post, lines, say, spoiler
+from bot.text.posts import File, Post, lines, say, spoiler
 from classifiers.normaliser import normalise
 from policies.documents import Document
 from policies.schema import Policy
@@ -45,18 +45,26 @@ async def _remove(call: Call, typed: list[str]) -> Answer:
 
 
 def _list(call: Call) -> Answer:
-    said = call.words
+    catalogue = call.catalogue
     entries = list(enumerate(_entries(call.group.policy), 1))
-    usage = say(said, "words.usage")
+    usage = say(catalogue, "words.usage")
     if not entries:
-        return Answer(Post(lines(say(said, "words.none"), (), usage)))
+        return Answer(Post(lines(say(catalogue, "words.none"), (), usage)))
     rows = (
-        say(said, "words.row", number=n, kind=said(f"words.{key}"), text=spoiler(entry, _QUOTED))
+        say(
+            catalogue,
+            "words.row",
+            number=n,
+            kind=catalogue(f"words.{key}"),
+            text=spoiler(entry, _QUOTED),
+        )
         for n, (key, entry) in entries
     )
     post = Post(lines(*rows, (), usage))
     if len(entries) > _MOST_LISTED or len(post.plain) > _LONGEST_LIST:
-        whole = "\n".join(f"{n}. {said(f'words.{key}')}: {entry}" for n, (key, entry) in entries)
+        whole = "\n".join(
+            f"{n}. {catalogue(f'words.{key}')}: {entry}" for n, (key, entry) in entries
+        )
         post = Post(usage, file=File("words.txt", whole.encode()))
     return Answer(post, private=True)
 

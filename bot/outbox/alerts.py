@@ -4,99 +4,108 @@ import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
 
-from bot.cases import Case, Status
 from bot.casework.consequences import next_digest
-from bot.outbox.job import Job
+from bot.casework.lookups import load_case_file, load_queue
+from bot.domain.cases import Case, Status
+from bot.domain.places import Place
+from bot.domain.tasks import Kind
+from bot.outbox.batch import TaskBatch
 from bot.platforms.base import STAFF, RefusedError
-from bot.platforms.events import Place
-from bot.posts import Post, lines, say
-from bot.tasks import Kind
+from bot.text.posts import Post, lines, say
 from bot.views import appeals, cards, notices, queues
 
 MOST_CARDS = 5  # more than this at once go as one list
 
 
-async def alert(job: Job) -> None:
-    reminder = job.task.kind is Kind.REMIND
-    if len(job.tasks) <= MOST_CARDS:
-        job.tasks = job.tasks[:1]
-    cases = [case for case in await job.cases() if case.status is Status.OPEN]
+async def alert(batch: TaskBatch) -> None:
+    reminder = batch.task.kind is Kind.REMIND
+    if len(batch.tasks) <= MOST_CARDS:
+        batch.tasks = batch.tasks[:1]
+    cases = [case for case in await batch.cases() if case.status is Status.OPEN]
     if not cases:
         return
     if len(cases) > 1:
-        post, accused = queues.rush(job.group, cases), set()
+        post, accused = queues.rush(batch.group, cases), set()
     else:
-        post = await job.core.database.insist(
-            lambda store: cards.card(store, job.platform, job.group, cases[0], reminder=reminder)
+        file = await batch.context.database.insist(
+            lambda store: load_case_file(store, batch.platform, batch.group, cases[0])
         )
-        accused = {cases[0].author.id}
+        post, accused = cards.card(batch.group, file, reminder=reminder), {cases[0].author.id}
     # A pointer on the heels of a report would give the reporter away, so only urgency earns one.
-    if not await _reach(job, post, accused) and any(case.offence.urgent for case in cases):
-        await _point(job, cases, "pointer.urgent")
+    if not await _reach(batch, post, accused) and any(case.offence.urgent for case in cases):
+        await _point(batch, cases, "pointer.urgent")
 
 
-async def digest(job: Job) -> None:
-    group = job.group
-    queue = await job.core.database.insist(lambda store: queues.load_queue(store, group))
+async def digest(batch: TaskBatch) -> None:
+    group = batch.group
+    queue = await batch.context.database.insist(
+        lambda store: load_queue(store, group, queues.LISTED)
+    )
     if not queue.worst:
         return
-    if not await _reach(job, queues.digest(group, queue)):
+    if not await _reach(batch, queues.digest(group, queue)):
         with suppress(RefusedError):
-            await _point(job, queue.worst, "pointer.waiting", ping=False)
-    job.then(next_digest(group.id, time.time()))
+            await _point(batch, queue.worst, "pointer.waiting", ping=False)
+    batch.then(next_digest(group.id, time.time()))
 
 
-async def advise(job: Job) -> None:
+async def advise(batch: TaskBatch) -> None:
     """Say what failed and how to fix it. That names no member, so the group may see it."""
-    group = job.group
-    advice = notices.advice(group, job.task.note)
-    if not await _reach(job, Post(lines(cards.heading(group), advice))):
-        admins = await job.core.roster.admins(group)
-        await job.platform.send(group.place(), Post(lines(notices.roll_call(admins), advice)))
+    group = batch.group
+    advice = notices.advice(group, batch.task.note)
+    if not await _reach(batch, Post(lines(cards.heading(group), advice))):
+        admins = await batch.context.admins.of(group)
+        await batch.platform.send(group.place(), Post(lines(notices.roll_call(admins), advice)))
 
 
-async def away(job: Job) -> None:
-    words = job.group.words
-    length = words.duration(float(job.task.note))
-    text = say(words, f"away.{job.platform.name}", length=length)
-    if not await _reach(job, Post(lines(cards.heading(job.group), text))) and job.group.home:
-        await job.platform.send(job.group.place(), Post(text))
+async def away(batch: TaskBatch) -> None:
+    catalogue = batch.group.catalogue
+    length = catalogue.duration(float(batch.task.note))
+    text = say(catalogue, f"away.{batch.platform.name}", length=length)
+    if not await _reach(batch, Post(lines(cards.heading(batch.group), text))) and batch.group.home:
+        await batch.platform.send(batch.group.place(), Post(text))
 
 
-async def tell_reporter(job: Job) -> None:
-    for case in await job.cases():
-        await job.platform.send(_private(job.task.member), appeals.report_outcome(job.group, case))
+async def tell_reporter(batch: TaskBatch) -> None:
+    for case in await batch.cases():
+        await batch.platform.send(
+            _private(batch.task.member), appeals.report_outcome(batch.group, case)
+        )
 
 
-async def tell_appellant(job: Job) -> None:
-    for case in await job.cases():
-        await job.platform.send(_private(job.task.member), appeals.explanation(job.group, case))
+async def tell_appellant(batch: TaskBatch) -> None:
+    for case in await batch.cases():
+        await batch.platform.send(
+            _private(batch.task.member), appeals.explanation(batch.group, case)
+        )
 
 
-async def _reach(job: Job, post: Post, accused: Collection[str] = ()) -> bool:
+async def _reach(batch: TaskBatch, post: Post, accused: Collection[str] = ()) -> bool:
     """Post in the review chat, or else to each admin who asked. Return whether anyone got it."""
-    group, platform = job.group, job.platform
+    group, platform = batch.group, batch.platform
     with suppress(RefusedError):
         # Asked each time, since a chat that was closed when it was linked may have been opened.
         if group.review and await platform.may_review_in(group.chat, group.review, None):
             await platform.send(group.review, post)
             return True
-    subscribers = await job.core.database.insist(lambda store: store.groups.subscribers(group.id))
+    subscribers = await batch.context.database.insist(
+        lambda store: store.groups.subscribers(group.id)
+    )
     for admin in subscribers:
-        if admin in accused or admin in job.reached:
+        if admin in accused or admin in batch.reached:
             continue
         with suppress(RefusedError):
             if await platform.rights(group.chat, admin) & STAFF:
                 await platform.send(_private(admin), post)
-                job.reached.add(admin)
-    return bool(job.reached)
+                batch.reached.add(admin)
+    return bool(batch.reached)
 
 
-async def _point(job: Job, cases: Sequence[Case], key: str, *, ping: bool = True) -> None:
-    group = job.group
-    admins = await job.core.roster.admins(group) if ping else {}
+async def _point(batch: TaskBatch, cases: Sequence[Case], key: str, *, ping: bool = True) -> None:
+    group = batch.group
+    admins = await batch.context.admins.of(group) if ping else {}
     place = group.place(cases[0].channel, cases[0].topic) if ping else group.place()
-    await job.platform.send(place, notices.pointer(group, key, cases, admins))
+    await batch.platform.send(place, notices.pointer(group, key, cases, admins))
 
 
 def _private(member: str) -> Place:

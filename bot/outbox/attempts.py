@@ -5,20 +5,21 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
-from bot.backoff import backoff
+from bot.domain.refusals import Refusal
+from bot.domain.tasks import Kind, Task
 from bot.outbox import alerts, notices, sanctions
+from bot.outbox.batch import TaskBatch
 from bot.outbox.failures import record_failure
-from bot.outbox.job import Job
-from bot.platforms.base import Refusal, RefusedError, TransientError
+from bot.platforms.base import RefusedError, TransientError
+from bot.retry import backoff
 from bot.store.database import Transaction
-from bot.tasks import Kind, Task
 
 log = logging.getLogger(__name__)
 
 LONGEST_WAIT = 300
 MOST_ATTEMPTS = 600  # two days of them, after which Telegram no longer deletes
 
-_HANDLERS: dict[Kind, Callable[[Job], Awaitable[None]]] = {
+_HANDLERS: dict[Kind, Callable[[TaskBatch], Awaitable[None]]] = {
     Kind.DELETE: sanctions.delete,
     Kind.MUTE: sanctions.mute,
     Kind.BAN: sanctions.ban,
@@ -44,7 +45,7 @@ _MERGED = {Kind.DELETE: 100, Kind.TIDY: 100, Kind.NOTICE: 500, Kind.ALERT: 500, 
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class AttemptResult:
     """How an attempt ended. A rate limit holds the whole lane; another fault, only its tasks."""
 
     settled: bool = False
@@ -65,36 +66,36 @@ def next_call(due: Sequence[Task], served: Kind | None) -> list[Task]:
     return tasks[: _MERGED.get(first.kind, 1)]
 
 
-async def attempt(job: Job) -> Outcome:
+async def attempt(batch: TaskBatch) -> AttemptResult:
     try:
-        if await sanctions.excuse_admins(job):
-            return Outcome()
-        await _HANDLERS[job.task.kind](job)
+        if await sanctions.excuse_admins(batch):
+            return AttemptResult()
+        await _HANDLERS[batch.task.kind](batch)
     except RefusedError as error:
-        record_failure(job, job.tasks, error.refusal)
+        record_failure(batch, batch.tasks, error.refusal)
     except Exception as error:
         if isinstance(error, TransientError) and error.after is not None:
-            return Outcome(limited_for=error.after)
-        if job.task.attempts < MOST_ATTEMPTS:
-            return Outcome(retry_in=await _postpone(job, error))
-        record_failure(job, job.tasks, Refusal.TOO_LATE)
+            return AttemptResult(limited_for=error.after)
+        if batch.task.attempts < MOST_ATTEMPTS:
+            return AttemptResult(retry_in=await _postpone(batch, error))
+        record_failure(batch, batch.tasks, Refusal.TOO_LATE)
 
     async def finish(store: Transaction) -> None:
-        await store.tasks.finish(job.tasks)
-        for write in job.writes:
+        await store.tasks.finish(batch.tasks)
+        for write in batch.writes:
             await write(store)
 
-    await job.core.database.insist(finish)
-    return Outcome(settled=True)
+    await batch.context.database.insist(finish)
+    return AttemptResult(settled=True)
 
 
-async def _postpone(job: Job, error: Exception) -> float:
-    wait = backoff(job.task.attempts, LONGEST_WAIT)
+async def _postpone(batch: TaskBatch, error: Exception) -> float:
+    wait = backoff(batch.task.attempts, LONGEST_WAIT)
     log.warning(
         "Group %d: %s failed, and will be tried again in %.1f s",
-        *(job.group.id, job.task.kind, wait),
+        *(batch.group.id, batch.task.kind, wait),
         exc_info=None if isinstance(error, TransientError) else error,
     )
     due = time.time() + wait
-    await job.core.database.insist(lambda store: store.tasks.postpone(job.tasks, due))
+    await batch.context.database.insist(lambda store: store.tasks.postpone(batch.tasks, due))
     return wait

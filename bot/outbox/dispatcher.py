@@ -8,14 +8,14 @@ from collections.abc import Callable, Sequence
 
 from cachetools import TTLCache
 
-from bot.core import Core
-from bot.groups import Group
+from bot.casework.context import PlatformContext
+from bot.domain.groups import Group
+from bot.domain.tasks import LANE_OF, Lane, Task
 from bot.loops import halt
 from bot.outbox.attempts import attempt, next_call
-from bot.outbox.job import Job
+from bot.outbox.batch import TaskBatch
 from bot.outbox.pacing import Pacer
 from bot.store.database import Transaction
-from bot.tasks import LANE_OF, Lane, Task
 
 log = logging.getLogger(__name__)
 
@@ -30,17 +30,17 @@ LaneKey = tuple[int, Lane]
 class Dispatcher:
     """Keeps a worker for each lane that has work. The work itself waits in the store."""
 
-    def __init__(self, core: Core, behind: Callable[[], bool]) -> None:
-        self._core = core
+    def __init__(self, context: PlatformContext, behind: Callable[[], bool]) -> None:
+        self._context = context
         self._behind = behind
         self._workers: dict[LaneKey, asyncio.Task[None]] = {}
         self._woken: set[LaneKey] = set()
-        self._pacer = Pacer(core.platform.pace)
+        self._pacer = Pacer(context.platform.pace)
         self._reached: TTLCache[int, set[str]] = TTLCache(maxsize=10_000, ttl=3_600)
         self._at_work: dict[Lane, set[int]] = {lane: set() for lane in Lane}
         self._in_line: dict[Lane, OrderedDict[int, None]] = {lane: OrderedDict() for lane in Lane}
         self._stopped = True
-        core.database.on_commit.append(self._follow)
+        context.database.on_commit.append(self._follow)
 
     @property
     def busy(self) -> bool:
@@ -56,7 +56,7 @@ class Dispatcher:
 
     async def poll(self) -> None:
         """Pick up what has come due, was left by a crash, or was added by another process."""
-        for key in await self._core.database.insist(lambda s: s.tasks.due_lanes(time.time())):
+        for key in await self._context.database.insist(lambda s: s.tasks.due_lanes(time.time())):
             self._wake(key)
 
     async def stop(self) -> None:
@@ -95,20 +95,24 @@ class Dispatcher:
         self._admit(lane)
 
     def _group(self, key: LaneKey) -> Group | None:
-        core = self._core
-        group = core.directory.get(key[0])
-        return group if group and core.serves(group) and core.platform.serves(group.chat) else None
+        context = self._context
+        group = context.groups.get(key[0])
+        return (
+            group
+            if group and context.serves(group) and context.platform.serves(group.chat)
+            else None
+        )
 
     async def _work(self, key: LaneKey) -> None:
         try:
-            await self._core.platform.ready()
+            await self._context.platform.ready()
             served = None
             while key in self._woken:
                 if wait := self._pacer.wait(key):
                     await self._rest(key, wait)
                 self._woken.discard(key)
                 # Read afresh each round, so that a pardon cancels what is still owed.
-                due = await self._core.database.insist(lambda s: s.tasks.due(*key, time.time()))
+                due = await self._context.database.insist(lambda s: s.tasks.due(*key, time.time()))
                 if due and (group := self._group(key)):
                     tasks = next_call(due, served)
                     served = tasks[0].kind
@@ -129,15 +133,15 @@ class Dispatcher:
 
     async def _serve(self, key: LaneKey, group: Group, tasks: Sequence[Task], due: int) -> None:
         first = tasks[0]
-        job = Job(self._core, group, tasks, self._reached.setdefault(first.id, set()))
-        outcome = await attempt(job)
-        if outcome.settled:
+        batch = TaskBatch(self._context, group, tasks, self._reached.setdefault(first.id, set()))
+        result = await attempt(batch)
+        if result.settled:
             self._reached.pop(first.id, None)
-        if outcome.retry_in:
-            asyncio.get_running_loop().call_later(outcome.retry_in, self._wake, key)
-        if outcome.limited_for:
-            await self._rest(key, outcome.limited_for)
-        cleared = outcome.settled and len(job.tasks) == due
+        if result.retry_in:
+            asyncio.get_running_loop().call_later(result.retry_in, self._wake, key)
+        if result.limited_for:
+            await self._rest(key, result.limited_for)
+        cleared = result.settled and len(batch.tasks) == due
         if not cleared:
             self._woken.add(key)
         if key[1] is not Lane.SANCTIONS:

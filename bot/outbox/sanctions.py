@@ -4,56 +4,57 @@ import time
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.cases import Case, Status
 from bot.casework.rulings import forget_mutes, settle
+from bot.domain.cases import Case, Status
+from bot.domain.refusals import Refusal
+from bot.domain.tasks import Kind, Task
+from bot.outbox.batch import TaskBatch
 from bot.outbox.failures import record_failure
-from bot.outbox.job import Job
-from bot.platforms.base import Refusal, RefusedError, Restriction
+from bot.platforms.base import RefusedError, Restriction
 from bot.store.database import Transaction
-from bot.tasks import Kind, Task
 
 # Platforms round the end of a mute.
 _SAME_MOMENT = 2
 
 
-async def excuse_admins(job: Job) -> bool:
+async def excuse_admins(batch: TaskBatch) -> bool:
     """Drop the cases of admins whom the intake did not know yet. Return whether there were any."""
-    if not any(task.automatic for task in job.tasks):
+    if not any(task.automatic for task in batch.tasks):
         return False
-    admins = await job.core.roster.admins(job.group)
-    numbers = {task.case for task in job.tasks if task.automatic and task.member in admins}
+    admins = await batch.context.admins.of(batch.group)
+    numbers = {task.case for task in batch.tasks if task.automatic and task.member in admins}
 
     async def excuse(store: Transaction) -> None:
-        for case in await store.cases.numbered(job.group.id, numbers):
+        for case in await store.cases.numbered(batch.group.id, numbers):
             await settle(store, replace(case, live=False), Status.DISMISSED)
 
     if numbers:
-        await job.core.database.insist(excuse)
+        await batch.context.database.insist(excuse)
     return bool(numbers)
 
 
-async def delete(job: Job) -> None:
-    await _delete(job, job.tasks)
+async def delete(batch: TaskBatch) -> None:
+    await _delete(batch, batch.tasks)
 
 
-async def _delete(job: Job, tasks: Sequence[Task]) -> None:
+async def _delete(batch: TaskBatch, tasks: Sequence[Task]) -> None:
     try:
-        await job.platform.delete(job.task.channel, [task.message_id for task in tasks])
+        await batch.platform.delete(batch.task.channel, [task.message_id for task in tasks])
     except RefusedError as error:
         if len(tasks) == 1 or error.refusal is not Refusal.OTHER:
-            record_failure(job, tasks, error.refusal)
+            record_failure(batch, tasks, error.refusal)
             return
         # One message that is too old must not save the rest.
-        await _delete(job, tasks[: len(tasks) // 2])
-        await _delete(job, tasks[len(tasks) // 2 :])
+        await _delete(batch, tasks[: len(tasks) // 2])
+        await _delete(batch, tasks[len(tasks) // 2 :])
 
 
-async def mute(job: Job) -> None:
+async def mute(batch: TaskBatch) -> None:
     """Mute, unless that would shorten or replace what the member is already under."""
-    case, record = await _record(job)
+    case, record = await _record(batch)
     if case.mute_end <= time.time():
         raise RefusedError(Refusal.TOO_LATE)
-    current = await job.platform.restriction(job.group.chat, job.task.member)
+    current = await batch.platform.restriction(batch.group.chat, batch.task.member)
     if current and _is_ours(current, record):
         if abs(current.until - case.mute_end) <= _SAME_MOMENT:
             return
@@ -62,74 +63,80 @@ async def mute(job: Job) -> None:
     elif current:
         if current.until >= case.mute_end or not current.silenced:
             raise RefusedError(Refusal.ALREADY_RESTRICTED)
-        await job.core.database.insist(lambda store: _amend(store, case, admins=current.until))
-    end = await job.platform.mute(job.group.chat, job.task.member, case.mute_end, _reason(job))
+        await batch.context.database.insist(lambda store: _amend(store, case, admins=current.until))
+    end = await batch.platform.mute(
+        batch.group.chat, batch.task.member, case.mute_end, _reason(batch)
+    )
     if end > case.mute_end + _SAME_MOMENT:
-        job.writes.append(lambda store: _amend(store, case, end=end))
+        batch.writes.append(lambda store: _amend(store, case, end=end))
 
 
-async def lift_mute(job: Job) -> None:
+async def lift_mute(batch: TaskBatch) -> None:
     """End a pardoned case's mute, back to whatever else the member still has to serve."""
-    _, record = await _record(job)
-    current = await job.platform.restriction(job.group.chat, job.task.member)
+    _, record = await _record(batch)
+    current = await batch.platform.restriction(batch.group.chat, batch.task.member)
     if current is None or not _is_ours(current, record):
         return
     remaining = max(
         max(case.admins_mute_end, 0 if case.offence.void else case.mute_end) for case in record
     )
     if remaining <= time.time():
-        await job.platform.unmute(job.group.chat, job.task.member, _reason(job))
+        await batch.platform.unmute(batch.group.chat, batch.task.member, _reason(batch))
     elif remaining < current.until - _SAME_MOMENT:
-        await job.platform.mute(job.group.chat, job.task.member, remaining, _reason(job))
+        await batch.platform.mute(batch.group.chat, batch.task.member, remaining, _reason(batch))
 
 
-async def check_mute(job: Job) -> None:
+async def check_mute(batch: TaskBatch) -> None:
     """Notice that an admin has unmuted someone by hand."""
-    group, member = job.group, job.task.member
+    group, member = batch.group, batch.task.member
 
     async def forget(store: Transaction) -> None:
         if not await store.tasks.owes(group.id, member, Kind.MUTE):
             await forget_mutes(store, group.id, member)
 
-    if await job.platform.restriction(group.chat, member) is None:
-        job.writes.append(forget)
+    if await batch.platform.restriction(group.chat, member) is None:
+        batch.writes.append(forget)
 
 
-async def ban(job: Job) -> None:
-    await job.platform.ban(job.group.chat, job.task.member, _reason(job))
+async def ban(batch: TaskBatch) -> None:
+    await batch.platform.ban(batch.group.chat, batch.task.member, _reason(batch))
 
 
-async def unmute(job: Job) -> None:
-    await job.platform.unmute(job.group.chat, job.task.member, _reason(job))
-    _announce(job)
+async def unmute(batch: TaskBatch) -> None:
+    await batch.platform.unmute(batch.group.chat, batch.task.member, _reason(batch))
+    _announce(batch)
 
 
-async def unban(job: Job) -> None:
-    await job.platform.unban(job.group.chat, job.task.member, _reason(job))
-    _announce(job)
+async def unban(batch: TaskBatch) -> None:
+    await batch.platform.unban(batch.group.chat, batch.task.member, _reason(batch))
+    _announce(batch)
 
 
-def _announce(job: Job) -> None:
-    task = job.task
+def _announce(batch: TaskBatch) -> None:
+    task = batch.task
     if task.channel:
-        job.then(
+        batch.then(
             Task(task.group, Kind.ANNOUNCE, channel=task.channel, topic=task.topic, note=task.kind)
         )
 
 
-def _reason(job: Job) -> str:
+def _reason(batch: TaskBatch) -> str:
     """Say why, for an audit log that all of a server's staff can read."""
-    words = job.group.words
-    return words("audit.case", number=job.task.case) if job.task.case else words("audit.order")
+    catalogue = batch.group.catalogue
+    return (
+        catalogue("audit.case", number=batch.task.case)
+        if batch.task.case
+        else catalogue("audit.order")
+    )
 
 
-async def _record(job: Job) -> tuple[Case, list[Case]]:
+async def _record(batch: TaskBatch) -> tuple[Case, list[Case]]:
     """Return the task's case, and its member's recent ones with it."""
-    cases = await job.cases()
+    cases = await batch.cases()
     if not cases:
         raise RefusedError(Refusal.TOO_LATE)
-    others = await job.core.database.insist(
-        lambda store: store.cases.of_member(job.task.member, job.group.id)
+    others = await batch.context.database.insist(
+        lambda store: store.cases.of_member(batch.task.member, batch.group.id)
     )
     return cases[0], [case for case in (*cases, *others) if case.live or case is cases[0]]
 

@@ -5,8 +5,11 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Protocol
 
-from bot.platforms.events import Intake, Place, Request
-from bot.posts import Post
+from bot.domain.places import Place
+from bot.domain.refusals import Refusal
+from bot.domain.requests import Request
+from bot.platforms.events import Intake
+from bot.text.posts import Post
 from policies.message import Message, Person
 
 
@@ -22,21 +25,6 @@ class Right(StrEnum):
 
 MODERATING = frozenset({Right.DELETE, Right.RESTRICT, Right.BAN})
 STAFF = MODERATING | {Right.MANAGE}  # any one of these makes someone a moderator
-
-
-class Refusal(StrEnum):
-    """Why a platform will not do something, however often it is asked."""
-
-    NO_RIGHT = "no_right"
-    OUTRANKED = "outranked"  # an admin, or someone whose role is above the bot's
-    BASIC_GROUP = "basic_group"  # Telegram mutes only in supergroups
-    NOT_A_MEMBER = "not_a_member"  # a channel, a webhook, or someone who has left
-    UNREACHABLE = "unreachable"  # the chat is gone, or closed to the bot
-    OTHER = "other"
-    # The core's own reasons for holding back:
-    ALREADY_RESTRICTED = "already_restricted"
-    TOO_LATE = "too_late"
-    WITHDRAWN = "withdrawn"
 
 
 class RefusedError(Exception):

@@ -10,16 +10,17 @@ from pathlib import Path
 from rich.console import Console
 from rich.progress import Progress
 
-from bot.i18n import Language, catalogue
-from bot.simulation.aliases import Aliases
+from bot.config import Language
 from bot.simulation.exports import Export
-from bot.simulation.intake import Intake
-from bot.simulation.listings import CsvListing, JsonListing
-from bot.simulation.outputs import check_outputs, open_output
-from bot.simulation.report import render_report
-from bot.simulation.simulation import Candidate, Listener, Simulation
-from bot.simulation.terminal import print_summary
-from bot.simulation.tuning import tune
+from bot.simulation.outputs.files import check_outputs, open_output
+from bot.simulation.outputs.listings import CsvListing, JsonListing
+from bot.simulation.outputs.report import render_report
+from bot.simulation.outputs.terminal import print_summary
+from bot.simulation.replay.entry_filter import EntryFilter
+from bot.simulation.results.aliases import Aliases
+from bot.simulation.results.tuning import tune
+from bot.simulation.simulation import Candidate, ResultSink, Simulation
+from bot.text.catalogues import load_catalogue
 from classifiers.classifier import Classifier
 from classifiers.errors import InputError
 
@@ -42,22 +43,26 @@ class Outputs:
 
 
 def run_simulation(
-    export: Export, intake: Intake, policies: Sequence[str], model: Path | None, outputs: Outputs
+    export: Export,
+    entry_filter: EntryFilter,
+    policies: Sequence[str],
+    model: Path | None,
+    outputs: Outputs,
 ) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # Windows would pipe it in a code page
     check_outputs(outputs.files, [*export.files, *map(Path, policies)])
     candidates = Candidate.load(policies)
     comparing = len(candidates) > 1
-    words = catalogue(outputs.language)
+    catalogue = load_catalogue(outputs.language)
     with closing(JsonListing(comparing)) as as_json, closing(CsvListing(comparing)) as as_csv:
         with _progress_bar() as show_progress:
-            aliases = Aliases(export, words) if outputs.anonymise else None
-            simulation = Simulation(Classifier.load(model), candidates, intake, aliases)
-            listings: list[Listener] = [as_json] if outputs.as_json else []
+            aliases = Aliases(export, catalogue) if outputs.anonymise else None
+            simulation = Simulation(Classifier.load(model), candidates, entry_filter, aliases)
+            listings: list[ResultSink] = [as_json] if outputs.as_json else []
             listings += [as_csv] if outputs.csv else []
             simulation.run(export, listings, show_progress)
-        _check_names(intake)
+        _check_names(entry_filter)
         if outputs.tuned_policy:
             simulation.tuning = tune(simulation.accuracy, outputs.budget)
             with open_output(outputs.tuned_policy) as file:
@@ -66,7 +71,7 @@ def run_simulation(
             with open_output(outputs.csv) as file:
                 as_csv.write(file)
         if outputs.report:
-            page = render_report(simulation, words)
+            page = render_report(simulation, catalogue)
             with open_output(outputs.report) as file:
                 file.write(page.encode())
         if outputs.as_json:
@@ -77,11 +82,11 @@ def run_simulation(
         print(f"Wrote {path}", file=sys.stderr if outputs.as_json else sys.stdout)
 
 
-def _check_names(intake: Intake) -> None:
-    if intake.other_chats and not intake.rosters:
-        known = ", ".join(repr(chat.name or chat.id) for chat in list(intake.other_chats)[:8])
+def _check_names(entry_filter: EntryFilter) -> None:
+    if entry_filter.other_chats and not entry_filter.resolvers:
+        known = ", ".join(repr(chat.name or chat.id) for chat in list(entry_filter.other_chats)[:8])
         raise InputError(f"--chat names no chat in this export; it has {known}")
-    for name in intake.unknown_admins:
+    for name in entry_filter.unknown_admins:
         print(f"rifq: --admin {name!r} matches nobody who wrote in this chat", file=sys.stderr)
 
 

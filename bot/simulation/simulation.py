@@ -4,26 +4,26 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Self
 
-from bot.simulation.accuracy import Accuracy
-from bot.simulation.aliases import Aliases
-from bot.simulation.excerpt import Excerpt
 from bot.simulation.exports import Export
 from bot.simulation.exports.entry import Chat
-from bot.simulation.incidents import IncidentLog
-from bot.simulation.intake import Intake
-from bot.simulation.replay import Finding, Replay
-from bot.simulation.tally import Tally
-from bot.simulation.tuning import Tuning
+from bot.simulation.replay.entry_filter import EntryFilter
+from bot.simulation.replay.replayer import FlaggedMessage, Replayer
+from bot.simulation.results.accuracy import Accuracy
+from bot.simulation.results.aliases import Aliases
+from bot.simulation.results.excerpt import Excerpt
+from bot.simulation.results.incidents import IncidentLog
+from bot.simulation.results.tally import Tally
+from bot.simulation.results.tuning import Tuning
 from classifiers.classifier import Classifier
 from policies.documents import Document
 from policies.loading import build_policy, load_document, load_policy
 from policies.schema import Policy, Preset
 
 
-class Listener(Protocol):
+class ResultSink(Protocol):
     """Something that keeps what it needs of each finding."""
 
-    def add(self, finding: Finding) -> None: ...
+    def add(self, flagged: FlaggedMessage) -> None: ...
 
 
 class Candidate(NamedTuple):
@@ -54,11 +54,11 @@ class Simulation:
         self,
         classifier: Classifier,
         candidates: Sequence[Candidate],
-        intake: Intake,
+        entry_filter: EntryFilter,
         aliases: Aliases | None = None,
     ) -> None:
-        self.intake = intake
-        self.replay = Replay(classifier, [each.policy for each in candidates])
+        self.entry_filter = entry_filter
+        self.replay = Replayer(classifier, [each.policy for each in candidates])
         self.tally = Tally([each.name for each in candidates])
         self.log = IncidentLog(candidates[0].policy.patterns)
         self.excerpt = Excerpt()
@@ -74,28 +74,28 @@ class Simulation:
 
     @property
     def chats(self) -> list[Chat]:
-        chats = list(self.intake.rosters)
+        chats = list(self.entry_filter.resolvers)
         return list(map(self._aliases.chat, chats)) if self._aliases else chats
 
     def run(
-        self, export: Export, listeners: Sequence[Listener], on_progress: Callable[[float], None]
+        self, export: Export, sinks: Sequence[ResultSink], on_progress: Callable[[float], None]
     ) -> None:
-        listeners = [self.tally, self.log, self.excerpt, *listeners]
-        for batch in self.intake.batches(export):
+        sinks = [self.tally, self.log, self.excerpt, *sinks]
+        for batch in self.entry_filter.batches(export):
             for found in self.replay.judge(batch):
-                finding = self._aliases.apply(found) if self._aliases else found
-                for listener in listeners:
-                    listener.add(finding)
-            self.accuracy.add(posted.entry for posted in batch)
+                flagged = self._aliases.apply(found) if self._aliases else found
+                for sink in sinks:
+                    sink.add(flagged)
+            self.accuracy.add(admitted.entry for admitted in batch)
             on_progress(export.progress)
 
     def summary(self) -> dict[str, Any]:
         """Return the totals, as `--json` gives them."""
         main, *others = ({"name": each.name, **each.figures} for each in self.tally.totals)
         summary = {
-            "messages": self.intake.messages,
-            "skipped": self.intake.skipped,
-            "judged_alone": self.intake.alone,
+            "messages": self.entry_filter.messages,
+            "skipped": self.entry_filter.skipped,
+            "judged_alone": self.entry_filter.alone,
             "unsent": self.replay.unsent,
             "policy": main,
         }

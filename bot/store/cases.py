@@ -9,7 +9,7 @@ from cryptography.fernet import InvalidToken
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Select, bindparam, delete, func, insert, select, update
 
-from bot.cases import Case, Evidence, Status
+from bot.domain.cases import Case, Evidence, Status
 from bot.store.repository import Repository
 from bot.store.tables import cases, groups, reports, tasks
 from policies.decision import Offence

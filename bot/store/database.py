@@ -12,8 +12,8 @@ from cryptography.fernet import Fernet
 from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, ProgrammingError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
-from bot.backoff import backoff
 from bot.config import Config
+from bot.retry import backoff
 from bot.store.cases import Cases
 from bot.store.engines import create_engine, migrate
 from bot.store.groups import Groups

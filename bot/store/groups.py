@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from bot.groups import Group, Settings
+from bot.domain.groups import Group, Settings
 from bot.store.repository import Repository
 from bot.store.tables import changes, groups, subscribers
 from policies.message import Person
@@ -37,7 +37,7 @@ _CHANGE = TypeAdapter(Change)
 
 
 class Groups(Repository):
-    """Remembers what it wrote, so that the directory can follow once that is committed."""
+    """Remembers what it wrote, so that the cache of groups can follow once that is committed."""
 
     def __init__(self, connection: AsyncConnection, cipher: Fernet) -> None:
         super().__init__(connection, cipher)

@@ -9,7 +9,7 @@ from cryptography.fernet import InvalidToken
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, select, update
 
-from bot.platforms.events import Request
+from bot.domain.requests import Request
 from bot.store.repository import Repository
 from bot.store.tables import requests
 

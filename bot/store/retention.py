@@ -2,7 +2,7 @@
 
 from sqlalchemy import ColumnElement, Table, delete, exists, select, tuple_, update
 
-from bot.cases import Status
+from bot.domain.cases import Status
 from bot.store.repository import Repository
 from bot.store.tables import cases, reports, requests, tallies
 from policies.durations import DAY

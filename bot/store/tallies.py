@@ -23,7 +23,7 @@ class Measure(StrEnum):
     OVERTURNED_TERM = "overturned_term"
 
 
-Tally = tuple[int, Measure, str]  # a group, a measure and a name
+TallyKey = tuple[int, Measure, str]  # a group, a measure and a name
 
 
 @cache
@@ -38,7 +38,7 @@ def _add(dialect: str) -> Upsert:
 class Tallies(Repository):
     """Adds to today's counts, and sums recent days."""
 
-    async def add(self, counted: Iterable[Tally], now: float) -> None:
+    async def add(self, counted: Iterable[TallyKey], now: float) -> None:
         rows = [
             {
                 "group_id": group,

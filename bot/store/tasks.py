@@ -8,9 +8,9 @@ from cryptography.fernet import Fernet
 from sqlalchemy import bindparam, delete, exists, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot.domain.tasks import LANE_OF, LANES, Kind, Lane, Task
 from bot.store.repository import Repository, Upsert, insert_for
 from bot.store.tables import tasks
-from bot.tasks import LANE_OF, LANES, Kind, Lane, Task
 
 BATCH = 500
 

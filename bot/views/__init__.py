@@ -1,1 +1,1 @@
-"""What the bot shows, built from the catalogues and free of any platform."""
+"""Posts, built from the catalogues and from data that is handed in. No view runs a query."""

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from bot.cases import Appeal, Case, Status
-from bot.groups import Group
-from bot.i18n import Catalogue
-from bot.posts import Button, File, Post, lines, rows_of, say, spoiler
+from bot.domain.cases import Appeal, Case, Status
+from bot.domain.groups import Group
+from bot.text.catalogues import Catalogue
+from bot.text.posts import Button, File, Post, lines, rows_of, say, spoiler
 from bot.views import labels
 from bot.views.cards import heading
 from policies.decision import Action
@@ -20,22 +20,22 @@ def may_appeal(case: Case) -> bool:
 
 def explanation(group: Group, case: Case) -> Post:
     """Say why, and where the case stands. After a mistake, hand the deleted text back."""
-    words, text = group.words, case.evidence.text
+    catalogue, text = group.catalogue, case.evidence.text
     returned = case.status is Status.DISMISSED and Action.DELETE in case.imposed and bool(text)
     body = lines(
         heading(group),
         say(
-            words,
+            catalogue,
             "appeal.why",
             number=case.number,
-            grounds=labels.grounds(words, case),
-            response=labels.penalty(words, case),
+            grounds=labels.grounds(catalogue, case),
+            response=labels.penalty(catalogue, case),
         ),
-        say(words, "appeal.text", text=spoiler(text, _QUOTED)) if text else None,
-        say(words, f"appeal.standing.{_standing(case)}"),
-        say(words, "appeal.returned") if returned else None,
+        say(catalogue, "appeal.text", text=spoiler(text, _QUOTED)) if text else None,
+        say(catalogue, f"appeal.standing.{_standing(case)}"),
+        say(catalogue, "appeal.returned") if returned else None,
     )
-    plead = Button(words("button.plead"), group.id, f"plead {case.number}")
+    plead = Button(catalogue("button.plead"), group.id, f"plead {case.number}")
     return Post(
         body,
         ((plead,),) if may_appeal(case) else (),
@@ -43,21 +43,21 @@ def explanation(group: Group, case: Case) -> Post:
     )
 
 
-def own_cases(words: Catalogue, cases: Sequence[tuple[Group, Case]]) -> Post:
+def own_cases(catalogue: Catalogue, cases: Sequence[tuple[Group, Case]]) -> Post:
     cases = cases[:_LISTED]
     rows = (
         say(
-            words,
+            catalogue,
             "appeal.row",
             group=heading(group),
             number=case.number,
-            response=labels.penalty(words, case),
-            status=words(f"appeal.state.{_standing(case)}"),
+            response=labels.penalty(catalogue, case),
+            status=catalogue(f"appeal.state.{_standing(case)}"),
         )
         for group, case in cases
     )
     buttons = (Button(str(c.number), c.group, f"appeal {c.number}") for _, c in cases)
-    return Post(lines(say(words, "appeal.list"), *rows), rows_of(buttons, 5))
+    return Post(lines(say(catalogue, "appeal.list"), *rows), rows_of(buttons, 5))
 
 
 def report_outcome(group: Group, case: Case) -> Post:
@@ -66,7 +66,7 @@ def report_outcome(group: Group, case: Case) -> Post:
         outcome = "upheld"
     else:
         outcome = "lapsed" if case.status is Status.LAPSED else "declined"
-    return Post(lines(heading(group), say(group.words, f"reporting.{outcome}")))
+    return Post(lines(heading(group), say(group.catalogue, f"reporting.{outcome}")))
 
 
 def _standing(case: Case) -> str:

@@ -3,14 +3,11 @@
 import time
 from collections.abc import Iterator, Sequence
 
-from bot.cases import Appeal, Case, Status
-from bot.groups import Group
-from bot.platforms.base import Platform
-from bot.posts import Bold, Button, Link, Post, Text, lines, name_of, rows_of, say, spoiler
-from bot.store.database import Transaction
+from bot.domain.cases import Appeal, Case, CaseFile, Status
+from bot.domain.groups import Group
+from bot.text.posts import Bold, Button, Link, Post, Text, lines, name_of, rows_of, say, spoiler
 from bot.views import labels
 from classifiers.taxonomy import DANGEROUS
-from policies.decision import Pattern
 from policies.message import Person
 
 QUOTED = 700
@@ -20,7 +17,7 @@ LONGEST_ALLOWED_TEXT = 300
 
 
 def heading(group: Group) -> Text:
-    return say(group.words, "card.group", title=Bold(name_of(Person(group.chat, group.title))))
+    return say(group.catalogue, "card.group", title=Bold(name_of(Person(group.chat, group.title))))
 
 
 def live_strikes(group: Group, record: Sequence[Case]) -> int:
@@ -39,24 +36,20 @@ def may_always_allow(case: Case) -> bool:
     )
 
 
-async def card(
-    store: Transaction, platform: Platform, group: Group, case: Case, *, reminder: bool = False
-) -> Post:
-    words = group.words
-    record = await store.cases.of_member(case.author.id, group.id)
+def card(group: Group, file: CaseFile, *, reminder: bool = False) -> Post:
+    catalogue, case, record = group.catalogue, file.case, file.record
     earlier = sum(
         each.penalised and not each.offence.void for each in record if each.number != case.number
     )
-    url = platform.link(group.chat, case.channel, case.message_id) if case.message_id else None
     text = lines(
-        say(words, "card.reminder") if reminder else None,
-        (Bold(words("card.title", number=case.number, marks=_marks(group, case))),),
+        say(catalogue, "card.reminder") if reminder else None,
+        (Bold(catalogue("card.title", number=case.number, marks=_marks(group, case))),),
         heading(group),
         *_facts(group, case),
-        say(words, "card.record", strikes=live_strikes(group, record), cases=earlier),
+        say(catalogue, "card.record", strikes=live_strikes(group, record), cases=earlier),
         *_quotes(group, case),
-        *_incident(group, await _incident_cases(store, group, case)),
-        (Link(words("card.context"), url),) if url else None,
+        *_incident(group, file.incident),
+        (Link(catalogue("card.context"), file.link),) if file.link else None,
     )
     return Post(text, rows_of(_buttons(group, case), 2))
 
@@ -69,75 +62,58 @@ def _marks(group: Group, case: Case) -> str:
         "mark.appealed": case.appeal is not Appeal.NONE,
         "mark.forwarded": case.forwarded,
     }
-    return " · ".join(group.words(key) for key, applies in marks.items() if applies)
+    return " · ".join(group.catalogue(key) for key, applies in marks.items() if applies)
 
 
 def _facts(group: Group, case: Case) -> Iterator[Text]:
-    words, offence = group.words, case.offence
-    yield say(words, "card.author", name=name_of(case.author), id=case.author.id)
+    catalogue, offence = group.catalogue, case.offence
+    yield say(catalogue, "card.author", name=name_of(case.author), id=case.author.id)
     if case.target:
-        yield say(words, "card.target", name=name_of(case.target))
-    yield say(words, "card.category", category=labels.grounds(words, case))
+        yield say(catalogue, "card.target", name=name_of(case.target))
+    yield say(catalogue, "card.category", category=labels.grounds(catalogue, case))
     if offence.categories:
-        certainty = words("card.sure" if offence.sure else "card.unsure")
-        severity = labels.severity(words, offence.severity)
-        yield say(words, "card.severity", severity=severity, certainty=certainty)
+        certainty = catalogue("card.sure" if offence.sure else "card.unsure")
+        severity = labels.severity(catalogue, offence.severity)
+        yield say(catalogue, "card.severity", severity=severity, certainty=certainty)
     if case.rule:
-        reasons = [labels.rule_name(words, case.rule)]
-        reasons += [words(f"pattern.{pattern}") for pattern in offence.patterns]
-        yield say(words, "card.reason", reason=words.listing(list(dict.fromkeys(reasons))))
+        reasons = [labels.rule_name(catalogue, case.rule)]
+        reasons += [catalogue(f"pattern.{pattern}") for pattern in offence.patterns]
+        yield say(catalogue, "card.reason", reason=catalogue.listing(list(dict.fromkeys(reasons))))
     if case.live:
-        yield say(words, "card.response", response=labels.penalty(words, case))
+        yield say(catalogue, "card.response", response=labels.penalty(catalogue, case))
     else:
-        would = labels.response(words, offence.actions, case.mute_seconds, strike=offence.strike)
-        yield say(words, "card.watched", response=would)
+        would = labels.response(
+            catalogue, offence.actions, case.mute_seconds, strike=offence.strike
+        )
+        yield say(catalogue, "card.watched", response=would)
     for action, refusal in case.failures.items():
         yield say(
-            words, "card.failed", action=words(f"action.{action}"), why=words(f"refusal.{refusal}")
+            catalogue,
+            "card.failed",
+            action=catalogue(f"action.{action}"),
+            why=catalogue(f"refusal.{refusal}"),
         )
 
 
 def _quotes(group: Group, case: Case) -> Iterator[Text]:
-    words, evidence = group.words, case.evidence
+    catalogue, evidence = group.catalogue, case.evidence
     if evidence.text:
-        yield say(words, "card.text", text=spoiler(evidence.text, QUOTED))
+        yield say(catalogue, "card.text", text=spoiler(evidence.text, QUOTED))
     else:
-        yield say(words, "card.no_text")
+        yield say(catalogue, "card.no_text")
     if evidence.note:
-        yield say(words, "card.note", text=spoiler(evidence.note, 150))
+        yield say(catalogue, "card.note", text=spoiler(evidence.note, 150))
     if evidence.plea:
-        yield say(words, "card.plea", text=spoiler(evidence.plea, 300))
-
-
-async def _incident_cases(store: Transaction, group: Group, case: Case) -> list[Case]:
-    offence, windows = case.offence, group.policy.patterns
-    reach = {
-        Pattern.REPEATED_TARGETING: windows.repeated_targeting.within,
-        Pattern.PILE_ON: windows.pile_on.within,
-    }
-    within = max((reach[each] for each in offence.patterns if each in reach), default=0)
-    if not within or offence.target is None:
-        return []
-    aimed = await store.cases.aimed_at(
-        group.id, offence.target, offence.time - within, offence.time + within
-    )
-    return [
-        other
-        for other in reversed(aimed)
-        if other.number != case.number
-        and other.offence.categories
-        and not other.offence.void
-        and (Pattern.PILE_ON in offence.patterns or other.author.id == case.author.id)
-    ]
+        yield say(catalogue, "card.plea", text=spoiler(evidence.plea, 300))
 
 
 def _incident(group: Group, others: Sequence[Case]) -> Iterator[Text]:
     if others:
-        yield say(group.words, "card.incident", number=len(others))
+        yield say(group.catalogue, "card.incident", number=len(others))
     for other in others[-INCIDENT_MESSAGES:]:
         text = spoiler(other.evidence.text or "…", QUOTED_IN_INCIDENT)
         yield say(
-            group.words,
+            group.catalogue,
             "card.incident_row",
             number=other.number,
             name=name_of(other.author),
@@ -158,4 +134,4 @@ def _buttons(group: Group, case: Case) -> Iterator[Button]:
     }
     for command, applies in offered.items():
         if applies:
-            yield Button(group.words(f"button.{command}"), group.id, f"{command} {case.number}")
+            yield Button(group.catalogue(f"button.{command}"), group.id, f"{command} {case.number}")

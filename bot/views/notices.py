@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from bot.cases import Case
-from bot.groups import Group
+from bot.domain.cases import Case
+from bot.domain.groups import Group
 from bot.platforms.base import Right
-from bot.posts import Button, Post, Text, joined, lines, mention, say
+from bot.text.posts import Button, Post, Text, joined, lines, mention, say
 from policies.decision import Action, Pattern, severest_sanction
 from policies.message import Person
 
@@ -14,39 +14,43 @@ MOST_ADMINS_CALLED = 10
 
 
 def introduction(group: Group, missing: Collection[Right]) -> Post:
-    words = group.words
+    catalogue = group.catalogue
     choices = tuple(
-        (Button(words(f"button.setup_{choice}"), group.id, f"setup {choice}"),)
+        (Button(catalogue(f"button.setup_{choice}"), group.id, f"setup {choice}"),)
         for choice in ("balanced", "friends", "watch")
     )
-    lacking = say(words, "intro.missing", rights=rights(group, missing)) if missing else None
-    return Post(lines(say(words, "intro.hello"), lacking), (*choices, (alerts_button(group),)))
+    lacking = say(catalogue, "intro.missing", rights=rights(group, missing)) if missing else None
+    return Post(lines(say(catalogue, "intro.hello"), lacking), (*choices, (alerts_button(group),)))
 
 
 def alerts_button(group: Group) -> Button:
-    return Button(group.words("button.alerts"), group.id, "alerts", in_private=True)
+    return Button(group.catalogue("button.alerts"), group.id, "alerts", in_private=True)
 
 
 def rights(group: Group, wanted: Collection[Right]) -> str:
     """Name rights as the platform's own settings do."""
-    names = (group.words(f"right.{group.platform}.{right}") for right in Right if right in wanted)
-    return group.words.listing(list(dict.fromkeys(names)))
+    names = (
+        group.catalogue(f"right.{group.platform}.{right}") for right in Right if right in wanted
+    )
+    return group.catalogue.listing(list(dict.fromkeys(names)))
 
 
 def notice(group: Group, cases: Sequence[Case]) -> Post:
-    words = group.words
+    catalogue = group.catalogue
     if len(cases) == 1:
         text, command = _one(group, cases[0]), f"appeal {cases[0].number}"
     else:
         text, command = _many(group, cases), "appeal"
-    return Post(text, ((Button(words("button.why"), group.id, command, in_private=True),),))
+    return Post(text, ((Button(catalogue("button.why"), group.id, command, in_private=True),),))
 
 
 def pointer(group: Group, key: str, cases: Sequence[Case], admins: Mapping[str, Person]) -> Post:
     """Call the admins to a case that they can open only in private."""
     command = f"cases {cases[0].number}" if len(cases) == 1 else "cases"
-    opening = Button(group.words("button.open"), group.id, command, in_private=True)
-    return Post(lines(roll_call(admins), say(group.words, key)), ((opening, alerts_button(group)),))
+    opening = Button(group.catalogue("button.open"), group.id, command, in_private=True)
+    return Post(
+        lines(roll_call(admins), say(group.catalogue, key)), ((opening, alerts_button(group)),)
+    )
 
 
 def roll_call(admins: Mapping[str, Person]) -> Text | None:
@@ -54,13 +58,13 @@ def roll_call(admins: Mapping[str, Person]) -> Text | None:
 
 
 def advice(group: Group, problem: str) -> Text:
-    words = group.words
+    catalogue = group.catalogue
     kind, refusal = problem.split(":")
     right = {"delete": Right.DELETE, "ban": Right.BAN, "unban": Right.BAN}.get(kind, Right.RESTRICT)
     if kind == "notice":
-        return say(words, "advice.cannot_post")
-    fix = say(words, f"advice.{refusal}", right=rights(group, {right}))
-    return say(words, "advice.failed", attempt=words(f"attempt.{kind}"), fix=fix)
+        return say(catalogue, "advice.cannot_post")
+    fix = say(catalogue, f"advice.{refusal}", right=rights(group, {right}))
+    return say(catalogue, "advice.failed", attempt=catalogue(f"attempt.{kind}"), fix=fix)
 
 
 def _sanction(case: Case) -> Action:
@@ -68,25 +72,27 @@ def _sanction(case: Case) -> Action:
 
 
 def _one(group: Group, case: Case) -> Text:
-    words, offence = group.words, case.offence
+    catalogue, offence = group.catalogue, case.offence
     key = f"notice.{_sanction(case)}"
     if _sanction(case) is Action.WARN:
         flood = Pattern.FLOOD in offence.patterns
         cause = "abuse" if offence.categories else "flood" if flood else "rules"
         key = f"notice.{'deleted' if Action.DELETE in case.imposed else 'warned'}.{cause}"
-    said = say(words, key, member=mention(case.author), length=words.duration(case.mute_seconds))
+    said = say(
+        catalogue, key, member=mention(case.author), length=catalogue.duration(case.mute_seconds)
+    )
     footer = "notice.case_and_strike" if offence.strike else "notice.case"
-    return lines(said, say(words, footer, number=case.number, strikes=case.strikes))
+    return lines(said, say(catalogue, footer, number=case.number, strikes=case.strikes))
 
 
 def _many(group: Group, cases: Sequence[Case]) -> Text:
-    words = group.words
+    catalogue = group.catalogue
     rows = []
     for sanction in (Action.BAN, Action.MUTE, Action.WARN):
         members = {c.author.id: c.author for c in cases[:MOST_NAMED] if _sanction(c) is sanction}
         if members:
-            names = joined(words("units.comma"), map(mention, members.values()))
-            rows.append(say(words, f"notice.many.{sanction}", members=names))
+            names = joined(catalogue("units.comma"), map(mention, members.values()))
+            rows.append(say(catalogue, f"notice.many.{sanction}", members=names))
     if len(cases) > MOST_NAMED:
-        rows.append(say(words, "notice.many.more", number=len(cases) - MOST_NAMED))
-    return lines(say(words, "notice.many.heading"), *rows)
+        rows.append(say(catalogue, "notice.many.more", number=len(cases) - MOST_NAMED))
+    return lines(say(catalogue, "notice.many.heading"), *rows)

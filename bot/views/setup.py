@@ -3,8 +3,8 @@
 import time
 from collections.abc import Iterator
 
-from bot.groups import Group
-from bot.posts import Button, Post, Text, lines, rows_of, say
+from bot.domain.groups import Group
+from bot.text.posts import Button, Post, Text, lines, rows_of, say
 from bot.views import labels
 from classifiers.severity import level_of
 from classifiers.taxonomy import Category
@@ -16,19 +16,23 @@ _STEPS_SHOWN = 6
 
 
 def state(group: Group) -> Text:
-    words, settings = group.words, group.settings
+    catalogue, settings = group.catalogue, group.settings
     paused_for = settings.paused_until - time.time()
     mode = "watching" if settings.watching else "paused" if paused_for > 0 else "enforcing"
     return lines(
-        say(words, "setup.policy", preset=words(f"preset.{group.policy.extends or 'custom'}")),
-        say(words, f"setup.{mode}", length=words.duration(paused_for)),
+        say(
+            catalogue,
+            "setup.policy",
+            preset=catalogue(f"preset.{group.policy.extends or 'custom'}"),
+        ),
+        say(catalogue, f"setup.{mode}", length=catalogue.duration(paused_for)),
     )
 
 
 def panel(group: Group) -> Post:
-    words, settings = group.words, group.settings
+    catalogue, settings = group.catalogue, group.settings
     presets = tuple(
-        _choice(group, words(f"preset.{each}"), f"preset {each}", each is group.policy.extends)
+        _choice(group, catalogue(f"preset.{each}"), f"preset {each}", each is group.policy.extends)
         for each in Preset
     )
     languages = tuple(
@@ -36,47 +40,51 @@ def panel(group: Group) -> Post:
         for code, name in (("ar", "العربية"), ("en", "English"))
     )
     switches = (
-        (_choice(group, words(f"button.{name}"), f"{name} {'off' if on else 'on'}", on),)
+        (_choice(group, catalogue(f"button.{name}"), f"{name} {'off' if on else 'on'}", on),)
         for name, on in (("watch", settings.watching), ("bare_words", settings.bare_words))
     )
-    categories = (Button(words("button.categories"), group.id, "settings categories"),)
+    categories = (Button(catalogue("button.categories"), group.id, "settings categories"),)
     return Post(state(group), (presets, languages, *switches, categories))
 
 
 def categories(group: Group) -> Post:
-    words = group.words
+    catalogue = group.catalogue
     own = (
         say(
-            words,
+            catalogue,
             "setup.own_response",
-            category=words(f"category.{category}"),
-            response=words(f"shorthand.{response}"),
+            category=catalogue(f"category.{category}"),
+            response=catalogue(f"shorthand.{response}"),
         )
         for category, response in group.policy.responses.items()
     )
-    buttons = [Button(words(f"category.{c}"), group.id, f"settings category {c}") for c in Category]
-    buttons.append(Button(words("button.back"), group.id, "settings"))
-    return Post(lines(say(words, "setup.pick_category"), *own), rows_of(buttons, 4))
+    buttons = [
+        Button(catalogue(f"category.{c}"), group.id, f"settings category {c}") for c in Category
+    ]
+    buttons.append(Button(catalogue("button.back"), group.id, "settings"))
+    return Post(lines(say(catalogue, "setup.pick_category"), *own), rows_of(buttons, 4))
 
 
 def responses(group: Group, category: Category) -> Post:
-    words = group.words
+    catalogue = group.catalogue
     chosen = group.policy.responses.get(category, "default")
     buttons = [
-        _choice(group, words(f"shorthand.{each}"), f"category {category} {each}", each == chosen)
+        _choice(
+            group, catalogue(f"shorthand.{each}"), f"category {category} {each}", each == chosen
+        )
         for each in ("default", *Shorthand)
     ]
-    buttons.append(Button(words("button.back"), group.id, "settings categories"))
-    question = say(words, "setup.pick_response", category=words(f"category.{category}"))
+    buttons.append(Button(catalogue("button.back"), group.id, "settings categories"))
+    question = say(catalogue, "setup.pick_response", category=catalogue(f"category.{category}"))
     return Post(question, rows_of(buttons, 2))
 
 
 def policy(group: Group) -> Post:
-    words = group.words
+    catalogue = group.catalogue
     rules = [*group.policy.category_rules.values(), *group.policy.rules]
     shown = [_rule(group, rule) for rule in rules if rule.actions or rule.strike]
-    more = say(words, "policy.more") if len(shown) > _RULES_SHOWN else None
-    usage = say(words, "policy.usage")
+    more = say(catalogue, "policy.more") if len(shown) > _RULES_SHOWN else None
+    usage = say(catalogue, "policy.usage")
     return Post(
         lines(state(group), (), *shown[:_RULES_SHOWN], more, (), *_ladder(group), (), usage)
     )
@@ -87,22 +95,22 @@ def _choice(group: Group, label: str, command: str, chosen: bool) -> Button:
 
 
 def _rule(group: Group, rule: Rule) -> Text:
-    words = group.words
+    catalogue = group.catalogue
     actions = [action for action in Action if action in rule.actions]
-    floor = words(f"level.{level_of(rule.min_severity)}")
+    floor = catalogue(f"level.{level_of(rule.min_severity)}")
     return say(
-        words,
+        catalogue,
         "policy.rule_from" if rule.min_severity >= 0.1 else "policy.rule",
-        name=labels.rule_name(words, rule.name)[:40],
+        name=labels.rule_name(catalogue, rule.name)[:40],
         key=rule.name[:40],
         severity=floor,
-        response=labels.response(words, actions, rule.mute, strike=rule.strike),
+        response=labels.response(catalogue, actions, rule.mute, strike=rule.strike),
     )
 
 
 def _ladder(group: Group) -> Iterator[Text]:
-    words, strikes = group.words, group.policy.strikes
+    catalogue, strikes = group.catalogue, group.policy.strikes
     for step in sorted(strikes.ladder, key=lambda step: step.at)[:_STEPS_SHOWN]:
-        response = labels.response(words, step.actions, step.mute or 0, strike=False)
-        yield say(words, "policy.step", number=step.at, response=response)
-    yield say(words, "policy.expiry", length=words.duration(strikes.expire_after))
+        response = labels.response(catalogue, step.actions, step.mute or 0, strike=False)
+        yield say(catalogue, "policy.step", number=step.at, response=response)
+    yield say(catalogue, "policy.expiry", length=catalogue.duration(strikes.expire_after))

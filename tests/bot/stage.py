@@ -9,7 +9,7 @@ from types import SimpleNamespace
 import pytest
 
 from bot.config import Config
-from bot.service import running
+from bot.runtime.service import running
 from classifiers.assessment import Assessment, Term
 from classifiers.taxonomy import Category
 
@@ -114,7 +114,7 @@ class Bot:
 
     def _activity(self):
         """Count messages too: Discord may hand a batch over just as the bot is found idle."""
-        taken = sum(station.reception.counts.total() for station in self.service.stations)
+        taken = sum(runner.intake.counts.total() for runner in self.service.runners)
         return len(self.server.calls), taken
 
     async def after(self, seconds):
@@ -150,8 +150,8 @@ class Bot:
 
     async def cases(self, group):
         """List a group's stored cases, oldest first."""
-        (station,) = self.service.stations
-        known = station.core.directory.find(self.server.platform, group.id)
+        (runner,) = self.service.runners
+        known = runner.context.groups.find(self.server.platform, group.id)
         async with self.service.database.transaction() as store:
             return await store.cases.numbered(known.id, range(1, 1_000))
 

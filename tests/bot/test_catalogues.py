@@ -5,13 +5,13 @@ from string import Formatter
 import pytest
 
 import bot
-from bot.i18n import catalogue
+from bot.text.catalogues import load_catalogue
 
-ARABIC, ENGLISH = catalogue("ar"), catalogue("en")
+ARABIC, ENGLISH = load_catalogue("ar"), load_catalogue("en")
 
 
-def placeholders(words, key):
-    return {name for _, name, _, _ in Formatter().parse(words.template(key, 100)) if name}
+def placeholders(catalogue, key):
+    return {name for _, name, _, _ in Formatter().parse(catalogue.template(key, 100)) if name}
 
 
 def test_both_languages_have_the_same_entries_and_placeholders():
@@ -22,7 +22,9 @@ def test_both_languages_have_the_same_entries_and_placeholders():
 
 def test_every_entry_that_the_source_names_exists():
     source = "".join(path.read_text() for path in Path(bot.__file__).parent.rglob("*.py"))
-    named = re.findall(r'(?:words\(|words,\s+|\.post\(|ObjectionError\()"(\w+\.[\w.]+)"', source)
+    named = re.findall(
+        r'(?:catalogue\(|catalogue,\s+|\.post\(|ObjectionError\()"(\w+\.[\w.]+)"', source
+    )
     assert named
     assert set(named) <= ENGLISH.entries.keys()
 

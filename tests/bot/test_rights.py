@@ -3,7 +3,7 @@
 import pytest
 from sqlalchemy import select
 
-from bot.commands import desk
+from bot.commands import queue
 from bot.commands.table import COMMANDS
 from bot.store import tables
 from tests.bot.stage import HATE, INSULT, THREAT, shown
@@ -52,7 +52,7 @@ async def cast_intruder(request, bot, server, group):
 @pytest.fixture(autouse=True)
 def answering_everything(monkeypatch):
     for limit in ("REQUESTS_A_MINUTE", "PUBLIC_ANSWERS_A_MINUTE"):
-        monkeypatch.setattr(desk, limit, 1_000)
+        monkeypatch.setattr(queue, limit, 1_000)
 
 
 async def test_every_command_and_button_is_refused(bot, server, group, sara, cast_intruder):
@@ -172,7 +172,7 @@ async def test_an_admin_cannot_open_or_settle_a_report_about_themselves(
 
 async def test_a_member_cannot_make_the_bot_fill_the_chat(stopped_bot, server, group, sara):
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(desk, "PUBLIC_ANSWERS_A_MINUTE", 2)
+        patch.setattr(queue, "PUBLIC_ANSWERS_A_MINUTE", 2)
         await stopped_bot.start()
     for _ in range(9):
         server.command(group, sara, "help")

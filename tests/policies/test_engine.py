@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.judge import Suspect
+from bot.judging.judge import Suspect
 from classifiers.assessment import Assessment
 from classifiers.taxonomy import DANGEROUS, Category
 from policies.durations import DAY, HOUR, MINUTE
@@ -24,7 +24,7 @@ MILD, INSULT, THREAT = abuse("general"), abuse("animal"), abuse("threat")
 UNSURE = abuse("animal", sure=False)
 
 
-class Chat:
+class Scene:
     """A group under one policy, a minute passing before each message unless told otherwise."""
 
     def __init__(self, **document):
@@ -61,7 +61,7 @@ class Chat:
     ],
 )
 def test_a_first_message_draws_what_its_preset_says(preset, assessment, actions, strike, urgent):
-    decision = Chat(extends=preset).say("ali", assessment)
+    decision = Scene(extends=preset).say("ali", assessment)
     assert (list(decision.actions), decision.strike, decision.urgent) == (
         actions.split(),
         strike,
@@ -70,25 +70,25 @@ def test_a_first_message_draws_what_its_preset_says(preset, assessment, actions,
 
 
 def test_the_ladder_repeats_the_last_step_reached():
-    chat = Chat()
+    chat = Scene()
     decisions = [chat.say("ali", INSULT, after=2 * DAY) for _ in range(6)]
     assert [each.mute_seconds for each in decisions] == [0, 0, HOUR, HOUR, DAY, DAY]
     assert ["escalate" in each.actions for each in decisions] == [False] * 4 + [True] * 2
 
 
 def test_strikes_expire():
-    chat = Chat()
+    chat = Scene()
     assert [chat.say("ali", INSULT, after=16 * DAY).strikes for _ in range(4)] == [1, 2, 2, 2]
 
 
 def test_the_third_warning_in_a_day_is_a_strike():
-    quick, slow = Chat(), Chat()
+    quick, slow = Scene(), Scene()
     assert [quick.say("ali", MILD, after=HOUR).strike for _ in range(3)] == [False, False, True]
     assert not any(slow.say("ali", MILD, after=13 * HOUR).strike for _ in range(5))
 
 
 def test_a_burst_earns_one_strike_and_one_notice_and_does_not_slide():
-    chat = Chat()
+    chat = Scene()
     decisions = [chat.say("ali", INSULT, after=7) for _ in range(11)]
     assert all("delete" in each.actions for each in decisions)
     assert [index for index, each in enumerate(decisions) if each.strike] == [0, 5, 10]
@@ -97,13 +97,13 @@ def test_a_burst_earns_one_strike_and_one_notice_and_does_not_slide():
 
 
 def test_a_muted_member_earns_no_strike():
-    chat = Chat()
+    chat = Scene()
     *_, during = (chat.say("ali", INSULT) for _ in range(4))
     assert (during.while_muted, during.strike, during.actions) == (True, False, ("delete",))
 
 
 def test_an_edit_draws_only_what_is_new():
-    chat = Chat()
+    chat = Scene()
     assert chat.say("ali", MILD).actions == ("warn",)
     assert chat.say("ali", MILD, edit_of=0).offence is None
     worse = chat.say("ali", INSULT, edit_of=0)
@@ -113,13 +113,13 @@ def test_an_edit_draws_only_what_is_new():
 
 
 def test_a_blocked_word_is_a_rule_whatever_the_model_thinks():
-    decision = Chat(blocked_words=["بطيخ"]).say("ali", HARMLESS, text="جيب والبطيخ معك")
+    decision = Scene(blocked_words=["بطيخ"]).say("ali", HARMLESS, text="جيب والبطيخ معك")
     assert (decision.rule, decision.actions) == ("blocked_word", ("delete", "warn"))
 
 
 def test_the_severest_sanction_wins():
     rule = {"name": "out", "categories": ["animal"], "actions": ["ban", "mute"]}
-    decision = Chat(extends="balanced", rules=[rule]).say("ali", INSULT)
+    decision = Scene(extends="balanced", rules=[rule]).say("ali", INSULT)
     assert (decision.rule, decision.actions) == ("out", ("delete", "ban"))
 
 
@@ -128,24 +128,24 @@ def test_the_severest_sanction_wins():
     [("ignore", ""), ("review", "escalate"), ("warn", "warn"), ("mute", "delete mute")],
 )
 def test_a_category_can_have_its_own_response(response, actions):
-    chat = Chat(responses={"animal": response})
+    chat = Scene(responses={"animal": response})
     assert list(chat.say("ali", INSULT).actions) == actions.split()
     assert chat.say("badr", abuse("appearance")).actions == ("delete", "warn")
 
 
 def test_weights_and_the_sure_threshold_can_be_overridden():
-    assert Chat(weights={"animal": 0.1}).say("ali", INSULT).actions == ("warn",)
-    assert Chat(sure_at=0.5).say("ali", UNSURE).actions == ("delete", "warn")
+    assert Scene(weights={"animal": 0.1}).say("ali", INSULT).actions == ("warn",)
+    assert Scene(sure_at=0.5).say("ali", UNSURE).actions == ("delete", "warn")
 
 
 def test_repeated_threats_call_the_moderators_once_for_each_target():
-    chat = Chat()
+    chat = Scene()
     urgent = [chat.say("ali", THREAT, at, after=2).urgent for at in ("sara", "sara", "huda")]
     assert urgent == [True, False, True]
 
 
 def test_three_mild_jabs_at_one_member_alert_once():
-    chat = Chat(extends="friends")
+    chat = Scene(extends="friends")
     decisions = [chat.say("ali", MILD, "sara", after=DAY) for _ in range(4)]
     assert [each.urgent for each in decisions] == [False, False, True, False]
     assert [each.strike for each in decisions] == [False, False, True, True]
@@ -153,14 +153,14 @@ def test_three_mild_jabs_at_one_member_alert_once():
 
 
 def test_unsure_messages_open_an_incident_but_never_punish():
-    chat = Chat()
+    chat = Scene()
     decisions = [chat.say("ali", UNSURE, "sara") for _ in range(5)]
     assert decisions[2].urgent
     assert {each.actions for each in decisions} == {("escalate",)}
 
 
 def test_a_victims_retort_earns_no_strike_unless_it_is_a_threat():
-    chat = Chat()
+    chat = Scene()
     for _ in range(3):
         chat.say("ali", MILD, "sara")
     assert not chat.say("sara", INSULT, "ali").strike
@@ -170,26 +170,26 @@ def test_a_victims_retort_earns_no_strike_unless_it_is_a_threat():
 
 
 def test_a_mutual_exchange_is_no_incident():
-    chat = Chat(extends="friends")
+    chat = Scene(extends="friends")
     turns = [("ali", "sara"), ("sara", "ali")] * 10
     assert not any(chat.say(author, INSULT, target).actions for author, target in turns)
 
 
 def test_one_retort_does_not_make_hounding_mutual():
-    chat = Chat(extends="friends")
+    chat = Scene(extends="friends")
     turns = [("ali", "sara"), ("sara", "ali"), ("ali", "sara"), ("ali", "sara")]
     assert [chat.say(author, INSULT, target).urgent for author, target in turns][-1]
 
 
 @pytest.mark.parametrize(("gap", "patterns"), [(5 * MINUTE, ("pile_on",)), (20 * MINUTE, ())])
 def test_three_members_against_one_are_a_pile_on(gap, patterns):
-    chat = Chat()
+    chat = Scene()
     *_, last = (chat.say(author, MILD, "sara", after=gap) for author in ("a", "b", "c"))
     assert last.patterns == patterns
 
 
 def test_a_flood_is_warned_once_and_its_repeats_deleted():
-    chat = Chat()
+    chat = Scene()
     decisions = [chat.say("ali", HARMLESS, after=5, text="اشتركوا") for _ in range(20)]
     assert [each.actions for each in decisions] == [()] * 5 + [("delete", "warn")] + [
         ("delete",)
@@ -198,7 +198,7 @@ def test_a_flood_is_warned_once_and_its_repeats_deleted():
 
 
 def test_a_fast_typist_or_a_row_of_congratulations_is_no_flood():
-    chat = Chat()
+    chat = Scene()
     decisions = [
         *(chat.say("ali", HARMLESS, after=1) for _ in range(10)),
         *(chat.say(f"member{n}", HARMLESS, after=1, text="مبروك") for n in range(10)),
@@ -218,7 +218,7 @@ TURNS = st.lists(
 @settings(derandomize=True, deadline=None, max_examples=150)
 @given(st.sampled_from(Preset), TURNS)
 def test_what_holds_for_any_chat(preset, turns):
-    chat = Chat(extends=preset)
+    chat = Scene(extends=preset)
     for index, (author, assessment, target, gap) in enumerate(turns):
         decision = chat.say(author, assessment, target, after=gap)
         assert "ban" not in decision.actions

@@ -154,7 +154,7 @@ class Ask:
 
 
 @dataclass
-class Call:
+class ApiCall:
     """One request to the API."""
 
     action: str  # a name that both platforms share, such as "delete"; else the method

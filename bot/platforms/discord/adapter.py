@@ -12,19 +12,22 @@ import discord
 from cachetools import LRUCache
 
 from bot.config import DiscordConfig
-from bot.platforms.base import STAFF, MenuEntry, Refusal, RefusedError, Restriction, Right
+from bot.domain.places import Place
+from bot.domain.refusals import Refusal
+from bot.domain.requests import Request
+from bot.platforms.base import STAFF, MenuEntry, RefusedError, Restriction, Right
 from bot.platforms.discord import errors
 from bot.platforms.discord.backlog import Backlog
+from bot.platforms.discord.catch_up import READERS, CatchUp
 from bot.platforms.discord.client import TIMEOUT, Client, shard_of
 from bot.platforms.discord.errors import persistently, translated
-from bot.platforms.discord.history import READERS, History
 from bot.platforms.discord.interactions import Interactions
-from bot.platforms.discord.listener import Listener
+from bot.platforms.discord.listener import GatewayListener
 from bot.platforms.discord.messages import Reader
 from bot.platforms.discord.permissions import POSTING, closed_to_members, rights_of
 from bot.platforms.discord.rendering import render
-from bot.platforms.events import Intake, Place, Request
-from bot.posts import Post, shorten
+from bot.platforms.events import Intake
+from bot.text.posts import Post, shorten
 from policies.durations import DAY, MINUTE
 from policies.message import Message, Person
 
@@ -69,16 +72,18 @@ class DiscordPlatform:
         await persistently("sign in", self._client.sign_in)
         self._signed_in.set()
         backlog = Backlog(intake, await intake.positions())
-        history = History(self._client, backlog, self._reader, self._config.catch_up)
-        history.forget_old_positions()
-        listener = Listener(self._client, backlog, self._reader, history, self._interactions)
+        catch_up = CatchUp(self._client, backlog, self._reader, self._config.catch_up)
+        catch_up.forget_old_positions()
+        listener = GatewayListener(
+            self._client, backlog, self._reader, catch_up, self._interactions
+        )
         listener.start()
         try:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._interactions.register())
                 tasks.create_task(backlog.deliver())
                 for _ in range(READERS):
-                    tasks.create_task(history.read())
+                    tasks.create_task(catch_up.read())
                 await self._client.listen()
         except ExceptionGroup as failures:
             raise failures.exceptions[0] from None

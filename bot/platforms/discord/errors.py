@@ -9,8 +9,9 @@ from typing import TypeVar
 import aiohttp
 import discord
 
-from bot.backoff import backoff
-from bot.platforms.base import Refusal, RefusedError, TransientError
+from bot.domain.refusals import Refusal
+from bot.platforms.base import RefusedError, TransientError
+from bot.retry import backoff
 
 T = TypeVar("T")
 

@@ -12,7 +12,10 @@ from cachetools import TTLCache
 from discord import InteractionResponseType, InteractionType
 from discord.http import Route
 
-from bot.platforms.base import MenuEntry, Refusal, RefusedError, TransientError
+from bot.domain.places import Place
+from bot.domain.refusals import Refusal
+from bot.domain.requests import Request
+from bot.platforms.base import MenuEntry, RefusedError, TransientError
 from bot.platforms.discord.client import Client
 from bot.platforms.discord.errors import (
     ALREADY_ACKNOWLEDGED,
@@ -23,8 +26,7 @@ from bot.platforms.discord.errors import (
 from bot.platforms.discord.menu import PICKERS, REPORT, commands
 from bot.platforms.discord.messages import Payload, Reader, is_written, person_of
 from bot.platforms.discord.rendering import render
-from bot.platforms.events import Place, Request
-from bot.posts import Post
+from bot.text.posts import Post
 
 LIFETIME = 15 * 60
 DEFER_ATTEMPTS = 6  # as many as fit in Discord's three seconds

@@ -11,9 +11,9 @@ import discord
 
 from bot.platforms.base import Right
 from bot.platforms.discord.backlog import Backlog
+from bot.platforms.discord.catch_up import CatchUp
 from bot.platforms.discord.client import Client, shard_of
 from bot.platforms.discord.errors import log_malformed
-from bot.platforms.discord.history import History
 from bot.platforms.discord.interactions import Interactions
 from bot.platforms.discord.messages import Payload, Reader, is_written
 from bot.platforms.discord.permissions import greeting_channel, rights_of
@@ -25,7 +25,7 @@ Parser = Callable[[Payload], None]
 GUILD_KEY, PRESENT = "guild:", "present"
 
 
-class Listener:
+class GatewayListener:
     """Feeds the backlog from the gateway."""
 
     def __init__(
@@ -33,11 +33,11 @@ class Listener:
         client: Client,
         backlog: Backlog,
         reader: Reader,
-        history: History,
+        catch_up: CatchUp,
         interactions: Interactions,
     ) -> None:
         self._client, self._backlog, self._reader = client, backlog, reader
-        self._history, self._interactions = history, interactions
+        self._catch_up, self._interactions = catch_up, interactions
         self._own_rights: dict[int, frozenset[Right]] = {}
         self._listening = False
 
@@ -87,14 +87,14 @@ class Listener:
         """Previews and pins are updates too, of messages that may be years old."""
         guild = self._client.available(data.get("guild_id"))
         edited = discord.utils.parse_time(data.get("edited_timestamp"))
-        if guild and edited and edited.timestamp() >= self._history.horizon(guild):
+        if guild and edited and edited.timestamp() >= self._catch_up.horizon(guild):
             self._take(guild, data, edited=True)
 
     def _take(self, guild: discord.Guild, data: Payload, *, edited: bool) -> None:
         if not is_written(data):
             return
         if self._backlog.load >= 1:
-            self._history.postpone(guild, data, edited=edited)
+            self._catch_up.postpone(guild, data, edited=edited)
         else:
             roles = data["member"]["roles"] if "member" in data else ()
             self._backlog.add(self._reader.read(guild, data, roles))
@@ -116,7 +116,7 @@ class Listener:
         if guild := self._client.available(data["id"]):
             self._announce(guild)
             self._backlog.mark(f"{GUILD_KEY}{guild.id}", PRESENT)
-            self._history.find_gaps(guild)
+            self._catch_up.find_gaps(guild)
 
     def _gone(self, data: Payload) -> None:
         if not data.get("unavailable"):

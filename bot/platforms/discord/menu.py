@@ -7,7 +7,7 @@ from discord import AppCommandOptionType, AppCommandType
 from bot.platforms.base import MenuEntry, Option
 from bot.platforms.discord.messages import Payload
 from bot.platforms.discord.permissions import OF_RIGHT
-from bot.posts import shorten
+from bot.text.posts import shorten
 
 REPORT, REPORT_LABEL = "report", "إبلاغ المشرفين | Report"
 PERSONAL = frozenset({"appeal", "mydata", "forgetme", "privacy", "help"})

@@ -7,7 +7,7 @@ from collections.abc import Container
 import discord
 from discord.http import MultipartParameters, handle_message_parameters
 
-from bot.posts import Bold, Link, Mention, Post, Span, Spoiler, fitted, shorten, words_of
+from bot.text.posts import Bold, Link, Mention, Post, Span, Spoiler, fitted, shorten, words_of
 
 CONTENT_LENGTH, EMBED_LENGTH, LABEL_LENGTH = 2_000, 4_096, 80
 PINGS = 50

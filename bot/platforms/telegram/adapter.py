@@ -10,14 +10,17 @@ from telegram import ChatMember, ChatPermissions, LinkPreviewOptions
 from telegram.constants import CallbackQueryLimit, ParseMode
 
 from bot.config import TelegramConfig
-from bot.platforms.base import MenuEntry, Refusal, RefusedError, Restriction, Right, TransientError
-from bot.platforms.events import Intake, Place, Request
+from bot.domain.places import Place
+from bot.domain.refusals import Refusal
+from bot.domain.requests import Request
+from bot.platforms.base import MenuEntry, RefusedError, Restriction, Right, TransientError
+from bot.platforms.events import Intake
 from bot.platforms.telegram import content, menu, receiving, rendering, webhook
 from bot.platforms.telegram.client import create_bot, sign_in, translated
 from bot.platforms.telegram.members import restriction_of, rights_of
 from bot.platforms.telegram.recent import Recent
 from bot.platforms.telegram.updates import MESSAGE_LINK, PRESS, Translator, reported_message
-from bot.posts import Post, shorten
+from bot.text.posts import Post, shorten
 from policies.message import Message, Person
 
 log = logging.getLogger(__name__)

@@ -19,10 +19,11 @@ from telegram.error import (
 )
 from telegram.warnings import PTBUserWarning
 
-from bot.backoff import backoff
 from bot.config import TelegramConfig
-from bot.platforms.base import Refusal, RefusedError, TransientError
+from bot.domain.refusals import Refusal
+from bot.platforms.base import RefusedError, TransientError
 from bot.platforms.telegram.transport import Transport
+from bot.retry import backoff
 from classifiers.errors import InputError
 
 log = logging.getLogger(__name__)

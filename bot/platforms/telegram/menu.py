@@ -12,9 +12,9 @@ from telegram import (
 )
 from telegram.error import BadRequest, TelegramError
 
-from bot.backoff import backoff
 from bot.platforms.base import MenuEntry
 from bot.platforms.telegram.client import wait_after
+from bot.retry import backoff
 
 log = logging.getLogger(__name__)
 _ATTEMPTS = 8

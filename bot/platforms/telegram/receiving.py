@@ -12,10 +12,10 @@ from collections.abc import Awaitable, Callable
 from telegram import Bot
 from telegram.error import Conflict, EndPointNotFound, InvalidToken, TelegramError
 
-from bot.backoff import backoff
 from bot.platforms.telegram.client import WRONG_TOKEN, wait_after
 from bot.platforms.telegram.content import Raw
 from bot.platforms.telegram.updates import ALLOWED_UPDATES
+from bot.retry import backoff
 from classifiers.errors import InputError
 
 log = logging.getLogger(__name__)

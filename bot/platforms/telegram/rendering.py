@@ -6,7 +6,18 @@ from html import escape
 from telegram import InlineKeyboardButton, InlineKeyboardMarkup
 from telegram.constants import MessageLimit
 
-from bot.posts import Bold, Button, Link, Mention, Post, Span, Spoiler, fitted, rows_of, words_of
+from bot.text.posts import (
+    Bold,
+    Button,
+    Link,
+    Mention,
+    Post,
+    Span,
+    Spoiler,
+    fitted,
+    rows_of,
+    words_of,
+)
 
 # Telegram turns handles, addresses and commands in plain text into pings and links.
 _ACTIVE = re.compile(r"[@/.](?=\w)|:(?=/)")

@@ -8,7 +8,9 @@ from dataclasses import replace
 
 from cachetools import FIFOCache
 
-from bot.platforms.events import AdminsChanged, Event, Joined, Left, Migrated, Place, Request
+from bot.domain.places import Place
+from bot.domain.requests import Request
+from bot.platforms.events import AdminsChanged, Event, Joined, Left, Migrated
 from bot.platforms.telegram import content
 from bot.platforms.telegram.content import Raw
 from bot.platforms.telegram.recent import Recent

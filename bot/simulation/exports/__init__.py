@@ -7,9 +7,9 @@ from typing import BinaryIO, TextIO
 import orjson
 
 from bot.simulation.exports.discord_json import discord_chat, discord_entry
-from bot.simulation.exports.entry import Chat, Entry
+from bot.simulation.exports.entry import Chat, ExportEntry
 from bot.simulation.exports.json_stream import Json, MessageStream
-from bot.simulation.exports.table import Layout, table_entries
+from bot.simulation.exports.table import TableOptions, table_entries
 from bot.simulation.exports.telegram_html import MAX_PAGE_BYTES, PageReader, find_pages
 from bot.simulation.exports.telegram_json import telegram_chat, telegram_entry
 from classifiers.errors import InputError
@@ -21,9 +21,9 @@ from classifiers.tables.reading import is_workbook
 class Export:
     """A file or a folder of messages, which can be read more than once."""
 
-    def __init__(self, path: Path, layout: Layout) -> None:
+    def __init__(self, path: Path, options: TableOptions) -> None:
         self.files = _files(path)
-        self._layout = layout
+        self._options = options
         self._open: BinaryIO | None = None
         self._finished = 0
 
@@ -36,7 +36,7 @@ class Export:
         within = file.tell() / max(1, self.files[self._finished].stat().st_size)
         return (self._finished + within) / len(self.files)
 
-    def __iter__(self) -> Iterator[Entry]:
+    def __iter__(self) -> Iterator[ExportEntry]:
         pages = PageReader()
         self._finished = 0
         for path in self.files:
@@ -44,7 +44,7 @@ class Export:
                 yield from self._entries(self._open, path, pages)
             self._finished += 1
 
-    def _entries(self, file: BinaryIO, path: Path, pages: PageReader) -> Iterator[Entry]:
+    def _entries(self, file: BinaryIO, path: Path, pages: PageReader) -> Iterator[ExportEntry]:
         if not is_workbook(file):
             with open_text(file) as text:
                 opening = text.read(MAX_LINE_LENGTH).lstrip()
@@ -56,7 +56,7 @@ class Export:
                 if _is_json_export(opening):
                     yield from _json_entries(text)
                     return
-        yield from table_entries(file, self._layout)
+        yield from table_entries(file, self._options)
 
 
 def _files(path: Path) -> list[Path]:
@@ -82,7 +82,7 @@ def _is_json_export(opening: str) -> bool:
     return any(isinstance(first.get(key), list | dict) for key in ("messages", "chats"))
 
 
-def _json_entries(text: TextIO) -> Iterator[Entry]:
+def _json_entries(text: TextIO) -> Iterator[ExportEntry]:
     stream = MessageStream(text)
     current: Json | None = None
     chat, read = Chat(""), telegram_entry

@@ -2,7 +2,7 @@
 
 from datetime import datetime
 
-from bot.simulation.exports.entry import NOBODY, Chat, Entry, Moment, Skip, person
+from bot.simulation.exports.entry import NOBODY, Chat, ExportEntry, Moment, Skip, person
 from bot.simulation.exports.json_stream import Json
 from policies.message import Person
 
@@ -18,15 +18,15 @@ def discord_chat(fields: Json) -> Chat:
     return Chat(str(guild.get("id", "")), " #".join(filter(None, names)))
 
 
-def discord_entry(chat: Chat, message: Json) -> Entry:
+def discord_entry(chat: Chat, message: Json) -> ExportEntry:
     message_id = str(message.get("id", ""))
     if message["author"].get("isBot"):
-        return Entry(chat, message_id, skip=Skip.BOT)
+        return ExportEntry(chat, message_id, skip=Skip.BOT)
     if str(message.get("type", "Default")) not in _WRITTEN_BY_MEMBERS:
-        return Entry(chat, message_id, skip=Skip.SERVICE)
+        return ExportEntry(chat, message_id, skip=Skip.SERVICE)
     own_words = message.get("content") or ""
     forward = message.get("forwardedMessage") or {}
-    return Entry(
+    return ExportEntry(
         chat,
         message_id,
         _member(message["author"]),

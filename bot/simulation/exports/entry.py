@@ -58,7 +58,7 @@ def wall_clock(seconds: float) -> datetime:
 
 
 @dataclass(slots=True)
-class Entry:
+class ExportEntry:
     """A message, or something that a message can reply to."""
 
     chat: Chat

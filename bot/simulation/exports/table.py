@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import BinaryIO
 
 from bot.simulation.exports.discord_json import DELETED_USER
-from bot.simulation.exports.entry import NOBODY, Chat, Entry, Moment, person
+from bot.simulation.exports.entry import NOBODY, Chat, ExportEntry, Moment, person
 from bot.simulation.exports.times import DateOrder, join_cells, read_times
 from classifiers.errors import InputError
 from classifiers.tables import LABEL, TEXT, Column, Row, parse_label, read_rows
@@ -35,7 +35,7 @@ _ROUNDED_BY_EXCEL = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Layout:
+class TableOptions:
     """What a user may have to say about their table."""
 
     text: str | None = None
@@ -56,18 +56,18 @@ class Layout:
         ]
 
 
-def table_entries(file: BinaryIO, layout: Layout) -> Iterator[Entry]:
+def table_entries(file: BinaryIO, options: TableOptions) -> Iterator[ExportEntry]:
     """Yield the rows in order of time. The times are read first, to learn that order."""
     # A workbook is slow to read twice, and its texts are all in memory in any case.
-    held = list(_rows(file, layout)) if is_workbook(file) else None
+    held = list(_rows(file, options)) if is_workbook(file) else None
     lines, cells = array("Q"), []
-    for row in held or _rows(file, layout):
+    for row in held or _rows(file, options):
         lines.append(row.line)
         cells.append(join_cells(row.cells.get("date", ""), row.cells.get("time", "")))
-    moments = list(read_times(lines, cells, layout.date_order))
+    moments = list(read_times(lines, cells, options.date_order))
     del cells
-    rows = zip(held or _rows(file, layout), moments, strict=True)
-    entries = (_entry(number, *row, layout) for number, row in enumerate(rows, 1))
+    rows = zip(held or _rows(file, options), moments, strict=True)
+    entries = (_entry(number, *row, options) for number, row in enumerate(rows, 1))
     times = [moment.time for moment in moments if moment]
     if all(earlier <= later for earlier, later in pairwise(times)):
         yield from entries
@@ -77,8 +77,8 @@ def table_entries(file: BinaryIO, layout: Layout) -> Iterator[Entry]:
     yield from sorted(unsorted, key=lambda entry: entry.moment.time if entry.moment else 0)
 
 
-def _rows(file: BinaryIO, layout: Layout) -> Iterator[Row]:
-    for row in read_rows(file, layout.columns):
+def _rows(file: BinaryIO, options: TableOptions) -> Iterator[Row]:
+    for row in read_rows(file, options.columns):
         if not _MISSING.isdisjoint(row.cells.values()):
             row.cells.update(
                 {
@@ -90,14 +90,14 @@ def _rows(file: BinaryIO, layout: Layout) -> Iterator[Row]:
         yield row
 
 
-def _entry(number: int, row: Row, moment: Moment | None, layout: Layout) -> Entry:
+def _entry(number: int, row: Row, moment: Moment | None, options: TableOptions) -> ExportEntry:
     cells = row.cells
     try:
-        label = parse_label(cells["label"], layout.labels) if cells.get("label") else None
+        label = parse_label(cells["label"], options.labels) if cells.get("label") else None
     except InputError as error:
         raise InputError(f"line {row.line}: {error}") from None
     chat = cells.get("chat", "")
-    return Entry(
+    return ExportEntry(
         Chat(chat, chat),
         _identifier(cells.get("id", "")) or str(number),
         _author(cells.get("author_id", ""), cells.get("author", "")),

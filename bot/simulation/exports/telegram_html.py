@@ -8,7 +8,7 @@ from typing import Any, TextIO
 
 from lxml import etree
 
-from bot.simulation.exports.entry import NOBODY, Chat, Entry, Moment, Skip, person
+from bot.simulation.exports.entry import NOBODY, Chat, ExportEntry, Moment, Skip, person
 from bot.simulation.exports.telegram_json import by_handle
 from classifiers.errors import InputError
 from classifiers.tables.files import MEGABYTE
@@ -41,7 +41,7 @@ class PageReader:
     def __init__(self) -> None:
         self._sender = NOBODY
 
-    def read(self, text: TextIO, folder: str) -> Iterator[Entry]:
+    def read(self, text: TextIO, folder: str) -> Iterator[ExportEntry]:
         source = text.read()
         parser = etree.HTMLParser(encoding="utf-8", collect_ids=False)
         root = etree.fromstring(source.encode(), parser)
@@ -57,10 +57,10 @@ class PageReader:
             if "service" not in block.get("class"):
                 yield self._entry(chat, message_id, block)
             elif not message_id.startswith("-"):  # those only announce a new day
-                yield Entry(chat, message_id, skip=Skip.SERVICE)
+                yield ExportEntry(chat, message_id, skip=Skip.SERVICE)
 
-    def _entry(self, chat: Chat, message_id: str, block: Element) -> Entry:
-        entry = Entry(chat, message_id)
+    def _entry(self, chat: Chat, message_id: str, block: Element) -> ExportEntry:
+        entry = ExportEntry(chat, message_id)
         texts = []
         for part in block.iter("div"):
             kinds = part.get("class", "").split()

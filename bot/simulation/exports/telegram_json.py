@@ -4,7 +4,7 @@ from datetime import datetime
 from typing import Any
 
 from bot.platforms.telegram import content
-from bot.simulation.exports.entry import NOBODY, Chat, Entry, Moment, Skip, person
+from bot.simulation.exports.entry import NOBODY, Chat, ExportEntry, Moment, Skip, person
 from bot.simulation.exports.json_stream import Json
 from policies.message import Person
 
@@ -16,22 +16,22 @@ def telegram_chat(fields: Json) -> Chat:
     return Chat(str(fields.get("id", name)), name)
 
 
-def telegram_entry(chat: Chat, message: Json) -> Entry:
+def telegram_entry(chat: Chat, message: Json) -> ExportEntry:
     message_id = str(message.get("id", ""))
     if message.get("type", "message") != "message":
         # Every message in a forum topic replies to its root, which is no attack on its creator.
         is_root = message.get("action") == "topic_created"
         actor = NOBODY if is_root else _sender(message, "actor", "actor_id")
-        return Entry(chat, message_id, actor, skip=Skip.SERVICE)
+        return ExportEntry(chat, message_id, actor, skip=Skip.SERVICE)
 
     author = _sender(message, "from", "from_id")
     pieces = message.get("text") or message.get("text_entities") or ""
     if author.id.startswith("channel") and (
         author.id == f"channel{chat.id}" or "saved_from" in message
     ):  # an anonymous admin, or the linked channel, to which every comment replies
-        return Entry(chat, message_id, skip=Skip.ADMIN)
+        return ExportEntry(chat, message_id, skip=Skip.ADMIN)
     elsewhere = "reply_to_peer_id" in message
-    return Entry(
+    return ExportEntry(
         chat,
         message_id,
         author,

@@ -3,8 +3,8 @@
 import pytest
 
 from benchmarks import faults, fuzz
+from bot.domain.tasks import Lane
 from bot.outbox.dispatcher import MOST_AT_WORK
-from bot.tasks import Lane
 from tests.servers.postgres import INSTALLED
 
 

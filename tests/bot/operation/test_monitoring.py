@@ -3,10 +3,10 @@ import logging
 
 import pytest
 
-from bot import station
 from bot.logs import start_logging
 from bot.outbox.pacing import Pacer
 from bot.platforms.telegram import webhook
+from bot.runtime import runner
 from classifiers.errors import InputError
 from policies.durations import HOUR
 from tests.bot.stage import HARMLESS, INSULT
@@ -38,13 +38,13 @@ async def test_a_port_in_use_is_named(stopped_bot, server):
 
 
 async def test_a_bot_that_hears_nothing_is_unhealthy(port, stopped_bot, server, monkeypatch):
-    monkeypatch.setattr(station, "DEAF_SECONDS", 0.2)
-    (working,) = stopped_bot.service.stations
+    monkeypatch.setattr(runner, "DEAF_SECONDS", 0.2)
+    (working,) = stopped_bot.service.runners
     if server.platform == "discord":
         await server.__aexit__()
     else:  # a second copy takes the updates
         await server.updates.poll(0, 1, 0)
-    await server.until(lambda: not working.core.platform.listening and working.problem)
+    await server.until(lambda: not working.context.platform.listening and working.problem)
     assert await probe(port, "health") == (503, f"{server.platform}: not receiving messages\n")
 
 
@@ -54,10 +54,12 @@ async def test_a_webhook_that_is_taken_over_is_noticed(stopped_bot, server, monk
     port = free_port()
     settings = {"webhook_url": f"http://127.0.0.1:{port}/hook", "webhook_port": port}
     await stopped_bot.launch(telegram=server.settings | settings)
-    (working,) = stopped_bot.service.stations
-    await server.until(lambda: working.core.platform.listening and server.called("getWebhookInfo"))
+    (working,) = stopped_bot.service.runners
+    await server.until(
+        lambda: working.context.platform.listening and server.called("getWebhookInfo")
+    )
     server.updates.push_to("")  # as a second copy does before it polls
-    await server.until(lambda: not working.core.platform.listening)
+    await server.until(lambda: not working.context.platform.listening)
     assert "Another program is using this Telegram token" in caplog.text
 
 
@@ -65,7 +67,7 @@ async def test_a_webhook_that_is_taken_over_is_noticed(stopped_bot, server, monk
 async def test_a_revoked_token_is_unhealthy(port, stopped_bot, server, group, sara):
     server.token = "1:new"
     server.post(group, sara, HARMLESS)
-    await asyncio.wait(stopped_bot.service.stations.values())
+    await asyncio.wait(stopped_bot.service.runners.values())
     assert await probe(port, "health") == (503, "telegram: stopped; the log says why\n")
 
 
@@ -92,7 +94,7 @@ async def test_deletions_that_keep_failing_are_unhealthy(port, stopped_bot, serv
 async def test_stopping_finishes_a_deletion_but_leaves_a_paced_notice(
     stopped_bot, server, group, sara, monkeypatch
 ):
-    monkeypatch.setattr(station, "DRAIN_SECONDS", HOUR)
+    monkeypatch.setattr(runner, "DRAIN_SECONDS", HOUR)
     monkeypatch.setattr(Pacer, "wait", lambda self, key: HOUR * (key[1] == "notices"))
     await stopped_bot.launch()
     await server.delivered()

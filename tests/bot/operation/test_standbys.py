@@ -6,7 +6,7 @@ from contextlib import AsyncExitStack
 import pytest
 
 from bot.config import Config
-from bot.service import running
+from bot.runtime.service import running
 from bot.store import locks
 from bot.store.postgres import connect
 from policies.durations import DAY
@@ -15,7 +15,7 @@ from tests.bot.stage import INSULT
 
 @pytest.fixture
 async def another(stopped_bot, postgres, monkeypatch):
-    """Start a further bot on the first one's database, and return its station."""
+    """Start a further bot on the first one's database, and return its runner."""
     monkeypatch.setattr(locks, "CHECK_SECONDS", 0.05)
     stopped_bot.settings["database_url"] = postgres.database()
     async with AsyncExitStack() as stack:
@@ -23,10 +23,10 @@ async def another(stopped_bot, postgres, monkeypatch):
         async def start(**settings):
             config = Config.model_validate(stopped_bot.settings | settings)
             service = await stack.enter_async_context(running(config, stopped_bot.classifier))
-            (station,) = service.stations
-            station.task = service.stations[station]
-            await stopped_bot.server.until(lambda: station.active or not station.problem)
-            return station
+            (runner,) = service.runners
+            runner.task = service.runners[runner]
+            await stopped_bot.server.until(lambda: runner.active or not runner.problem)
+            return runner
 
         yield start
 
@@ -36,7 +36,7 @@ async def test_a_standby_does_nothing_until_the_holder_goes(another, server, gro
     assert (standby.active, standby.problem) == (False, None)
     message = server.post(group, sara, INSULT)
     await server.until(lambda: message.deleted)
-    assert not standby.reception.counts
+    assert not standby.intake.counts
     holder.task.cancel()
     await server.until(lambda: standby.active)
     message = server.post(group, server.join(group, "Omar"), INSULT)
@@ -44,11 +44,11 @@ async def test_a_standby_does_nothing_until_the_holder_goes(another, server, gro
 
 
 async def test_a_bot_that_loses_its_lock_stops_acting(another, bot, server, group, sara):
-    (station,), address = bot.service.stations, bot.settings["database_url"]
+    (runner,), address = bot.service.runners, bot.settings["database_url"]
     rival, admin = await connect(address), await connect(address)
     taking = asyncio.create_task(
         rival.execute(
-            f"SELECT pg_advisory_lock(hashtext('rifq {station.core.platform.duties[0]}'))"
+            f"SELECT pg_advisory_lock(hashtext('rifq {runner.context.platform.duties[0]}'))"
         )
     )
     holder = "SELECT unnest(pg_blocking_pids($1))"
@@ -56,7 +56,7 @@ async def test_a_bot_that_loses_its_lock_stops_acting(another, bot, server, grou
         pass
     await admin.execute("SELECT pg_terminate_backend($1)", blocking)
     await taking
-    await server.until(lambda: not (station.active or station.problem or server.connected))
+    await server.until(lambda: not (runner.active or runner.problem or server.connected))
 
     message = server.post(group, sara, INSULT)
     await asyncio.sleep(0.2)
@@ -70,12 +70,12 @@ async def test_a_bot_that_loses_its_lock_stops_acting(another, bot, server, grou
 async def test_shards_spread_over_processes(another, server, group):
     server.add_bot(other := server.group())
     shards = [server.settings | {"shard_count": 2, "shard_ids": [n]} for n in (0, 1, 1)]
-    stations = [await another(discord=settings) for settings in shards]
-    assert [station.active for station in stations] == [True, True, False]
+    runners = [await another(discord=settings) for settings in shards]
+    assert [runner.active for runner in runners] == [True, True, False]
     await server.until(lambda: len(server.gateway.links) == 2)
     messages = [server.post(each, server.join(each, "Sara"), INSULT) for each in (group, other)]
     await server.until(lambda: all(message.deleted for message in messages))
-    assert [station.reception.counts["delete"] for station in stations] == [1, 1, 0]
+    assert [runner.intake.counts["delete"] for runner in runners] == [1, 1, 0]
     assert len(server.called("delete")) == 2
 
 
@@ -84,7 +84,7 @@ async def test_a_restart_of_postgres_loses_nothing(another, bot, server, group, 
     await asyncio.to_thread(postgres.stop)
     try:
         message = server.post(group, sara, INSULT)
-        await server.until(lambda: all(station.problem for station in bot.service.stations))
+        await server.until(lambda: all(runner.problem for runner in bot.service.runners))
     finally:
         await asyncio.to_thread(postgres.start)
     await server.until(lambda: message.deleted, 30)
@@ -93,7 +93,7 @@ async def test_a_restart_of_postgres_loses_nothing(another, bot, server, group, 
 
 @pytest.mark.only("telegram")
 async def test_a_standby_forgets_a_group_that_was_erased(another, bot, server, group):
-    directory = (await another()).core.directory
+    directory = (await another()).context.groups
     assert directory.find("telegram", group.id)
     server.remove_bot(group)
     await bot.after(8 * DAY)

@@ -9,7 +9,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import event
 
 from bot.config import Config
-from bot.service import running
+from bot.runtime.service import running
 from bot.store import engines
 from bot.store.database import open_database
 from bot.store.tables import metadata

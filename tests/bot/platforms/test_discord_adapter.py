@@ -9,13 +9,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.config import DiscordConfig
-from bot.platforms.base import MenuEntry, Option, Refusal, RefusedError, Right, TransientError
+from bot.domain.places import Place
+from bot.domain.refusals import Refusal
+from bot.domain.requests import Request
+from bot.platforms.base import MenuEntry, Option, RefusedError, Right, TransientError
 from bot.platforms.discord import backlog, client
 from bot.platforms.discord.adapter import DiscordPlatform
 from bot.platforms.discord.diagnosis import diagnose
 from bot.platforms.discord.rendering import render
-from bot.platforms.events import Joined, Left, Place, Request
-from bot.posts import Bold, Button, File, Link, Mention, Post, Spoiler
+from bot.platforms.events import Joined, Left
+from bot.text.posts import Bold, Button, File, Link, Mention, Post, Spoiler
 from classifiers.errors import InputError
 from policies.durations import DAY, HOUR
 from policies.message import Message

@@ -3,7 +3,7 @@ import shutil
 import pytest
 from playwright.sync_api import sync_playwright
 
-from bot.simulation import excerpt
+from bot.simulation.results import excerpt
 from tests.bot.simulation import formats
 from tests.bot.simulation.formats import DAY, INSULT, STORY, Line
 

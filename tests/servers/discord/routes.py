@@ -9,8 +9,8 @@ from aiohttp import web
 from tests.servers.base import ApiError, json_response
 from tests.servers.discord.markup import invalid
 from tests.servers.discord.rest import Rest
-from tests.servers.faults import Window
-from tests.servers.world import Call
+from tests.servers.faults import RateLimit
+from tests.servers.world import ApiCall
 
 PREFIX = "/api/v10"
 # Discord publishes only the overall limit; these buckets are the ones commonly met.
@@ -27,7 +27,7 @@ def too_many(seconds, overall=False):
 class Routes:
     def __init__(self, server):
         self._server = server
-        self._overall = Window(*OVERALL)
+        self._overall = RateLimit(*OVERALL)
         self._windows = {}
 
     def table(self):
@@ -63,7 +63,7 @@ class Routes:
     async def _answer(self, handler, request):
         name, path, body = handler.__name__, request.match_info, await _body(request)
         reason = unquote(request.headers.get("X-Audit-Log-Reason", ""))
-        call = Call(ACTIONS.get(name, name), name, {**path, **body, "reason": reason})
+        call = ApiCall(ACTIONS.get(name, name), name, {**path, **body, "reason": reason})
         if call.action == "mute" and not body["communication_disabled_until"]:
             call.action = "unmute"
 
@@ -85,7 +85,7 @@ class Routes:
     def _keep_rate(self, name, key):
         if not self._server.rate_limits:
             return _limit_headers(name, 1000, 999, 0.001)
-        window = self._windows.setdefault(name, Window(*BUCKETS.get(name, OTHER_BUCKET)))
+        window = self._windows.setdefault(name, RateLimit(*BUCKETS.get(name, OTHER_BUCKET)))
         if wait := self._overall.wait(None):
             raise too_many(wait, overall=True)
         if wait := window.wait(key):

@@ -13,7 +13,7 @@ from tests.servers.telegram import objects
 from tests.servers.telegram.api import BotApi, lifts_restriction, too_many
 from tests.servers.telegram.markup import HANDLE, utf16_length
 from tests.servers.telegram.updates import Updates
-from tests.servers.world import Call, Channel, Message, User
+from tests.servers.world import ApiCall, Channel, Message, User
 
 ACTIONS = {
     "delete": ("deleteMessage", "deleteMessages"),
@@ -258,7 +258,7 @@ class TelegramServer(Server):
     async def _method(self, request):
         method = request.match_info["method"]
         params = {**request.query, **await request.post()}
-        call = Call(ACTION_OF.get(method, method), method, params)
+        call = ApiCall(ACTION_OF.get(method, method), method, params)
         if call.action == "mute" and lifts_restriction(params["permissions"]):
             call.action = "unmute"
 

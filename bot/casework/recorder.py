@@ -1,0 +1,110 @@
+"""From a batch's suspect messages to stored cases."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.casework.consequences import apply, follow_up
+from bot.domain.cases import OVERTURNED, Case, Evidence, Origin, Status
+from bot.domain.groups import Group
+from bot.judging.judge import Suspect
+from bot.store.cases import Counters
+from bot.store.database import Database, Transaction
+from bot.store.ledger_cache import LedgerCache
+from policies.decision import Decision, Offence
+from policies.history import Ledger
+from policies.message import Message
+
+
+def new_case(
+    group: Group, number: int, message: Message, offence: Offence, origin: Origin, now: float
+) -> Case:
+    return Case(
+        group=group.id,
+        number=number,
+        offence=offence,
+        origin=origin,
+        status=Status.NOTED,
+        opened_at=now,
+        channel=message.channel,
+        topic=message.topic,
+        message_id=message.id,
+        author_handle=message.author.handle,
+        forwarded=message.forwarded,
+    )
+
+
+class CaseRecorder:
+    """Decides a batch, and stores its cases and the tasks they owe in one transaction."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._ledgers = LedgerCache()
+
+    async def record(self, suspects: Sequence[tuple[Group, Suspect]]) -> list[Decision]:
+        """Return the decisions that are new: none for a message delivered again."""
+        recording = await self._database.insist(
+            lambda transaction: _Recording(transaction, self._ledgers).record(suspects)
+        )
+        for (group_id, live), (group, ledger) in recording.ledgers.items():
+            self._ledgers.keep(group, recording.counters[group_id].revision, ledger, live=live)
+        return [decision for _, decision in recording.decided]
+
+
+class _Recording:
+    """Records a batch's cases in one transaction, which may be retried."""
+
+    def __init__(self, transaction: Transaction, cache: LedgerCache) -> None:
+        self._transaction = transaction
+        self._cache = cache
+        self._now = time.time()
+        self._cases: dict[tuple[int, str], Case] = {}
+        self.counters: dict[int, Counters] = {}
+        self.ledgers: dict[tuple[int, bool], tuple[Group, Ledger]] = {}
+        self.decided: list[tuple[Case, Decision]] = []
+
+    async def record(self, suspects: Sequence[tuple[Group, Suspect]]) -> "_Recording":
+        cases = self._transaction.cases
+        self.counters = await cases.counters({group.id for group, _ in suspects})
+        stored = await cases.by_key({suspect.message.key for _, suspect in suspects})
+        self._cases = dict(stored)
+        for group, suspect in suspects:
+            await self._judge(group, suspect)
+        if self.decided:
+            changed = {(case.group, case.offence.key): case for case, _ in self.decided}
+            await cases.advance(self.counters)
+            await cases.add([case for key, case in changed.items() if key not in stored])
+            await cases.save([case for key, case in changed.items() if key in stored])
+            await follow_up(self._transaction, self.decided, self._now, automatic=True)
+        return self
+
+    async def _judge(self, group: Group, suspect: Suspect) -> None:
+        message = suspect.message
+        live = group.enforces_at(message.time)
+        case = self._cases.get((group.id, message.key))
+        if case and case.penalised and not live:
+            return  # what is only watched must not rewrite a real sanction
+        ledger = await self._ledger(group, message.time, live=live)
+        if case:
+            # What it drew while watched was never done, so it counts for nothing here.
+            ledger.remember(case.offence if case.live == live else replace(case.offence, void=True))
+        decision = suspect.judge(ledger)
+        if decision.offence is None:
+            return
+        if case is None:
+            number = self.counters[group.id].next_case()
+            case = new_case(group, number, message, decision.offence, Origin.POLICY, self._now)
+        elif case.status in OVERTURNED:
+            case = replace(case, status=Status.NOTED, handled_by="")
+        terms = (*(term.text for term in suspect.assessment.terms), *decision.blocked)
+        evidence = replace(Evidence.of(message, terms), plea=case.evidence.plea)
+        case = apply(replace(case, live=live, evidence=evidence), decision, self._now)
+        self._cases[group.id, message.key] = case
+        self.decided.append((case, decision))
+
+    async def _ledger(self, group: Group, moment: float, *, live: bool) -> Ledger:
+        if (group.id, live) not in self.ledgers:
+            revision = self.counters[group.id].revision
+            ledger = await self._cache.take(self._transaction, group, revision, moment, live=live)
+            self.ledgers[group.id, live] = (group, ledger)
+        return self.ledgers[group.id, live][1]

@@ -1,0 +1,156 @@
+"""A case: one message or order, what it drew, and what moderators made of that."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+
+from bot.domain.refusals import Refusal
+from policies.decision import Action, Offence
+from policies.message import Message, Person
+
+
+class Origin(StrEnum):
+    """What opened a case."""
+
+    POLICY = "policy"
+    MODERATOR = "moderator"
+    REPORT = "report"
+
+
+class Status(StrEnum):
+    """Where a case stands."""
+
+    NOTED = "noted"  # drew nothing, but may become part of a pattern
+    OPEN = "open"  # waits for a moderator
+    CLOSED = "closed"  # what it drew stands, and needs nobody
+    CONFIRMED = "confirmed"
+    DISMISSED = "dismissed"  # a mistake
+    PARDONED = "pardoned"
+    LAPSED = "lapsed"  # nobody reviewed it
+
+
+OVERTURNED = (Status.DISMISSED, Status.PARDONED)
+
+
+class Appeal(StrEnum):
+    """A case may be appealed once."""
+
+    NONE = "none"
+    WAITING = "waiting"
+    HEARD = "heard"
+    WAIVED = "waived"  # the member had its evidence erased, so it cannot be reviewed
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """The words and names in a case. They are stored encrypted, and they expire."""
+
+    text: str = ""
+    author_name: str = ""
+    target_name: str = ""
+    terms: tuple[str, ...] = ()
+    note: str = ""  # a moderator's reason
+    plea: str = ""  # the member's, on appeal
+
+    @classmethod
+    def of(cls, message: Message, terms: tuple[str, ...] = (), note: str = "") -> "Evidence":
+        texts = (message.text, message.author.name, message.target.name if message.target else "")
+        # Half a surrogate pair cannot be stored, and must not be a way to avoid a case.
+        text, author, target = (each.encode(errors="replace").decode() for each in texts)
+        return cls(text, author, target, terms, note)
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """Numbered within its group. `offence` is the part that the engine remembers."""
+
+    group: int
+    number: int
+    offence: Offence
+    origin: Origin
+    status: Status
+    opened_at: float  # renewed when it goes back into the queue
+    channel: str = ""
+    topic: str = ""
+    message_id: str = ""
+    author_handle: str = ""
+    live: bool = True  # false if seen while watching or paused: then nothing was done
+    forwarded: bool = False
+    rule: str = ""
+    strikes: int = 0
+    mute_seconds: int = 0
+    mute_end: float = 0.0  # on the platform's clock
+    admins_mute_end: float = 0.0  # of a shorter mute by an admin, which this one covers
+    unbanned: bool = False  # a moderator has lifted its ban since
+    failures: dict[Action, Refusal] = field(default_factory=dict)
+    reported: bool = False
+    appeal: Appeal = Appeal.NONE
+    handled_by: str = ""
+    evidence: Evidence = field(default_factory=Evidence)
+
+    def without_evidence(self) -> "Case":
+        return replace(self, evidence=Evidence(), author_handle="")
+
+    @property
+    def author(self) -> Person:
+        return Person(self.offence.author, self.evidence.author_name, self.author_handle)
+
+    @property
+    def target(self) -> Person | None:
+        target = self.offence.target
+        return Person(target, self.evidence.target_name) if target else None
+
+    @property
+    def imposed(self) -> tuple[Action, ...]:
+        """What was done to the member, or is about to be."""
+        return tuple(
+            action
+            for action in self.offence.actions
+            if self.live and action is not Action.ESCALATE and action not in self.failures
+        )
+
+    @property
+    def penalised(self) -> bool:
+        return bool(self.imposed) or (self.live and self.offence.strike)
+
+    @property
+    def bans(self) -> bool:
+        """Whether it keeps its member banned."""
+        return Action.BAN in self.imposed and not (self.unbanned or self.offence.void)
+
+    def mutes_at(self, time: float) -> bool:
+        return Action.MUTE in self.imposed and self.mute_end > time and not self.offence.void
+
+    @property
+    def reviewable(self) -> bool:
+        """Whether no moderator has ruled on it yet."""
+        return self.status not in (Status.CONFIRMED, *OVERTURNED)
+
+    @property
+    def priority(self) -> float:
+        """Urgent cases come first, then those that a member waits on, then by severity."""
+        awaited = self.reported or self.appeal is Appeal.WAITING
+        return 4 * self.offence.urgent + 2 * awaited + self.offence.severity
+
+
+@dataclass(frozen=True, slots=True)
+class CaseFile:
+    """A case, with the other cases that a moderator needs in order to review it."""
+
+    case: Case
+    record: list[Case]  # all of its author's, the latest first
+    incident: list[Case]  # the others in the same incident, the oldest first
+    link: str | None  # to its message
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewQueue:
+    """The cases that wait for a moderator."""
+
+    worst: list[Case]
+    length: int
+    longer: bool  # counting stopped at `length`
+    newest: int  # the group's last case number as this was read
+
+    @property
+    def count(self) -> str:
+        return f"{self.length}+" if self.longer else str(self.length)

@@ -1,0 +1,81 @@
+"""A group that the bot serves, and what its admins have chosen."""
+
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+
+import orjson
+
+from bot.config import Language
+from bot.domain.places import Place
+from bot.text.catalogues import Catalogue, load_catalogue
+from policies.documents import Document
+from policies.loading import build_policy
+from policies.message import Message
+from policies.schema import Policy
+
+
+@lru_cache(maxsize=256)
+def _shared_policy(document: bytes) -> Policy:
+    """Most groups keep a preset as it is, and can share one copy."""
+    return build_policy(orjson.loads(document))
+
+
+@dataclass(frozen=True)
+class Settings:
+    """All that a change can set, and so all that undoing one can restore."""
+
+    document: Document  # the policy, as its TOML has it
+    language: Language
+    watching: bool = False
+    paused_until: float = 0.0
+    bare_words: bool = False
+    # From "member:7", "role:8", "channel:9" or "topic:1" to a name for it.
+    exemptions: dict[str, str] = field(default_factory=dict)
+
+    @cached_property
+    def policy(self) -> Policy:
+        return _shared_policy(orjson.dumps(self.document))
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    """A Telegram group or a Discord server. Its `id` is Rifq's own, and outlasts a migration."""
+
+    id: int
+    platform: str
+    chat: str
+    title: str
+    settings: Settings
+    home: str = ""  # the channel for what concerns no message in particular
+    former_chat: str | None = None
+    absorbed: int | None = None  # the group its new chat was taken for, until news of the move
+    review: Place | None = None
+    advised: frozenset[str] = frozenset()  # the problems that its admins have been told of
+    left_at: float | None = None
+
+    @property
+    def policy(self) -> Policy:
+        return self.settings.policy
+
+    @property
+    def catalogue(self) -> Catalogue:
+        return load_catalogue(self.settings.language)
+
+    def is_among(self, allowed: frozenset[str]) -> bool:
+        """Say whether the operator's list admits it. An empty list admits any group."""
+        return not allowed or self.chat in allowed or self.former_chat in allowed
+
+    def enforces_at(self, time: float) -> bool:
+        return not self.settings.watching and time >= self.settings.paused_until
+
+    def exempts(self, message: Message) -> bool:
+        exemptions = self.settings.exemptions
+        return bool(exemptions) and not exemptions.keys().isdisjoint(
+            (f"member:{message.author.id}", f"topic:{message.topic}", *message.scopes)
+        )
+
+    def place(self, channel: str = "", topic: str = "") -> Place:
+        """Return where to post about a message, which after a migration is not where it was."""
+        if not channel or channel == self.former_chat:
+            return Place(self.home)
+        return Place(channel, topic)

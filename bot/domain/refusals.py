@@ -1,0 +1,18 @@
+"""Why an action was not carried out."""
+
+from enum import StrEnum
+
+
+class Refusal(StrEnum):
+    """Why a platform will not do something, however often it is asked."""
+
+    NO_RIGHT = "no_right"
+    OUTRANKED = "outranked"  # an admin, or someone whose role is above the bot's
+    BASIC_GROUP = "basic_group"  # Telegram mutes only in supergroups
+    NOT_A_MEMBER = "not_a_member"  # a channel, a webhook, or someone who has left
+    UNREACHABLE = "unreachable"  # the chat is gone, or closed to the bot
+    OTHER = "other"
+    # The core's own reasons for holding back:
+    ALREADY_RESTRICTED = "already_restricted"
+    TOO_LATE = "too_late"
+    WITHDRAWN = "withdrawn"

@@ -1,0 +1,28 @@
+"""What someone asks of the bot."""
+
+from dataclasses import dataclass
+
+from bot.domain.places import Place
+from policies.message import Message, Person
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """A command or a button press. It is stored until it has taken effect."""
+
+    id: str  # unique on its platform, and the same if it is delivered again
+    user: Person | None  # None for an anonymous admin
+    line: str  # the command's name, without a slash, then its arguments
+    place: Place
+    time: float
+    chat: str | None = None  # the group or server it was made in; None in a private chat
+    group: int | None = None  # the group that a button or a link names; not to be trusted
+    pressed: bool = False
+    unseen: bool = False  # the pressed post is in a group, but only its presser sees it
+    bare: bool = False  # an ordinary message that reads as an order
+    message_id: str = ""  # the typed command, or the post that holds the pressed button
+    person: Person | None = None  # whom it names
+    scope: str = ""  # the role or channel that it names, as in `Message.scopes`
+    scope_name: str = ""  # what people call it
+    subject: Message | None = None  # the message that it replies to or reports
+    attachment: str = ""  # for `Platform.download`

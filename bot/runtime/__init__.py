@@ -1,0 +1,1 @@
+"""The running service: a runner for each platform, housekeeping and monitoring."""

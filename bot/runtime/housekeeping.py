@@ -1,0 +1,114 @@
+"""Forgetting on time: reviews lapse, evidence expires, and what nothing needs any more goes."""
+
+import asyncio
+import logging
+import time
+from collections import defaultdict
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from bot.casework.rulings import settle
+from bot.commands.records import STATS_DAYS
+from bot.config import Config
+from bot.domain.cases import Status
+from bot.domain.groups import Group
+from bot.store.database import Database, Transaction
+from bot.store.group_cache import GroupCache
+from bot.store.ledger_cache import reach
+from bot.store.retention import BATCH
+from policies.durations import DAY, HOUR, MINUTE
+
+log = logging.getLogger(__name__)
+
+SWEEP_EVERY = 10 * MINUTE
+LAPSE_AFTER = 7 * DAY
+KEEP_REQUESTS = 2 * DAY  # longer than a platform can deliver one again
+KEEP_REPORTS = HOUR  # as long as they count towards a member's limit
+_GROUPS_AT_ONCE = 500
+_UNLISTED = "unlisted"  # since when each group has been off `allowed_groups`
+
+
+class Housekeeper:
+    """Sweeps the whole store, in transactions small enough that moderation goes on between."""
+
+    def __init__(self, config: Config, database: Database, groups: GroupCache) -> None:
+        self._config, self._database, self._groups = config, database, groups
+        self._turn = asyncio.Lock()
+        self._swept_at = 0.0
+
+    async def sweep_if_due(self) -> None:
+        async with self._turn:
+            now = time.time()
+            if abs(now - self._swept_at) >= SWEEP_EVERY:
+                self._swept_at = now
+                await self._sweep(now)
+
+    async def _sweep(self, now: float) -> None:
+        await self._groups.refresh()
+        await self._exhaust(partial(self._lapse, now - LAPSE_AFTER))
+        await self._exhaust(partial(_expire, now - self._config.privacy.keep_evidence))
+        await self._drop_old_cases(now)
+        await self._exhaust(lambda store: store.retention.drop_reports(now - KEEP_REPORTS))
+        await self._exhaust(lambda store: store.retention.drop_requests(now - KEEP_REQUESTS))
+        await self._exhaust(lambda store: store.retention.drop_tallies(now - STATS_DAYS * DAY))
+        unlisted = await self._database.insist(partial(self._note_unlisted, now))
+        for group in self._groups:
+            since = group.left_at or float(unlisted.get(str(group.id)) or now)
+            if now - since >= self._config.privacy.keep_after_removal:
+                await self._exhaust(partial(self._erase_group, group))
+
+    async def _exhaust(self, step: Callable[[Transaction], Awaitable[int]]) -> None:
+        while await self._database.insist(step) == BATCH:
+            pass
+
+    async def _lapse(self, before: float, store: Transaction) -> int:
+        waiting = await store.cases.waiting_since(before, BATCH)
+        for case in waiting:
+            await settle(store, case, Status.LAPSED)
+            group = self._groups.get(case.group)
+            if group and (group.left_at or not group.is_among(self._config.allowed_groups)):
+                await store.tasks.cancel(group.id)  # nobody can be told
+        return len(waiting)
+
+    async def _drop_old_cases(self, now: float) -> None:
+        by_age: defaultdict[int, list[int]] = defaultdict(list)
+        for group in self._groups:
+            by_age[max(reach(group), self._config.privacy.keep_evidence)].append(group.id)
+        for age, groups in by_age.items():
+            for start in range(0, len(groups), _GROUPS_AT_ONCE):
+                some = groups[start : start + _GROUPS_AT_ONCE]
+                await self._exhaust(partial(_erase_cases, some, now - age))
+
+    async def _note_unlisted(self, now: float, store: Transaction) -> dict[str, str]:
+        noted = await store.state.read(_UNLISTED)
+        unlisted = {
+            str(group.id): noted.get(str(group.id), str(now))
+            for group in self._groups
+            if not group.is_among(self._config.allowed_groups)
+        }
+        for group in unlisted.keys() - noted.keys():
+            log.warning("Group %s is not in allowed_groups, so its data will be erased", group)
+            await store.tasks.cancel(int(group))
+        if unlisted != noted:
+            await store.state.write(_UNLISTED, dict.fromkeys(noted, "") | unlisted)
+        return unlisted
+
+    async def _erase_group(self, group: Group, store: Transaction) -> int:
+        if self._groups.get(group.id) != group:
+            return 0  # the bot has just been added again
+        dropped = await store.retention.drop_cases(group.id)
+        if dropped < BATCH:
+            await store.groups.remove(group)
+        return dropped
+
+
+async def _expire(before: float, store: Transaction) -> int:
+    expired = await store.cases.with_evidence_since(before, BATCH)
+    await store.cases.save([case.without_evidence() for case in expired])
+    return len(expired)
+
+
+async def _erase_cases(groups: list[int], before: float, store: Transaction) -> int:
+    old = await store.cases.settled_before(before, groups, BATCH)
+    await store.cases.erase(old)
+    return len(old)

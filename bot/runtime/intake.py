@@ -1,0 +1,158 @@
+"""Where a platform's events enter: nothing is acknowledged until what it calls for is stored."""
+
+import asyncio
+import logging
+import time
+from collections import Counter, deque
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+from bot.casework import membership
+from bot.casework.context import PlatformContext
+from bot.casework.recorder import CaseRecorder
+from bot.commands.bare_words import order_in
+from bot.commands.queue import CommandQueue
+from bot.domain.groups import Group
+from bot.domain.requests import Request
+from bot.judging.judge import Screen
+from bot.platforms.events import AdminsChanged, Event, Joined, Left, Migrated
+from policies.message import Message
+
+log = logging.getLogger(__name__)
+
+# A platform hands over this many at once only when more are waiting.
+_FULL_BATCH = 100
+_BEHIND_SECONDS = 0.25
+# One thread, since the allocator keeps a batch's worth of memory for each that has screened one.
+_SCREENER = ThreadPoolExecutor(1)
+
+FAILING_COUNT, FAILING_SECONDS = 5, 300
+
+
+class LiveIntake:
+    """One platform's `Intake`."""
+
+    def __init__(self, context: PlatformContext, commands: CommandQueue) -> None:
+        self._context = context
+        self._commands = commands
+        self._screen = Screen(context.classifier)
+        self._recorder = CaseRecorder(context.database)
+        self._turn = asyncio.Lock()
+        self._behind_until = 0.0
+        self.counts: Counter[str] = Counter()  # of messages, faults and each action
+        self._faults: deque[float] = deque(maxlen=FAILING_COUNT)
+
+    @property
+    def failing(self) -> bool:
+        """Whether it has lately skipped more events than one odd message would explain."""
+        since = time.monotonic() - FAILING_SECONDS
+        return len(self._faults) == FAILING_COUNT and self._faults[0] > since
+
+    async def receive(self, events: list[Event], positions: dict[str, str] | None = None) -> None:
+        # Shielded, so that a shutdown finishes the batch in hand.
+        await asyncio.shield(self._receive(events, positions))
+
+    async def positions(self) -> dict[str, str]:
+        return await self._context.database.insist(lambda store: store.state.read(self._section))
+
+    def is_behind(self) -> bool:
+        return time.monotonic() < self._behind_until
+
+    async def idle(self) -> None:
+        async with self._turn:
+            pass
+
+    @property
+    def _section(self) -> str:
+        return f"positions:{self._context.platform.name}"
+
+    async def _receive(self, events: list[Event], positions: dict[str, str] | None) -> None:
+        async with self._turn:
+            if len(events) >= _FULL_BATCH:
+                self._behind_until = time.monotonic() + _BEHIND_SECONDS
+            await self._take_or_isolate(events)
+            if positions:
+                await self._context.database.insist(
+                    lambda store: store.state.write(self._section, positions)
+                )
+
+    async def _take_or_isolate(self, events: list[Event]) -> None:
+        """Let one event that trips a fault cost only itself."""
+        try:
+            await self._take(events)
+        except Exception:
+            if len(events) == 1:
+                log.exception("Skipped a %s that could not be handled", type(events[0]).__name__)
+                self.counts["faults"] += 1
+                self._faults.append(time.monotonic())
+                return
+            for event in events:
+                await self._take_or_isolate([event])
+
+    async def _take(self, events: list[Event]) -> None:
+        messages: list[Message] = []
+        requests: list[Request] = []
+        for event in events:
+            match event:
+                case Message():
+                    messages.append(event)
+                case Request():
+                    requests.append(event)
+                case Joined():
+                    await membership.join(self._context, event)
+                case Left():
+                    await membership.leave(self._context, event)
+                case Migrated():
+                    await membership.migrate(self._context, event)
+                case AdminsChanged():
+                    self._context.admins.forget(event.chat)
+        if messages:
+            requests += await self._moderate(messages)
+        if requests:
+            await self._commands.accept(requests)
+
+    async def _moderate(self, messages: Sequence[Message]) -> list[Request]:
+        """Judge messages, and return the orders among them."""
+        groups: dict[str, Group] = {}
+        batch, orders = [], []
+        for message in messages:
+            group = groups.get(message.chat) or await self._group_of(message)
+            if group is None:
+                continue
+            groups[message.chat] = group
+            if self._is_moderated(message, group):
+                batch.append((message, group.policy))
+            if group.settings.bare_words and (order := order_in(message)):
+                orders.append(order)
+        self.counts["messages"] += len(batch)
+        off_loop = asyncio.get_running_loop().run_in_executor
+        suspects = await off_loop(_SCREENER, self._screen.suspects, batch) if batch else []
+
+        admins = self._context.admins
+        accused = [(groups[suspect.message.chat], suspect) for suspect in suspects]
+        await admins.glance(group for group, _ in accused)
+        accused = [
+            (group, suspect)
+            for group, suspect in accused
+            if not admins.knows_as_admin(group, suspect.message.author.id)
+        ]
+        if accused:
+            decisions = await self._recorder.record(accused)
+            self.counts.update(action for decision in decisions for action in decision.actions)
+        return orders
+
+    async def _group_of(self, message: Message) -> Group | None:
+        context = self._context
+        if context.groups.find(context.platform.name, message.chat) is None:
+            await membership.join(context, Joined(message.chat, "", message.channel))
+        group = context.groups.find(context.platform.name, message.chat)
+        return group if group and context.serves(group) else None
+
+    def _is_moderated(self, message: Message, group: Group) -> bool:
+        context = self._context
+        return bool(
+            message.text
+            and not message.exempt
+            and not group.exempts(message)
+            and not context.groups.reviewed_in(context.platform.name, message.channel)
+        )

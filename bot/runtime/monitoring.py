@@ -1,0 +1,110 @@
+"""/health and /metrics. Neither names a group or a member."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Collection, Iterator
+from contextlib import asynccontextmanager, suppress
+
+from aiohttp import web
+from prometheus_client import CONTENT_TYPE_LATEST, ProcessCollector, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+from prometheus_client.registry import Collector
+
+from bot.config import MonitoringConfig
+from bot.runtime.runner import PlatformRunner
+from bot.store.database import Database, UnavailableError
+from classifiers.errors import InputError
+from policies.decision import Action
+
+ANSWER_SECONDS = 3
+RECOVERY_SECONDS = 15  # longer than the wait between two tries at the database
+STUCK_ATTEMPTS = 10  # over about three minutes
+
+
+class Snapshot(Collector):
+    """How the bot is at one moment."""
+
+    def __init__(
+        self,
+        database: Database,
+        runners: Collection[PlatformRunner],
+        backlog: int | None,
+        stuck: int,
+    ) -> None:
+        self._runners, self._backlog = runners, backlog
+        self.problems = [
+            f"{runner.context.platform.name}: {runner.problem}"
+            for runner in runners
+            if runner.problem
+        ]
+        if backlog is None or time.monotonic() - database.failed_at < RECOVERY_SECONDS:
+            self.problems.append("database: locked, full or unreachable")
+        if stuck:
+            self.problems.append(f"outbox: {stuck} sanctions keep failing")
+
+    def collect(self) -> Iterator[Metric]:
+        yield from ProcessCollector(registry=None).collect()
+        yield GaugeMetricFamily("rifq_healthy", "1 if /health is good", int(not self.problems))
+        if self._backlog is not None:
+            yield GaugeMetricFamily("rifq_backlog", "Tasks due or being retried", self._backlog)
+        labels = ["platform"]
+        active = GaugeMetricFamily("rifq_active", "0 on a standby", labels=labels)
+        groups = GaugeMetricFamily("rifq_groups", "Groups served", labels=labels)
+        messages = CounterMetricFamily("rifq_messages", "Messages judged", labels=labels)
+        faults = CounterMetricFamily("rifq_faults", "Events skipped by an error", labels=labels)
+        actions = CounterMetricFamily("rifq_actions", "Actions decided", labels=[*labels, "action"])
+        for runner in self._runners:
+            context, counts = runner.context, runner.intake.counts
+            name = context.platform.name
+            active.add_metric([name], runner.active)
+            groups.add_metric([name], sum(map(context.serves, context.groups)))
+            messages.add_metric([name], counts["messages"])
+            faults.add_metric([name], counts["faults"])
+            for action in Action:
+                actions.add_metric([name, action], counts[action])
+        yield from (active, groups, messages, faults, actions)
+
+
+@asynccontextmanager
+async def monitored(
+    config: MonitoringConfig, database: Database, runners: Collection[PlatformRunner]
+) -> AsyncIterator[None]:
+    async def count_tasks() -> tuple[int | None, int]:
+        with suppress(UnavailableError):
+            async with database.transaction() as store:
+                backlog = await store.tasks.backlog(time.time())
+                return backlog, await store.tasks.stuck(STUCK_ATTEMPTS)
+        return None, 0
+
+    counting: asyncio.Task[tuple[int | None, int]] | None = None
+
+    async def look() -> Snapshot:
+        # Probes share one query, so that however many come, moderation keeps its turn.
+        nonlocal counting
+        if counting is None or counting.done():
+            counting = asyncio.create_task(count_tasks())
+        done, _ = await asyncio.wait([counting], timeout=ANSWER_SECONDS)
+        return Snapshot(database, runners, *(done.pop().result() if done else (None, 0)))
+
+    async def health(_: web.Request) -> web.Response:
+        problems = (await look()).problems
+        return web.Response(
+            text="\n".join(problems or ["ok"]) + "\n", status=503 if problems else 200
+        )
+
+    async def metrics(_: web.Request) -> web.Response:
+        body = generate_latest(await look())
+        return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})
+
+    app = web.Application()
+    app.add_routes([web.get("/health", health), web.get("/metrics", metrics)])
+    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
+    await runner.setup()
+    try:
+        try:
+            await web.TCPSite(runner, config.host, config.port).start()
+        except OSError as error:
+            raise InputError(f"monitoring.port: cannot listen there: {error.strerror}") from None
+        yield
+    finally:
+        await runner.cleanup()

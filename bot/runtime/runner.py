@@ -1,0 +1,114 @@
+"""Everything that runs for one platform."""
+
+import asyncio
+import logging
+import time
+from contextlib import suppress
+
+from bot.casework.context import PlatformContext
+from bot.commands.queue import CommandQueue
+from bot.commands.table import menu
+from bot.loops import halt, repeat
+from bot.outbox.dispatcher import Dispatcher
+from bot.retry import backoff
+from bot.runtime.heartbeat import Heartbeat
+from bot.runtime.intake import LiveIntake
+from bot.store.locks import Lease
+from classifiers.errors import InputError
+
+log = logging.getLogger(__name__)
+
+TICK_SECONDS = 1
+HANDOVER_SECONDS = 3  # for an adapter to hand over what it has queued
+DRAIN_SECONDS = 5
+DEAF_SECONDS = 30  # longer than a routine reconnection
+_GLANCE_SECONDS = 0.02
+
+
+class PlatformRunner:
+    """Receives from a platform, answers its requests and carries out what is owed to it."""
+
+    def __init__(self, context: PlatformContext) -> None:
+        self.context = context
+        self._lease = Lease(context.config, context.platform.duties)
+        self._heartbeat = Heartbeat(context)
+        self._commands = CommandQueue(context)
+        self.intake = LiveIntake(context, self._commands)
+        self._dispatcher = Dispatcher(context, self.intake.is_behind)
+        self._stopped = False
+
+    @property
+    def active(self) -> bool:
+        return self._lease.held and not self._stopped
+
+    @property
+    def problem(self) -> str | None:
+        """Say why it is not doing its job, if so. A standby's job is to wait."""
+        if self._stopped:
+            return "stopped; the log says why"
+        if self._lease.standing_by:
+            return None
+        if not self.active or time.monotonic() - self._heartbeat.heard_at > DEAF_SECONDS:
+            return "not receiving messages"
+        return "messages cannot be judged" if self.intake.failing else None
+
+    async def run(self) -> None:
+        """Work until cancelled, then finish what is in hand. Raise InputError if it never can."""
+        try:
+            await self._lease.run(self._work)
+        finally:
+            self._stopped = True
+
+    async def idle(self) -> None:
+        """Return once nothing is in hand or due."""
+        while self.active:
+            await self.intake.idle()
+            await self._heartbeat.beat()
+            await self._dispatcher.poll()
+            if not (self._commands.busy or self._dispatcher.busy):
+                return
+            await asyncio.sleep(_GLANCE_SECONDS)
+
+    async def _work(self) -> None:
+        await self.context.groups.refresh()  # up to the last that a predecessor wrote
+        await self._commands.recover()
+        self._dispatcher.start()
+        ticking = asyncio.create_task(repeat(self._tick, TICK_SECONDS))
+        receiving = asyncio.create_task(self._receive())
+        try:
+            await asyncio.shield(receiving)
+        except asyncio.CancelledError:
+            if self._lease.held:
+                await halt(receiving, patience=HANDOVER_SECONDS)
+                with suppress(TimeoutError):
+                    await self._drain()
+            raise
+        finally:
+            await asyncio.gather(halt(ticking, receiving), self._dispatcher.stop())
+            await self._commands.stop()
+            await self.context.platform.close()
+
+    async def _drain(self) -> None:
+        """A post that waits for its turn is stored, and can as well wait for the next start."""
+        async with asyncio.timeout(DRAIN_SECONDS):
+            await self.intake.idle()
+            while self._lease.held and (self._commands.busy or self._dispatcher.acting):  # noqa: ASYNC110
+                await asyncio.sleep(_GLANCE_SECONDS)
+
+    async def _receive(self) -> None:
+        failures = 0
+        while True:
+            started = time.monotonic()
+            try:
+                await self.context.platform.run(self.intake, menu())
+            except InputError:
+                raise
+            except Exception:
+                log.exception("The connection to %s failed", self.context.platform.name)
+            failures = failures + 1 if time.monotonic() - started < 600 else 0
+            await asyncio.sleep(backoff(failures, 300))
+
+    async def _tick(self) -> None:
+        await self.context.groups.refresh()
+        await self._dispatcher.poll()
+        await self._heartbeat.beat()

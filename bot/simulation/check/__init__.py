@@ -1,0 +1,1 @@
+"""`rifq check`: verdicts on single messages."""

@@ -1,0 +1,88 @@
+"""`rifq check`: verdicts on single messages, and the reasons for them."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from functools import cache, partial
+from itertools import chain, islice
+from pathlib import Path
+from signal import SIG_IGN, SIGINT, signal
+
+import orjson
+
+from bot.judging.verdict import Verdict, judge_alone
+from bot.simulation.check.message_lines import BATCH_SIZE, read_messages
+from bot.text.printable import printable
+from classifiers.classifier import Classifier
+from policies.loading import load_policy
+from policies.schema import Policy
+
+_WORKERS = min(4, os.cpu_count() or 1)
+
+
+def run_check(
+    texts: list[str], file: Path | None, model: Path | None, policy: str, *, as_json: bool
+) -> Iterator[bytes]:
+    """Yield what to print for each batch. From the first full one, other cores share the work."""
+    _load.cache_clear()  # either may have changed on disk since the last call
+    judge = partial(_judge, model, policy, as_json)
+    batches = chain([texts], read_messages(file) if file else ())
+    for batch in batches:
+        if len(batch) < BATCH_SIZE or _WORKERS == 1:
+            yield judge(batch)
+        else:
+            yield from _in_parallel(judge, chain([batch], batches))
+
+
+def _in_parallel(
+    judge: Callable[[list[str]], bytes], batches: Iterator[list[str]]
+) -> Iterator[bytes]:
+    """Keep the order, and read only a little ahead, which `Executor.map` would not."""
+    with ProcessPoolExecutor(_WORKERS, initializer=signal, initargs=(SIGINT, SIG_IGN)) as workers:
+        started = deque(workers.submit(judge, batch) for batch in islice(batches, 2 * _WORKERS))
+        while started:
+            yield started.popleft().result()
+            started.extend(workers.submit(judge, batch) for batch in islice(batches, 1))
+
+
+@cache
+def _load(model: Path | None, policy: str) -> tuple[Policy, Classifier]:
+    """Load once in each process; a forked worker inherits its parent's."""
+    return load_policy(policy), Classifier.load(model)
+
+
+def _judge(model: Path | None, source: str, as_json: bool, texts: list[str]) -> bytes:
+    policy, classifier = _load(model, source)
+    assessments = classifier.assess(list(map(policy.mask, texts)))
+    verdicts = (
+        (text, judge_alone(text, assessment, policy))
+        for text, assessment in zip(texts, assessments, strict=True)
+    )
+    if as_json:
+        return b"".join([orjson.dumps(each.as_json(text)) + b"\n" for text, each in verdicts])
+    return "".join([_explain(text, verdict) for text, verdict in verdicts]).encode()
+
+
+def _explain(text: str, verdict: Verdict) -> str:
+    assessment, decision = verdict
+    sure = decision.offence.sure if decision.offence else assessment.sure
+    label = ("abusive" if sure else "abusive, but unsure") if assessment.abusive else "harmless"
+    facts = {"verdict": f"{label} (probability of abuse {assessment.probability:.3f})"}
+    if decision.offence or assessment.abusive:
+        severity = decision.severity
+        parts = " + ".join(f"{weight:g} ({part})" for part, weight in severity.parts)
+        capped = ", capped at 1" * (sum(weight for _, weight in severity.parts) > 1.001)
+        facts |= {
+            "categories": ", ".join(assessment.categories),
+            "terms": ", ".join(f"{term.text} ({term.category})" for term in assessment.terms),
+            "blocked": ", ".join(decision.blocked),
+            "severity": parts and f"{severity.level}: {severity.score:g} = {parts}{capped}",
+            "rule": decision.rule or "none matched",
+            "actions": ", ".join(
+                [*decision.actions, *["strike"] * decision.strike, *["urgent"] * decision.urgent]
+            )
+            or "none",
+        }
+    details = (f"  {name:<11}{printable(fact)}\n" for name, fact in facts.items() if fact)
+    return f"{printable(text)}\n{''.join(details)}"

@@ -1,0 +1,57 @@
+"""The sentences that the terminal and the report share."""
+
+from bot.simulation.results.accuracy import Score
+from bot.simulation.results.tuning import Tuning
+from bot.simulation.simulation import Simulation
+from bot.text.catalogues import Catalogue
+from policies.decision import Action, Decision
+
+
+def action_name(catalogue: Catalogue, decision: Decision, action: Action) -> str:
+    if action is Action.MUTE:
+        return catalogue("report.mute_for", length=catalogue.duration(decision.mute_seconds))
+    if action is Action.ESCALATE and decision.urgent:
+        return catalogue("report.alert")
+    return catalogue(f"action.{action}")
+
+
+def response(catalogue: Catalogue, decision: Decision) -> str:
+    """Say what a decision does, such as "delete, warn, strike 2"."""
+    if decision.while_muted:
+        return catalogue("report.while_muted")
+    parts = [action_name(catalogue, decision, action) for action in decision.actions]
+    if decision.strike:
+        parts.append(catalogue("report.strike", number=decision.strikes))
+    return catalogue.listing(parts) or catalogue("report.nothing")
+
+
+def caveats(catalogue: Catalogue, simulation: Simulation) -> list[str]:
+    """Say what was left out of the replay, or judged without its history."""
+    entry_filter = simulation.entry_filter
+    notes = []
+    if entry_filter.skipped:
+        kinds = [
+            catalogue(f"report.skip.{why}", count=n)
+            for why, n in entry_filter.skipped.most_common()
+        ]
+        notes.append(catalogue("report.note.skipped", kinds=catalogue.listing(kinds)))
+    if entry_filter.alone:
+        notes.append(catalogue("report.note.alone", count=entry_filter.alone))
+    if simulation.replay.unsent:
+        notes.append(catalogue("report.note.unsent", count=simulation.replay.unsent))
+    return notes
+
+
+def tuning_result(catalogue: Catalogue, tuning: Tuning) -> list[str]:
+    def result(key: str, score: Score) -> str:
+        rates = {"catch_rate": score.catch_rate, "false_alarm_rate": score.false_alarm_rate}
+        return catalogue(f"report.tuning.{key}", **vars(score), **rates)
+
+    lines = [
+        catalogue("report.tuning.chosen", threshold=tuning.threshold, budget=tuning.budget),
+        result("held_out", tuning.held_out),
+        result("before", tuning.held_out_before),
+    ]
+    if tuning.held_out.false_alarm_rate > tuning.budget:
+        lines.append(catalogue("report.tuning.over_budget"))
+    return lines

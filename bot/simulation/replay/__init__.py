@@ -1,0 +1,1 @@
+"""Turning an export's entries into messages, and running them through the judge."""

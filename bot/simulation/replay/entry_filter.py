@@ -1,0 +1,110 @@
+"""From an export's entries to the messages that the live bot would have judged."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from math import inf
+from typing import NamedTuple
+
+from bot.simulation.exports.entry import Chat, ExportEntry, Skip
+from bot.simulation.replay.targets import TargetResolver
+from policies.message import Message, Person
+
+BATCH_SIZE = 1024
+_BATCH_LENGTH = 1_000_000  # characters
+
+
+class AdmittedEntry(NamedTuple):
+    """A message to judge, its entry, and the last entry with any text before it."""
+
+    message: Message
+    entry: ExportEntry
+    before: ExportEntry | None
+
+
+class EntryFilter:
+    """Finds targets, leaves out what the bot would not screen, and counts all of it."""
+
+    def __init__(self, admins: Sequence[str] = (), only_chat: str | None = None) -> None:
+        self.messages = 0
+        self.alone = 0
+        self.skipped: Counter[Skip] = Counter()
+        self.resolvers: dict[Chat, TargetResolver] = {}
+        self.other_chats: dict[Chat, None] = {}
+        self.first, self.last = inf, -inf  # on the exporter's clock
+        self._admins = {_plain(admin): admin for admin in admins}
+        self._admins_seen: set[str] = set()
+        self._is_admin: dict[str, bool] = {}
+        self._only_chat = only_chat and _plain(only_chat)
+        self._latest: dict[Chat, ExportEntry] = {}
+
+    @property
+    def members(self) -> int:
+        return len({member for resolver in self.resolvers.values() for member in resolver.members})
+
+    @property
+    def unknown_admins(self) -> list[str]:
+        return [admin for plain, admin in self._admins.items() if plain not in self._admins_seen]
+
+    def batches(self, entries: Iterable[ExportEntry]) -> Iterator[list[AdmittedEntry]]:
+        batch: list[AdmittedEntry] = []
+        length = 0
+        for entry in entries:
+            if admitted := self._admit(entry):
+                batch.append(admitted)
+                length += len(entry.text)
+                if len(batch) == BATCH_SIZE or length > _BATCH_LENGTH:
+                    yield batch
+                    batch, length = [], 0
+        yield batch
+
+    def _admit(self, entry: ExportEntry) -> AdmittedEntry | None:
+        chat = entry.chat
+        if self._only_chat and self._only_chat not in map(_plain, chat):
+            self.skipped[Skip.OTHER_CHAT] += 1
+            self.other_chats[chat] = None
+            return None
+        resolver = self.resolvers.get(chat) or self.resolvers.setdefault(chat, TargetResolver())
+        target = resolver.target_of(entry)
+        resolver.add(entry)
+        before = self._latest.get(chat)
+        if not entry.text or entry.text.isspace():
+            entry.skip = entry.skip or Skip.EMPTY
+        else:
+            self._latest[chat] = entry
+            if self._admins and self._names_admin(entry.author):
+                entry.skip = Skip.ADMIN
+        if entry.skip:
+            self.skipped[entry.skip] += 1
+            return None
+
+        self.messages += 1
+        alone = entry.alone
+        self.alone += alone
+        time = 0.0
+        if entry.moment:
+            time, wall = entry.moment
+            self.first, self.last = min(self.first, wall), max(self.last, wall)
+        message = Message(
+            chat.id,
+            entry.channel,
+            entry.id,
+            entry.author,
+            time,
+            entry.text,
+            target,
+            forwarded=entry.forwarded,
+            original=not alone,
+        )
+        return AdmittedEntry(message, entry, before)
+
+    def _names_admin(self, author: Person) -> bool:
+        if author.id not in self._is_admin:
+            names = (author.id, author.id.removeprefix("user"), author.name, author.handle)
+            found = self._admins.keys() & {_plain(name) for name in names if name}
+            self._admins_seen |= found
+            self._is_admin[author.id] = bool(found)
+        return self._is_admin[author.id]
+
+
+def _plain(name: str) -> str:
+    return " ".join(name.casefold().removeprefix("@").split())

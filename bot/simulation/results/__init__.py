@@ -1,0 +1,1 @@
+"""What a replay adds up to: totals, incidents, accuracy and a tuned threshold."""

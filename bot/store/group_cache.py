@@ -1,0 +1,73 @@
+"""Every group, in memory, so that a harmless message costs no query."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+
+from bot.domain.groups import Group
+from bot.store.database import Database, Transaction
+
+# Covers clocks that differ between machines, and commits that land late.
+_OVERLAP_SECONDS = 5
+
+
+class GroupCache:
+    """Follows this process's commits at once, and other processes' on `refresh`."""
+
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._by_id: dict[int, Group] = {}
+        self._by_chat: dict[tuple[str, str], Group] = {}
+        self._by_review: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
+        self._refreshed_at = 0.0
+        database.on_commit.append(self._follow)
+
+    def __iter__(self) -> Iterator[Group]:
+        return iter(list(self._by_id.values()))
+
+    def get(self, group: int) -> Group | None:
+        return self._by_id.get(group)
+
+    def find(self, platform: str, chat: str) -> Group | None:
+        """Find a group by its platform id, or by the one it had before it migrated."""
+        return self._by_chat.get((platform, chat))
+
+    def reviewed_in(self, platform: str, channel: str) -> list[Group]:
+        """List the groups whose review chat a channel is."""
+        return [self._by_id[group] for group in self._by_review.get((platform, channel), ())]
+
+    async def refresh(self) -> None:
+        started = time.time()
+
+        async def read(transaction: Transaction) -> None:
+            for group in await transaction.groups.changed_since(self._refreshed_at):
+                self._put(group)
+            # Every stored group is here by now, so one too many means that one was removed.
+            if await transaction.groups.count() < len(self._by_id):
+                for removed in self._by_id.keys() - await transaction.groups.ids():
+                    self._drop(removed)
+
+        await self._database.insist(read)
+        self._refreshed_at = started - _OVERLAP_SECONDS
+
+    def _follow(self, transaction: Transaction) -> None:
+        for group in transaction.groups.removed:
+            self._drop(group.id)
+        for group in transaction.groups.saved:
+            self._put(group)
+
+    def _put(self, group: Group) -> None:
+        self._drop(group.id)
+        self._by_id[group.id] = group
+        for chat in filter(None, (group.chat, group.former_chat)):
+            self._by_chat[group.platform, chat] = group
+        if group.review and group.left_at is None:
+            self._by_review[group.platform, group.review.channel].add(group.id)
+
+    def _drop(self, group_id: int) -> None:
+        if group := self._by_id.pop(group_id, None):
+            for chat in filter(None, (group.chat, group.former_chat)):
+                if self._by_chat.get((group.platform, chat)) is group:
+                    del self._by_chat[group.platform, chat]
+            if group.review:
+                self._by_review[group.platform, group.review.channel].discard(group.id)

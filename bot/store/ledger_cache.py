@@ -1,0 +1,44 @@
+"""Groups' histories, loaded from the store and kept while the store agrees with them."""
+
+from cachetools import LRUCache
+
+from bot.domain.groups import Group
+from bot.store.cases import MOST_OFFENCES
+from bot.store.database import Transaction
+from policies.history import Ledger
+from policies.schema import LONGEST_MUTE
+
+_CACHED_OFFENCES = 50_000
+_LEDGER_OVERHEAD = 10  # an empty ledger weighs about as much as this many offences
+
+
+def reach(group: Group) -> int:
+    """Return how many seconds back an offence can bear on a decision."""
+    return max(group.policy.memory, group.policy.strikes.expire_after, LONGEST_MUTE)
+
+
+async def load_ledger(transaction: Transaction, group: Group, now: float, *, live: bool) -> Ledger:
+    """Load the live history, or the separate one of what was seen while watching."""
+    return Ledger(await transaction.cases.offences(group.id, now - reach(group), live=live))
+
+
+class LedgerCache:
+    """Spares a busy group the reload of its history with each batch."""
+
+    def __init__(self) -> None:
+        self._kept: LRUCache[tuple[int, bool], tuple[int, int, Ledger]] = LRUCache(
+            _CACHED_OFFENCES, getsizeof=lambda kept: len(kept[2]) + _LEDGER_OVERHEAD
+        )
+
+    async def take(
+        self, transaction: Transaction, group: Group, revision: int, now: float, *, live: bool
+    ) -> Ledger:
+        """Hand a ledger out. Unless it is kept again, as after a rollback, it is reloaded."""
+        kept = self._kept.pop((group.id, live), None)
+        if kept and kept[:2] == (revision, reach(group)):
+            return kept[2]
+        return await load_ledger(transaction, group, now, live=live)
+
+    def keep(self, group: Group, revision: int, ledger: Ledger, *, live: bool) -> None:
+        if len(ledger) <= 2 * MOST_OFFENCES:
+            self._kept[group.id, live] = (revision, reach(group), ledger)

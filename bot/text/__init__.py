@@ -1,0 +1,1 @@
+"""What the bot says: posts, and the catalogues that they are worded from."""
