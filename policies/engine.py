@@ -17,12 +17,18 @@ NOTHING = Decision()
 ALERT_QUIET_SECONDS = 300
 
 
-def decide(message: Message, assessment: Assessment, policy: Policy, history: History) -> Decision:
-    """Decide what a message draws. For an edit, that is only what it has not drawn already."""
-    if policy.sure_at is not None and assessment.abusive:
-        assessment = replace(assessment, sure=assessment.probability >= policy.sure_at)
+def decide(
+    message: Message,
+    assessment: Assessment,
+    policy: Policy,
+    history: History,
+    blocked: tuple[str, ...] = (),
+) -> Decision:
+    """Decide what a message draws. For an edit, that is only what it has not drawn already.
+
+    The engine reads no text: `assessment` and `blocked` say what the judge found in it.
+    """
     categories = heeded_categories(assessment, policy)
-    blocked = policy.blocked_in(message.text)
     flooding = history.repeats >= policy.patterns.flood.count
     severity = score_severity(assessment, policy.category_weights)
     if message.exempt or not (categories or blocked or flooding):

@@ -1,6 +1,7 @@
 """A chat message, as any platform or export delivers it."""
 
 from dataclasses import dataclass
+from typing import NamedTuple, Self
 
 
 @dataclass(frozen=True, slots=True)
@@ -11,25 +12,84 @@ class Person:
     name: str = ""
     handle: str = ""  # what follows the @, in lower case
 
+    @classmethod
+    def by_handle(cls, written: str) -> Self:
+        """Stand in for someone who is known only by an @handle."""
+        handle = written.removeprefix("@").lower()
+        return cls(f"@{handle}", written, handle)
+
+    @property
+    def identified(self) -> bool:
+        return not self.id.startswith("@")
+
+
+class Passage(NamedTuple):
+    """A stretch of a text: `text[start:end]`."""
+
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class MemberMention:
+    """Where a text mentions someone."""
+
+    passage: Passage
+    member: Person | None  # None for a bot or a deleted account
+
+
+@dataclass(frozen=True, slots=True)
+class Parent:
+    """The message that another one replies to, as far as it is known."""
+
+    id: str
+    author: Person | None = None
+    text: str | None = None  # None if it has been deleted, or is not at hand
+    quotes: tuple[Passage, ...] = ()
+    by_member: bool = True  # false for a bot's message or a system notice
+
 
 @dataclass(frozen=True, slots=True)
 class Message:
-    """One message, or one edit of it. `text` holds the author's own words, never a quote."""
+    """One message, or one edit of it. The judge decides which parts are the author's own words."""
 
     chat: str  # the platform's id for the group or server
     channel: str  # where `id` is valid: a Discord channel, or the Telegram chat it arrived in
     id: str
     author: Person
     time: float  # seconds since the epoch; of the edit, for an edit
-    text: str
-    target: Person | None = None  # whom it first mentions, or else replies to
+    text: str  # all that is written in it, quotes and mentions included
+    mentions: tuple[MemberMention, ...] = ()  # in the order that they are written
+    quotes: tuple[Passage, ...] = ()  # formatted as quotes; a line typed after "> " is one too
+    parent: Parent | None = None
+    attachments: tuple[str, ...] = ()  # the files' names
     topic: str = ""
     scopes: tuple[str, ...] = ()  # the roles and channels that an exemption could name
     exempt: bool = False  # the platform shows that it comes from an admin
     forwarded: bool = False
     original: bool = True  # false for an edit, or an album's later items: no part of a flood
 
+    @classmethod
+    def of_text(cls, text: str) -> Self:
+        """Make a message of a text that is in no chat, so that it can be checked."""
+        return cls("", "", "", Person(""), 0.0, text)
+
     @property
     def key(self) -> str:
         """What makes it the same message when it is edited or delivered again."""
-        return f"{self.channel}:{self.id}"
+        return self.key_of(self.id)
+
+    def key_of(self, message_id: str) -> str:
+        """Return the key of any message in the same channel."""
+        return f"{self.channel}:{message_id}"
+
+    @property
+    def target(self) -> Person | None:
+        """The member whom it first mentions, or else replies to."""
+        replied_to = self.parent.author if self.parent and self.parent.by_member else None
+        if not self.mentions:
+            return replied_to
+        mentioned = [mention.member for mention in self.mentions if mention.member]
+        identified = next((member for member in mentioned if member.identified), None)
+        # An @handle that has not been seen may well be that of the member replied to.
+        return identified or replied_to or next(iter(mentioned), None)

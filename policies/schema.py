@@ -243,8 +243,8 @@ class Policy(Table):
     def blocked_in(self, text: str) -> tuple[str, ...]:
         return self._blocked_list.find(text) if self.blocked_words else ()
 
-    def mask(self, text: str) -> str:
-        """Return what the classifier should see of a text."""
-        if self.allowed_texts and normalise(text) in self._allowed_texts:
-            return ""
+    def allows_text(self, text: str) -> bool:
+        return bool(self.allowed_texts) and normalise(text) in self._allowed_texts
+
+    def without_allowed_words(self, text: str) -> str:
         return self._allowed_list.mask(text) if self.allowed_words else text

@@ -4,21 +4,21 @@ from dataclasses import dataclass
 
 from bot.config import Config
 from bot.domain.groups import Group
+from bot.judging.judge import Judge
 from bot.platforms.admin_cache import AdminCache
 from bot.platforms.base import Platform
 from bot.store.database import Database
 from bot.store.group_cache import GroupCache
-from classifiers.classifier import Classifier
 
 
 @dataclass(frozen=True, slots=True)
 class PlatformContext:
-    """One for each platform. Only the platform and its admins differ between them."""
+    """One for each platform. The settings, the database and the groups are shared."""
 
     config: Config
     database: Database
     groups: GroupCache
-    classifier: Classifier
+    judge: Judge
     platform: Platform
     admins: AdminCache
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from bot.casework.consequences import apply, follow_up
 from bot.domain.cases import OVERTURNED, Case, Evidence, Origin, Status
 from bot.domain.groups import Group
-from bot.judging.judge import Suspect
+from bot.judging.judge import Judge, ScreenedMessage
 from bot.store.cases import Counters
 from bot.store.database import Database, Transaction
 from bot.store.ledger_cache import LedgerCache
@@ -37,14 +37,15 @@ def new_case(
 class CaseRecorder:
     """Decides a batch, and stores its cases and the tasks they owe in one transaction."""
 
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, judge: Judge) -> None:
         self._database = database
+        self._judge = judge
         self._ledgers = LedgerCache()
 
-    async def record(self, suspects: Sequence[tuple[Group, Suspect]]) -> list[Decision]:
+    async def record(self, suspects: Sequence[tuple[Group, ScreenedMessage]]) -> list[Decision]:
         """Return the decisions that are new: none for a message delivered again."""
         recording = await self._database.insist(
-            lambda transaction: _Recording(transaction, self._ledgers).record(suspects)
+            lambda transaction: _Recording(transaction, self._judge, self._ledgers).record(suspects)
         )
         for (group_id, live), (group, ledger) in recording.ledgers.items():
             self._ledgers.keep(group, recording.counters[group_id].revision, ledger, live=live)
@@ -54,7 +55,8 @@ class CaseRecorder:
 class _Recording:
     """Records a batch's cases in one transaction, which may be retried."""
 
-    def __init__(self, transaction: Transaction, cache: LedgerCache) -> None:
+    def __init__(self, transaction: Transaction, judge: Judge, cache: LedgerCache) -> None:
+        self._judge = judge
         self._transaction = transaction
         self._cache = cache
         self._now = time.time()
@@ -63,13 +65,13 @@ class _Recording:
         self.ledgers: dict[tuple[int, bool], tuple[Group, Ledger]] = {}
         self.decided: list[tuple[Case, Decision]] = []
 
-    async def record(self, suspects: Sequence[tuple[Group, Suspect]]) -> "_Recording":
+    async def record(self, suspects: Sequence[tuple[Group, ScreenedMessage]]) -> "_Recording":
         cases = self._transaction.cases
         self.counters = await cases.counters({group.id for group, _ in suspects})
         stored = await cases.by_key({suspect.message.key for _, suspect in suspects})
         self._cases = dict(stored)
         for group, suspect in suspects:
-            await self._judge(group, suspect)
+            await self._record_one(group, suspect)
         if self.decided:
             changed = {(case.group, case.offence.key): case for case, _ in self.decided}
             await cases.advance(self.counters)
@@ -78,7 +80,7 @@ class _Recording:
             await follow_up(self._transaction, self.decided, self._now, automatic=True)
         return self
 
-    async def _judge(self, group: Group, suspect: Suspect) -> None:
+    async def _record_one(self, group: Group, suspect: ScreenedMessage) -> None:
         message = suspect.message
         live = group.enforces_at(message.time)
         case = self._cases.get((group.id, message.key))
@@ -88,7 +90,9 @@ class _Recording:
         if case:
             # What it drew while watched was never done, so it counts for nothing here.
             ledger.remember(case.offence if case.live == live else replace(case.offence, void=True))
-        decision = suspect.judge(ledger)
+        afresh = case is not None and live and _is_new_offence(suspect, case)
+        verdict = self._judge.decide(suspect, ledger, afresh=afresh)
+        decision = verdict.decision
         if decision.offence is None:
             return
         if case is None:
@@ -96,8 +100,9 @@ class _Recording:
             case = new_case(group, number, message, decision.offence, Origin.POLICY, self._now)
         elif case.status in OVERTURNED:
             case = replace(case, status=Status.NOTED, handled_by="")
-        terms = (*(term.text for term in suspect.assessment.terms), *decision.blocked)
-        evidence = replace(Evidence.of(message, terms), plea=case.evidence.plea)
+        evidence = replace(
+            Evidence.of(message, verdict.words, verdict.terms), plea=case.evidence.plea
+        )
         case = apply(replace(case, live=live, evidence=evidence), decision, self._now)
         self._cases[group.id, message.key] = case
         self.decided.append((case, decision))
@@ -108,3 +113,16 @@ class _Recording:
             ledger = await self._cache.take(self._transaction, group, revision, moment, live=live)
             self.ledgers[group.id, live] = (group, ledger)
         return self.ledgers[group.id, live][1]
+
+
+def _is_new_offence(edit: ScreenedMessage, case: Case) -> bool:
+    """Say whether a message that went unpunished has been edited into other abuse.
+
+    It need not be worse than before, or a member could keep one such message to insult with.
+    """
+    if edit.message.original:
+        return False
+    if case.status in OVERTURNED:
+        # A moderator has let its terms pass, so rewording the rest must not undo that.
+        return not set(edit.terms) <= set(case.evidence.terms)
+    return not case.live and edit.words != case.evidence.text

@@ -30,7 +30,7 @@ async def order(
     number = await transaction.cases.next_number(group.id)
     offence = Offence(key=f"order:{about.key}:{now}", author=about.author.id, time=now)
     case = new_case(group, number, about, offence, Origin.MODERATOR, now)
-    case = replace(case, handled_by=by, evidence=Evidence.of(about, note=note))
+    case = replace(case, handled_by=by, evidence=Evidence.of(about, about.text, note=note))
     await transaction.cases.add([case])
     return await sentence(transaction, group, case, response)
 

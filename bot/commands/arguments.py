@@ -72,7 +72,7 @@ def subject_of(call: Call) -> Message | None:
 async def member_in(call: Call, text: str) -> tuple[Person, str]:
     """Find whom a command is about: by mention, reply or id. Return the rest of the text too."""
     person = call.request.person
-    if person and person.id.startswith("@"):  # a handle that the platform cannot resolve
+    if person and not person.identified:  # a handle that the platform cannot resolve
         handle = person.handle
         case = await call.read(lambda store: store.cases.member_by_handle(call.group.id, handle))
         if case is None:

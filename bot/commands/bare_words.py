@@ -13,11 +13,11 @@ _ORDER = re.compile(
 )
 
 
-def order_in(message: Message) -> Request | None:
+def order_in(message: Message, words: str) -> Request | None:
     """Read a message as an order only if it is nothing else: حظر التجول bans nobody."""
     if message.target is None or message.forwarded or not message.original:
         return None
-    order = _ORDER.fullmatch(message.text.strip())
+    order = _ORDER.fullmatch(words.strip())
     if order is None:
         return None
     length = order[0].removeprefix("كتم") if order["mute"] else ""

@@ -7,15 +7,16 @@ from dataclasses import dataclass
 from typing import TypeVar
 
 from bot.casework.context import PlatformContext
+from bot.casework.parents import with_deleted_parents
 from bot.domain.groups import Group
 from bot.domain.requests import Request
+from bot.judging.verdict import Verdict
 from bot.platforms.base import Right
 from bot.store.database import Transaction
 from bot.text.catalogues import Catalogue, load_catalogue
 from bot.text.posts import Post, Span, Text, say
 from bot.views import notices
-from classifiers.assessment import Assessment
-from policies.message import Person
+from policies.message import Message, Person
 
 Result = TypeVar("Result")
 
@@ -92,10 +93,12 @@ class Call:
         if right not in self.rights:
             raise ObjectionError("refuse.right", right=notices.rights(self.group, {right}))
 
-    async def assess(self, text: str) -> Assessment:
-        """Classify a text off the event loop, less the group's allowed words."""
-        masked = self.group.policy.mask(text)
-        return (await asyncio.to_thread(self.context.classifier.assess, [masked]))[0]
+    async def verdict_on(self, message: Message) -> Verdict:
+        """Judge a message as a member's first, under the group's policy."""
+        messages = await with_deleted_parents(self.context.database, [message])
+        judge = self.context.judge
+        (verdict,) = await asyncio.to_thread(judge.judge_alone, messages, self.group.policy)
+        return verdict
 
     async def read(self, query: Callable[[Transaction], Awaitable[Result]]) -> Result:
         return await self.context.database.insist(query)

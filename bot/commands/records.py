@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from dataclasses import replace
 
 from bot.casework.lookups import load_case_file, load_queue
 from bot.commands.arguments import member_in, numbered_case, subject_of
@@ -10,11 +11,9 @@ from bot.domain.cases import Status
 from bot.store.database import Transaction
 from bot.store.tallies import Measure
 from bot.text.posts import Post, Text, lines, name_of, say, spoiler
-from bot.views import cards, labels, queues
+from bot.views import cards, labels, queues, verdicts
 from policies.durations import DAY
-from policies.engine import decide
-from policies.history import History
-from policies.message import Message, Person
+from policies.message import Message
 
 STATS_DAYS = 30
 _TOP = 5
@@ -64,32 +63,11 @@ async def cases(call: Call) -> Answer:
 
 async def check(call: Call) -> Answer:
     """Say what a text would draw as a member's first message, and why."""
-    catalogue, policy, subject = call.catalogue, call.group.policy, subject_of(call)
-    text = call.argument or (subject.text if subject else "")
-    if not text:
+    message = Message.of_text(call.argument) if call.argument else subject_of(call)
+    if message is None or not message.text:
         raise ObjectionError("check.usage")
-    assessment = await call.assess(text)
-    message = Message(call.group.chat, "", "", Person(""), call.request.time, text)
-    decision = decide(message, assessment, policy, History())
-    verdict = "sure" if assessment.sure else "unsure" if assessment.abusive else "harmless"
-    rows = [say(catalogue, f"check.{verdict}", probability=f"{assessment.probability:.0%}")]
-    if assessment.abusive:
-        severity = labels.severity(catalogue, decision.severity.score)
-        categories = labels.named(catalogue, "category", assessment.categories)
-        rows.append(say(catalogue, "card.category", category=categories))
-        rows.append(say(catalogue, "check.severity", severity=severity))
-    if terms := [*(term.text for term in assessment.terms), *decision.blocked]:
-        rows.append(say(catalogue, "check.terms", terms=spoiler(catalogue.listing(terms), 200)))
-    if decision.rule:
-        rows.append(
-            say(catalogue, "card.reason", reason=labels.rule_name(catalogue, decision.rule))
-        )
-    response = labels.response(
-        catalogue, decision.actions, decision.mute_seconds, strike=decision.strike
-    )
-    return Answer(
-        Post(lines(*rows, say(catalogue, "card.response", response=response))), private=True
-    )
+    verdict = await call.verdict_on(replace(message, exempt=False))
+    return Answer(verdicts.explanation(call.catalogue, verdict), private=True)
 
 
 async def stats(call: Call) -> Answer:

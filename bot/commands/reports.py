@@ -7,10 +7,9 @@ from bot.casework.consequences import towards_moderators
 from bot.casework.recorder import new_case
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.domain.cases import Case, Evidence, Origin, Status
+from bot.judging.verdict import Verdict
 from bot.platforms.base import Right
 from bot.store.database import Transaction
-from classifiers.assessment import Assessment
-from classifiers.severity import score_severity
 from policies.decision import Offence
 from policies.durations import HOUR
 from policies.message import Message
@@ -40,10 +39,10 @@ async def _file(call: Call) -> str:
     call.found = group
     if message.author.id == reporter:
         raise ObjectionError("reporting.own")
-    assessment = await call.assess(message.text)
+    verdict = await call.verdict_on(message)
 
     async with call.effect() as store:
-        case = await _case_for(call, store, message, assessment, now)
+        case = await _case_for(call, store, message, verdict, now)
         await store.reports.add(group.id, case.number, reporter, now)
         if not case.reviewable:
             return "reporting.already_reviewed"
@@ -55,7 +54,7 @@ async def _file(call: Call) -> str:
 
 
 async def _case_for(
-    call: Call, store: Transaction, message: Message, assessment: Assessment, now: float
+    call: Call, store: Transaction, message: Message, verdict: Verdict, now: float
 ) -> Case:
     group = call.group
     if case := (await store.cases.by_key([message.key])).get((group.id, message.key)):
@@ -65,12 +64,12 @@ async def _case_for(
         key=message.key,
         author=message.author.id,
         time=message.time,
-        categories=assessment.categories,
-        sure=assessment.sure,
-        severity=score_severity(assessment, group.policy.category_weights).score,
+        categories=verdict.assessment.categories,
+        sure=verdict.assessment.sure,
+        severity=verdict.decision.severity.score,
     )
     number = await store.cases.next_number(group.id)
     case = new_case(group, number, message, offence, Origin.REPORT, now)
-    case = replace(case, evidence=Evidence.of(message))
+    case = replace(case, evidence=Evidence.of(message, verdict.words, verdict.terms))
     await store.cases.add([case])
     return case

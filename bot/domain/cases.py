@@ -52,8 +52,10 @@ class Evidence:
     plea: str = ""  # the member's, on appeal
 
     @classmethod
-    def of(cls, message: Message, terms: tuple[str, ...] = (), note: str = "") -> "Evidence":
-        texts = (message.text, message.author.name, message.target.name if message.target else "")
+    def of(
+        cls, message: Message, words: str, terms: tuple[str, ...] = (), note: str = ""
+    ) -> "Evidence":
+        texts = (words, message.author.name, message.target.name if message.target else "")
         # Half a surrogate pair cannot be stored, and must not be a way to avoid a case.
         text, author, target = (each.encode(errors="replace").decode() for each in texts)
         return cls(text, author, target, terms, note)

@@ -3,13 +3,17 @@
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from bot.judging.judge import Suspect
 from classifiers.assessment import Assessment
 from policies.decision import Action, Decision
 from policies.engine import NOTHING
-from policies.history import Ledger
-from policies.message import Message, Person
-from policies.schema import Policy
+
+
+class Certainty(StrEnum):
+    """How sure the judge is that a text is abusive."""
+
+    HARMLESS = "harmless"
+    UNSURE = "unsure"
+    SURE = "sure"
 
 
 class Treatment(StrEnum):
@@ -32,10 +36,18 @@ _TREATMENTS = {
 
 
 class Verdict(NamedTuple):
-    """An assessment, and the decision that followed from it."""
+    """What was judged, what was found in it, and what the policy decided."""
 
-    assessment: Assessment
+    words: str  # the author's own
+    assessment: Assessment  # after the policy's allowed words and `sure_at`
+    terms: tuple[str, ...] = ()  # from the lexicon and from the policy's blocked words
     decision: Decision = NOTHING
+
+    @property
+    def certainty(self) -> Certainty:
+        if not self.assessment.abusive:
+            return Certainty.HARMLESS
+        return Certainty.SURE if self.assessment.sure else Certainty.UNSURE
 
     @property
     def treatment(self) -> Treatment | None:
@@ -58,7 +70,7 @@ class Verdict(NamedTuple):
         ]
 
     def as_json(self, text: str) -> dict[str, Any]:
-        assessment, decision = self
+        assessment, decision = self.assessment, self.decision
         return {
             "text": text,
             "abusive": assessment.abusive,
@@ -71,11 +83,3 @@ class Verdict(NamedTuple):
             "rule": decision.rule,
             "blocked_words": decision.blocked,
         }
-
-
-def judge_alone(text: str, assessment: Assessment, policy: Policy) -> Verdict:
-    """Judge a text as a member's first message."""
-    if not (assessment.abusive or policy.blocked_in(text)):
-        return Verdict(assessment)
-    message = Message(chat="", channel="", id="", author=Person(""), time=0.0, text=text)
-    return Verdict(assessment, Suspect(message, assessment, policy).judge(Ledger()))

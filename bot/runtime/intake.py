@@ -9,12 +9,13 @@ from concurrent.futures import ThreadPoolExecutor
 
 from bot.casework import membership
 from bot.casework.context import PlatformContext
+from bot.casework.parents import with_deleted_parents
 from bot.casework.recorder import CaseRecorder
 from bot.commands.bare_words import order_in
 from bot.commands.queue import CommandQueue
 from bot.domain.groups import Group
 from bot.domain.requests import Request
-from bot.judging.judge import Screen
+from bot.judging.judge import ScreenedMessage
 from bot.platforms.events import AdminsChanged, Event, Joined, Left, Migrated
 from policies.message import Message
 
@@ -35,8 +36,7 @@ class LiveIntake:
     def __init__(self, context: PlatformContext, commands: CommandQueue) -> None:
         self._context = context
         self._commands = commands
-        self._screen = Screen(context.classifier)
-        self._recorder = CaseRecorder(context.database)
+        self._recorder = CaseRecorder(context.database, context.judge)
         self._turn = asyncio.Lock()
         self._behind_until = 0.0
         self.counts: Counter[str] = Counter()  # of messages, faults and each action
@@ -113,33 +113,36 @@ class LiveIntake:
 
     async def _moderate(self, messages: Sequence[Message]) -> list[Request]:
         """Judge messages, and return the orders among them."""
+        judge = self._context.judge
         groups: dict[str, Group] = {}
         batch, orders = [], []
-        for message in messages:
+        for message in await with_deleted_parents(self._context.database, messages):
             group = groups.get(message.chat) or await self._group_of(message)
             if group is None:
                 continue
             groups[message.chat] = group
             if self._is_moderated(message, group):
                 batch.append((message, group.policy))
-            if group.settings.bare_words and (order := order_in(message)):
+            if group.settings.bare_words and (order := order_in(message, judge.own_words(message))):
                 orders.append(order)
         self.counts["messages"] += len(batch)
         off_loop = asyncio.get_running_loop().run_in_executor
-        suspects = await off_loop(_SCREENER, self._screen.suspects, batch) if batch else []
+        screened = await off_loop(_SCREENER, judge.screen, batch) if batch else []
+        await self._record([(groups[each.message.chat], each) for each in screened if each.suspect])
+        return orders
 
+    async def _record(self, suspects: Sequence[tuple[Group, ScreenedMessage]]) -> None:
+        """Open cases for the suspects that do not turn out to be admins' messages."""
         admins = self._context.admins
-        accused = [(groups[suspect.message.chat], suspect) for suspect in suspects]
-        await admins.glance(group for group, _ in accused)
-        accused = [
+        await admins.glance(group for group, _ in suspects)
+        by_members = [
             (group, suspect)
-            for group, suspect in accused
+            for group, suspect in suspects
             if not admins.knows_as_admin(group, suspect.message.author.id)
         ]
-        if accused:
-            decisions = await self._recorder.record(accused)
+        if by_members:
+            decisions = await self._recorder.record(by_members)
             self.counts.update(action for decision in decisions for action in decision.actions)
-        return orders
 
     async def _group_of(self, message: Message) -> Group | None:
         context = self._context

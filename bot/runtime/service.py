@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 from bot.casework.context import PlatformContext
 from bot.config import NO_TOKEN, Config
+from bot.judging.judge import Judge
 from bot.logs import start_logging
 from bot.loops import halt, repeat
 from bot.platforms.admin_cache import AdminCache
@@ -101,7 +102,7 @@ async def running(config: Config, classifier: Classifier | None = None) -> Async
         runners = [
             PlatformRunner(
                 PlatformContext(
-                    config, database, groups, classifier, platform, AdminCache(platform)
+                    config, database, groups, Judge(classifier), platform, AdminCache(platform)
                 )
             )
             for platform in platforms

@@ -21,7 +21,7 @@ from policies.schema import Policy, Preset
 
 
 class ResultSink(Protocol):
-    """Something that keeps what it needs of each finding."""
+    """Something that keeps what it needs of each flagged message."""
 
     def add(self, flagged: FlaggedMessage) -> None: ...
 
@@ -58,13 +58,13 @@ class Simulation:
         aliases: Aliases | None = None,
     ) -> None:
         self.entry_filter = entry_filter
-        self.replay = Replayer(classifier, [each.policy for each in candidates])
+        self.replayer = Replayer(classifier, [each.policy for each in candidates])
         self.tally = Tally([each.name for each in candidates])
         self.log = IncidentLog(candidates[0].policy.patterns)
         self.excerpt = Excerpt()
         scored = {each.name: each.policy for each in candidates}
         scored |= {preset.value: load_policy(preset) for preset in Preset}
-        self.accuracy = Accuracy(classifier, scored)
+        self.accuracy = Accuracy(self.replayer.judge, classifier.thresholds, scored)
         self.tuning: Tuning | None = None
         self._aliases = aliases
 
@@ -82,11 +82,11 @@ class Simulation:
     ) -> None:
         sinks = [self.tally, self.log, self.excerpt, *sinks]
         for batch in self.entry_filter.batches(export):
-            for found in self.replay.judge(batch):
+            for found in self.replayer.replay(batch):
                 flagged = self._aliases.apply(found) if self._aliases else found
                 for sink in sinks:
                     sink.add(flagged)
-            self.accuracy.add(admitted.entry for admitted in batch)
+            self.accuracy.add(batch)
             on_progress(export.progress)
 
     def summary(self) -> dict[str, Any]:
@@ -96,7 +96,7 @@ class Simulation:
             "messages": self.entry_filter.messages,
             "skipped": self.entry_filter.skipped,
             "judged_alone": self.entry_filter.alone,
-            "unsent": self.replay.unsent,
+            "unsent": self.replayer.unsent,
             "policy": main,
         }
         if others:

@@ -6,6 +6,8 @@ import time
 
 import pytest
 
+from tests.bot.simulation import formats
+from tests.bot.simulation.formats import Line
 from tests.bot.stage import HARMLESS, HATE, INSULT, MILD, THREAT, UNSURE
 
 
@@ -51,3 +53,61 @@ async def test_a_chat_with_strikes_and_patterns_draws_the_same(
     seen = {name for each in predicted for name in (*each["actions"], *each["patterns"])}
     assert seen >= {"warn", "escalate", "pile_on", "flood"}
     assert "mute" in seen or preset == "friends"
+
+
+RUDE_NAME = "ابو حمار"
+OBJECTION = "عيب عليك"
+# Each line, and whether it is deleted.
+QUOTES_AND_MENTIONS = [
+    (Line(0, RUDE_NAME, HARMLESS), False),
+    (Line(60, "ليلى", "شكرا", mention=RUDE_NAME), False),
+    (Line(120, "فادي", INSULT, mention="ليلى"), True),
+    (Line(180, "ليلى", f"> {INSULT}\n{OBJECTION}", reply_to=3), False),
+    (Line(240, "هدى", f"> {INSULT}\n{OBJECTION}"), False),
+    (Line(300, "ماجد", f"> {THREAT}\n{OBJECTION}", reply_to=1), True),
+    (Line(360, "فادي", f"> {INSULT}\n{OBJECTION}", reply_to=3), True),
+    (Line(420, "وليد", INSULT, mention=RUDE_NAME), True),
+    (Line(480, "فهد", f"> {INSULT}"), True),
+    *((Line(540 + second, "عروض", "/help اشترك"), second >= 5) for second in range(7)),
+]
+TABLES = [
+    formats.plain_csv,
+    formats.arabic_excel_csv,
+    formats.unicode_text,
+    formats.json_lines,
+    formats.xlsx,
+]
+EXPORTS = {
+    "telegram": [formats.telegram_json, formats.telegram_account, formats.telegram_html, *TABLES],
+    "discord": [formats.discord_json, formats.discord_csv, *TABLES],
+}
+
+
+async def test_quotes_and_mentions_draw_the_same_in_every_export_format(
+    bot, server, group, rifq, fake_model, tmp_path
+):
+    lines, deleted = zip(*QUOTES_AND_MENTIONS, strict=True)
+    members = {name: server.join(group, name) for name in {line.author for line in lines}}
+    posted, seconds = [], 0
+    for line in lines:
+        bot.clock.advance(line.seconds - seconds)
+        seconds = line.seconds
+        parent = posted[line.reply_to - 1] if line.reply_to else None
+        details = {"reply_to": parent, "mention": members.get(line.mention)}
+        posted.append(await bot.sees(group, members[line.author], line.text, **details))
+    assert tuple(message.deleted for message in posted) == deleted
+
+    numbers = {message.id: str(number) for number, message in enumerate(posted, 1)}
+    live = {
+        numbers[case.message_id]: (list(case.offence.actions), case.offence.strike, case.rule)
+        for case in await bot.cases(group)
+    }
+    for write in EXPORTS[server.platform]:
+        folder = tmp_path / write.__name__
+        folder.mkdir()
+        decisions = json.loads(rifq("simulate", write(folder, lines), "--json").out)["decisions"]
+        simulated = {
+            each["message_id"]: (each["actions"], each["strike"], each["rule"])
+            for each in decisions
+        }
+        assert simulated == live, write.__name__

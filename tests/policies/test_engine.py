@@ -4,14 +4,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.judging.judge import Suspect
+from bot.judging.judge import Judge
 from classifiers.assessment import Assessment
 from classifiers.taxonomy import DANGEROUS, Category
 from policies.durations import DAY, HOUR, MINUTE
 from policies.history import Ledger
 from policies.loading import build_policy
-from policies.message import Message, Person
-from policies.repeats import RepeatCounter
+from policies.message import Message, Parent, Person
 from policies.schema import Preset
 
 
@@ -29,17 +28,21 @@ class Scene:
 
     def __init__(self, **document):
         self.policy = build_policy(document)
-        self.ledger, self.repeats, self.now = Ledger(), RepeatCounter(), 0
+        self.ledger, self.judge, self.now = Ledger(), Judge(self), 0
         self.ids = itertools.count()
 
     def say(self, author, assessment, at=None, *, after=MINUTE, text=None, edit_of=None):
         self.now += after
         id_ = str(next(self.ids) if edit_of is None else edit_of)
-        message = Message(
-            "chat", "chat", id_, Person(author), self.now, text or id_, at and Person(at)
-        )
-        repeats = self.repeats.count(message, self.policy.patterns.flood)
-        return Suspect(message, assessment, self.policy, repeats).judge(self.ledger)
+        parent = at and Parent("", Person(at))
+        message = Message("chat", "chat", id_, Person(author), self.now, text or id_, parent=parent)
+        self.assessment = assessment
+        (screened,) = self.judge.screen([(message, self.policy)])
+        return self.judge.decide(screened, self.ledger).decision
+
+    def assess(self, texts):
+        """Stand in for the classifier."""
+        return [self.assessment]
 
 
 @pytest.mark.parametrize(

@@ -12,7 +12,7 @@ import discord
 from cachetools import LRUCache
 
 from bot.platforms.discord.permissions import MODERATOR
-from policies.message import Message, Person
+from policies.message import MemberMention, Message, Parent, Passage, Person
 
 Payload = dict[str, Any]
 
@@ -20,10 +20,8 @@ WRITTEN_TYPES = (discord.MessageType.default.value, discord.MessageType.reply.va
 FROM_FOLLOWED_CHANNEL = discord.MessageFlags.is_crossposted.flag
 MODERATORS_KEPT = 20
 
-_USER_MENTION = re.compile(r"<@!?(\d+)>")
-_REFERENCE = re.compile(r"<(?:@[!&]?|#)\d+>")
+_REFERENCE = re.compile(r"<(?:@!?(?P<user>\d+)|(?:@&|#)\d+)>")
 _CUSTOM_EMOJI = re.compile(r"<a?(:\w{2,32}:)\d+>")
-_QUOTED_LINE = re.compile(r"^>(?:>>)? (.*)$", re.MULTILINE)
 
 
 def person_of(user: Payload, member: Payload | None = None) -> Person:
@@ -62,7 +60,9 @@ class Reader:
             author=author,
             time=datetime.fromisoformat(edited or data["timestamp"]).timestamp(),
             text=text,
-            target=_target(data),
+            mentions=_mentions(data, text),
+            parent=_parent(data),
+            attachments=tuple(file["filename"] for file in data.get("attachments") or ()),
             scopes=_scopes(data["channel_id"], channel, roles),
             exempt=self.moderates(guild, author.id, roles)
             or bool(data.get("flags", 0) & FROM_FOLLOWED_CHANNEL),
@@ -84,41 +84,42 @@ class Reader:
 
 
 def _text(data: Payload) -> str:
+    """Gather all that is written. Of the references in it, only mentions of members stay."""
     text: str = data["content"]
-    if "> " in text and "referenced_message" in data:
-        text = _without_quotes(text, data["referenced_message"])
     if poll := data.get("poll"):
         parts = (poll["question"], *(answer["poll_media"] for answer in poll["answers"]))
         text = "\n".join((text, *(part.get("text") or "" for part in parts)))
     for snapshot in data.get("message_snapshots") or ():
         text += "\n" + snapshot["message"].get("content", "")
     if "<" in text:
-        text = _CUSTOM_EMOJI.sub(r"\1", _REFERENCE.sub(" ", text))
+        members = _mentioned_members(data)
+        text = _REFERENCE.sub(lambda found: found[0] if found["user"] in members else " ", text)
+        text = _CUSTOM_EMOJI.sub(r"\1", text)
     return text.strip()
 
 
-def _without_quotes(text: str, replied: Payload | None) -> str:
-    """Drop the lines that a reply quotes. Anyone can type `>`, so they must be in the original.
-
-    An original that is gone, as an insult soon is, cannot be checked: a reply that adds words of
-    its own gets the benefit of the doubt.
-    """
-    if replied is None:
-        return _QUOTED_LINE.sub("", text).strip() or text
-    original = replied["content"]
-    return _QUOTED_LINE.sub(lambda line: "" if line[1].strip() in original else line[0], text)
+def _mentioned_members(data: Payload) -> dict[str, Payload]:
+    """The list is in no order, and also holds whomever a reply pings."""
+    return {user["id"]: user for user in data.get("mentions") or () if not user.get("bot")}
 
 
-def _target(data: Payload) -> Person | None:
-    if mentions := data.get("mentions"):
-        # The list is in no order, and also holds whomever a reply pings.
-        people = {user["id"]: user for user in mentions if not user.get("bot")}
-        for id_ in _USER_MENTION.findall(data["content"]):
-            if id_ in people:
-                return person_of(people[id_], people[id_].get("member"))
-    replied = data.get("referenced_message")
-    if replied and not replied["author"].get("bot") and replied["type"] in WRITTEN_TYPES:
-        return person_of(replied["author"])
+def _mentions(data: Payload, text: str) -> tuple[MemberMention, ...]:
+    if "<@" not in text:
+        return ()
+    members = _mentioned_members(data)
+    return tuple(
+        MemberMention(Passage(*found.span()), person_of(user, user.get("member")))
+        for found in _REFERENCE.finditer(text)
+        if (user := members.get(found["user"]))
+    )
+
+
+def _parent(data: Payload) -> Parent | None:
+    if parent := data.get("referenced_message"):
+        by_member = parent["type"] in WRITTEN_TYPES and not parent["author"].get("bot")
+        return Parent(parent["id"], person_of(parent["author"]), _text(parent), by_member=by_member)
+    if data["type"] == discord.MessageType.reply.value and "message_reference" in data:
+        return Parent(data["message_reference"]["message_id"])
     return None
 
 

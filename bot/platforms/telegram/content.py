@@ -1,12 +1,16 @@
 """Reading a raw Telegram message: who wrote it, at whom, and where its words are."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
-from policies.message import Person
+from policies.message import Passage, Person
 
 Raw = dict[str, Any]
 
+QUOTES = ("blockquote", "expandable_blockquote")
+_NAMED_FILES = ("document", "audio", "video")
+_REPORT = re.compile(r"/report(?:\s|$)", re.IGNORECASE)
 _RICH_TEXT_KEYS = ("text", "caption", "title", "summary", "credit", "expression")
 
 
@@ -49,18 +53,29 @@ def replied_to(message: Raw) -> Raw | None:
     return parent
 
 
-def mentions(message: Raw) -> Iterator[tuple[Raw | None, str]]:
-    """Yield each mention's user, where Telegram gives one, and its text."""
-    for entity in message.get("entities") or message.get("caption_entities") or ():
+def mentions(message: Raw) -> Iterator[tuple[Raw | None, Passage]]:
+    """Yield each mention's user, where Telegram gives one, and its place in `words`."""
+    for entity in _entities(message):
         if entity["type"] in ("mention", "text_mention"):
-            # Offsets count UTF-16 units.
-            units = (message.get("text") or message["caption"]).encode("utf-16-le", "replace")
-            start, end = 2 * entity["offset"], 2 * (entity["offset"] + entity["length"])
-            yield entity.get("user"), units[start:end].decode("utf-16-le", "replace")
+            yield entity.get("user"), _passage(message, entity)
+
+
+def quotes(message: Raw) -> tuple[Passage, ...]:
+    return tuple(_passage(message, each) for each in _entities(message) if each["type"] in QUOTES)
+
+
+def attachments(message: Raw) -> tuple[str, ...]:
+    files = filter(None, map(message.get, _NAMED_FILES))
+    return tuple(file["file_name"] for file in files if "file_name" in file)
+
+
+def is_report(text: str) -> bool:
+    """Say whether a text is a /report that names no bot. What follows it is the reported words."""
+    return bool(_REPORT.match(text))
 
 
 def words(message: Raw) -> str:
-    """Gather all that the sender wrote. What they quote in a reply is someone else's."""
+    """Gather all that is written in a message, starting with its text or caption."""
     parts = [message.get("text") or message.get("caption")]
     if poll := message.get("poll"):
         parts += [poll["question"], poll.get("description")]
@@ -71,9 +86,20 @@ def words(message: Raw) -> str:
         parts.append(_rich_text(rich, "\n"))
     if markup := message.get("reply_markup"):
         parts += [button["text"] for row in markup.get("inline_keyboard", ()) for button in row]
-    for entity in message.get("entities") or message.get("caption_entities") or ():
+    for entity in _entities(message):
         parts.append(entity.get("url"))
     return "\n".join(filter(None, parts))
+
+
+def _entities(message: Raw) -> list[Raw]:
+    return message.get("entities") or message.get("caption_entities") or []
+
+
+def _passage(message: Raw, entity: Raw) -> Passage:
+    """Telegram counts UTF-16 units, of which an emoji takes two."""
+    units = (message.get("text") or message["caption"]).encode("utf-16-le", "replace")
+    start, end = entity["offset"], entity["offset"] + entity["length"]
+    return Passage(*(len(units[: 2 * n].decode("utf-16-le", "replace")) for n in (start, end)))
 
 
 def _rich_text(node: Any, separator: str) -> str:

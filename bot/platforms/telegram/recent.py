@@ -42,8 +42,8 @@ class Recent:
 
     def by_handle(self, mention: str) -> Person:
         """Resolve an @handle. One that has not been seen stands for itself."""
-        handle = mention.removeprefix("@").lower()
-        return self._handles.get(handle) or Person(f"@{handle}", mention, handle)
+        unknown = Person.by_handle(mention)
+        return self._handles.get(unknown.handle, unknown)
 
     def _latest(self, matches: NDArray[np.bool_]) -> Sighting | None:
         rows = np.flatnonzero(matches)

@@ -14,7 +14,7 @@ from bot.platforms.events import AdminsChanged, Event, Joined, Left, Migrated
 from bot.platforms.telegram import content
 from bot.platforms.telegram.content import Raw
 from bot.platforms.telegram.recent import Recent
-from policies.message import Message, Person
+from policies.message import MemberMention, Message, Parent, Person
 
 log = logging.getLogger(__name__)
 
@@ -81,10 +81,9 @@ class Translator:
             yield message
             return
         yield request
-        # What a member types after a command is judged too. A report is deleted unread.
-        name, _, argument = request.line.partition(" ")
-        if name != "report":
-            yield replace(message, text=argument, original=False)
+        # A command that words follow is judged like any other message. A report is deleted unread.
+        if len(message.text.split()) > 1 and request.line.split()[0] != "report":
+            yield message
 
     def _in_private(self, raw: Raw) -> Request:
         """Anything sent in private is a command, a report, or a request for help."""
@@ -101,30 +100,39 @@ class Translator:
 
     def _message(self, raw: Raw, *, edited: bool = False) -> Message:
         chat = str(raw["chat"]["id"])
-        target = next((person for person, _ in self._mentioned(raw)), None)
-        if parent := content.replied_to(raw):
-            answered = content.author(parent)
-            self._recent.meet(answered)
-            # A handle that the bot has not seen may well be that of the member replied to.
-            target = answered if target is None or target.id[0] == "@" else target
+        text, parent = content.words(raw), self._parent(raw)
         return Message(
             chat=chat,
             channel=chat,
             id=str(raw["message_id"]),
             author=content.author(raw),
             time=float((edited and raw.get("edit_date")) or raw["date"]),
-            text=content.words(raw),
-            target=target,
+            text=text,
+            mentions=tuple(self._mentions(raw, text)),
+            quotes=content.quotes(raw),
+            parent=parent,
+            attachments=content.attachments(raw),
             topic=content.topic(raw),
             exempt=content.is_from_admins(raw),
             forwarded="forward_origin" in raw,
             original=not edited and "media_group_id" not in raw,
         )
 
-    def _mentioned(self, raw: Raw) -> Iterator[tuple[Person, str]]:
-        for user, text in content.mentions(raw):
-            if user or text[1:].lower() != self._handle:
-                yield content.person(user) if user else self._recent.by_handle(text), text
+    def _parent(self, raw: Raw) -> Parent | None:
+        parent = content.replied_to(raw)
+        if parent is None:
+            return None
+        author = content.author(parent)
+        self._recent.meet(author)
+        return Parent(
+            str(parent["message_id"]), author, content.words(parent), content.quotes(parent)
+        )
+
+    def _mentions(self, raw: Raw, text: str) -> Iterator[MemberMention]:
+        for user, passage in content.mentions(raw):
+            member = content.person(user) if user else self._recent.by_handle(text[slice(*passage)])
+            is_this_bot = member.handle == self._handle
+            yield MemberMention(passage, None if is_this_bot else member)
 
     def _command(self, raw: Raw) -> Request | None:
         found = _COMMAND.fullmatch(raw.get("text") or raw.get("caption") or "")
@@ -138,10 +146,10 @@ class Translator:
             return None
         argument, person = found["argument"] or "", None
         # A name further in is part of the reason, unless there is no reply to say whom.
-        for mentioned, text in self._mentioned(raw):
-            if argument.startswith(text) or content.replied_to(raw) is None:
-                argument, person = argument.replace(text, "", 1), mentioned
-            break
+        if mention := next((it for it in self._mentions(raw, found[0]) if it.member), None):
+            name = found[0][slice(*mention.passage)]
+            if argument.startswith(name) or content.replied_to(raw) is None:
+                argument, person = argument.replace(name, "", 1), mention.member
         parent = content.replied_to(raw)
         document = raw.get("document") or raw.get("reply_to_message", {}).get("document") or {}
         return replace(
@@ -164,6 +172,13 @@ def reported_message(forward: Raw, chat: int, message: int, author: int) -> Mess
         author=content.person(sender) if sender.get("id") == author else person,
         time=float(origin["date"]),
         text=content.words(forward),
+        mentions=tuple(
+            MemberMention(passage, content.person(user))
+            for user, passage in content.mentions(forward)
+            if user
+        ),
+        quotes=content.quotes(forward),
+        attachments=content.attachments(forward),
     )
 
 

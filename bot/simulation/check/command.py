@@ -11,14 +11,21 @@ from signal import SIG_IGN, SIGINT, signal
 
 import orjson
 
-from bot.judging.verdict import Verdict, judge_alone
+from bot.judging.judge import Judge
+from bot.judging.verdict import Certainty, Verdict
 from bot.simulation.check.message_lines import BATCH_SIZE, read_messages
 from bot.text.printable import printable
 from classifiers.classifier import Classifier
 from policies.loading import load_policy
+from policies.message import Message
 from policies.schema import Policy
 
 _WORKERS = min(4, os.cpu_count() or 1)
+_LABELS = {
+    Certainty.HARMLESS: "harmless",
+    Certainty.UNSURE: "abusive, but unsure",
+    Certainty.SURE: "abusive",
+}
 
 
 def run_check(
@@ -26,48 +33,44 @@ def run_check(
 ) -> Iterator[bytes]:
     """Yield what to print for each batch. From the first full one, other cores share the work."""
     _load.cache_clear()  # either may have changed on disk since the last call
-    judge = partial(_judge, model, policy, as_json)
+    check = partial(_check_batch, model, policy, as_json)
     batches = chain([texts], read_messages(file) if file else ())
     for batch in batches:
         if len(batch) < BATCH_SIZE or _WORKERS == 1:
-            yield judge(batch)
+            yield check(batch)
         else:
-            yield from _in_parallel(judge, chain([batch], batches))
+            yield from _in_parallel(check, chain([batch], batches))
 
 
 def _in_parallel(
-    judge: Callable[[list[str]], bytes], batches: Iterator[list[str]]
+    check: Callable[[list[str]], bytes], batches: Iterator[list[str]]
 ) -> Iterator[bytes]:
     """Keep the order, and read only a little ahead, which `Executor.map` would not."""
     with ProcessPoolExecutor(_WORKERS, initializer=signal, initargs=(SIGINT, SIG_IGN)) as workers:
-        started = deque(workers.submit(judge, batch) for batch in islice(batches, 2 * _WORKERS))
+        started = deque(workers.submit(check, batch) for batch in islice(batches, 2 * _WORKERS))
         while started:
             yield started.popleft().result()
-            started.extend(workers.submit(judge, batch) for batch in islice(batches, 1))
+            started.extend(workers.submit(check, batch) for batch in islice(batches, 1))
 
 
 @cache
-def _load(model: Path | None, policy: str) -> tuple[Policy, Classifier]:
+def _load(model: Path | None, policy: str) -> tuple[Policy, Judge]:
     """Load once in each process; a forked worker inherits its parent's."""
-    return load_policy(policy), Classifier.load(model)
+    return load_policy(policy), Judge(Classifier.load(model))
 
 
-def _judge(model: Path | None, source: str, as_json: bool, texts: list[str]) -> bytes:
-    policy, classifier = _load(model, source)
-    assessments = classifier.assess(list(map(policy.mask, texts)))
-    verdicts = (
-        (text, judge_alone(text, assessment, policy))
-        for text, assessment in zip(texts, assessments, strict=True)
-    )
+def _check_batch(model: Path | None, source: str, as_json: bool, texts: list[str]) -> bytes:
+    policy, judge = _load(model, source)
+    messages = list(map(Message.of_text, texts))
+    verdicts = zip(texts, judge.judge_alone(messages, policy), strict=True)
     if as_json:
         return b"".join([orjson.dumps(each.as_json(text)) + b"\n" for text, each in verdicts])
     return "".join([_explain(text, verdict) for text, verdict in verdicts]).encode()
 
 
 def _explain(text: str, verdict: Verdict) -> str:
-    assessment, decision = verdict
-    sure = decision.offence.sure if decision.offence else assessment.sure
-    label = ("abusive" if sure else "abusive, but unsure") if assessment.abusive else "harmless"
+    assessment, decision = verdict.assessment, verdict.decision
+    label = _LABELS[verdict.certainty]
     facts = {"verdict": f"{label} (probability of abuse {assessment.probability:.3f})"}
     if decision.offence or assessment.abusive:
         severity = decision.severity

@@ -1,10 +1,11 @@
 """DiscordChatExporter's JSON."""
 
+import re
 from datetime import datetime
 
 from bot.simulation.exports.entry import NOBODY, Chat, ExportEntry, Moment, Skip, person
 from bot.simulation.exports.json_stream import Json
-from policies.message import Person
+from policies.message import MemberMention, Passage, Person
 
 # Every deleted account has this id, so it names no one member.
 DELETED_USER = "456226577798135808"
@@ -21,19 +22,23 @@ def discord_chat(fields: Json) -> Chat:
 def discord_entry(chat: Chat, message: Json) -> ExportEntry:
     message_id = str(message.get("id", ""))
     if message["author"].get("isBot"):
-        return ExportEntry(chat, message_id, skip=Skip.BOT)
+        # Its text is kept, since a member may quote it.
+        return ExportEntry(chat, message_id, text=str(message.get("content") or ""), skip=Skip.BOT)
     if str(message.get("type", "Default")) not in _WRITTEN_BY_MEMBERS:
         return ExportEntry(chat, message_id, skip=Skip.SERVICE)
-    own_words = message.get("content") or ""
+    typed = message.get("content") or ""
     forward = message.get("forwardedMessage") or {}
     return ExportEntry(
         chat,
         message_id,
         _member(message["author"]),
         Moment.of(datetime.fromisoformat(message["timestamp"])),
-        "\n".join(filter(None, (own_words, forward.get("content")))),
+        "\n".join(filter(None, (typed, forward.get("content")))),
         reply_to="" if forward else str((message.get("reference") or {}).get("messageId") or ""),
-        mention=_first_mention(own_words, message.get("mentions") or []),
+        mentions=_mentions(typed, message.get("mentions") or []),
+        attachments=tuple(
+            str(file.get("fileName", "")) for file in message.get("attachments") or ()
+        ),
         forwarded=bool(forward),
     )
 
@@ -45,12 +50,22 @@ def _member(user: Json) -> Person:
     return person(str(user["id"]), str(user.get("nickname") or handle), handle.lower())
 
 
-def _first_mention(text: str, mentions: list[Json]) -> Person | None:
+def _mentions(text: str, users: list[Json]) -> tuple[MemberMention, ...]:
     """Go by the text: the list is in no order, and also holds whoever was replied to."""
-    found = [
-        (place, member)
-        for member in (_member(user) for user in mentions if not user.get("isBot"))
-        for spelling in (member.name, member.handle, member.id, f"!{member.id}")
-        if spelling and member.id and (place := text.find(f"@{spelling}")) >= 0
-    ]
-    return min(found, key=lambda each: each[0])[1] if found else None
+    if "@" not in text or not users:
+        return ()
+    members: dict[str, Person | None] = {}
+    for user in users:
+        member = _member(user)
+        names = (user.get("nickname"), user.get("name"), user["id"])
+        spellings = (
+            *(f"@{name}" for name in names if name),
+            f"<@{user['id']}>",
+            f"<@!{user['id']}>",
+        )
+        members |= dict.fromkeys(spellings, member if member.id and not user.get("isBot") else None)
+    longest_first = sorted(members, key=len, reverse=True)
+    return tuple(
+        MemberMention(Passage(*found.span()), members[found[0]])
+        for found in re.finditer("|".join(map(re.escape, longest_first)), text)
+    )

@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from policies.message import Person
+from policies.message import MemberMention, Passage, Person
 
 NOBODY = Person("")
 
@@ -20,7 +20,7 @@ person = lru_cache(maxsize=100_000)(Person)
 class Skip(StrEnum):
     """Why an entry is not judged."""
 
-    SERVICE = "service"
+    SERVICE = "service"  # a notice from the platform, or a /report
     EMPTY = "empty"
     ADMIN = "admin"
     BOT = "bot"
@@ -67,7 +67,9 @@ class ExportEntry:
     moment: Moment | None = None
     text: str = ""
     reply_to: str = ""
-    mention: Person | None = None  # the first, where the format marks mentions
+    mentions: tuple[MemberMention, ...] | None = None  # None if the format does not mark them
+    quotes: tuple[Passage, ...] = ()
+    attachments: tuple[str, ...] = ()
     channel: str = ""  # where `id` is unique
     forwarded: bool = False
     label: bool | None = None

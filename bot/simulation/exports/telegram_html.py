@@ -8,11 +8,11 @@ from typing import Any, TextIO
 
 from lxml import etree
 
+from bot.platforms.telegram import content
 from bot.simulation.exports.entry import NOBODY, Chat, ExportEntry, Moment, Skip, person
-from bot.simulation.exports.telegram_json import by_handle
 from classifiers.errors import InputError
 from classifiers.tables.files import MEGABYTE
-from policies.message import Person
+from policies.message import MemberMention, Passage, Person
 
 MAX_PAGE_BYTES = 32 * MEGABYTE
 
@@ -21,6 +21,7 @@ Element = Any
 _PAGE = re.compile(r"messages(\d*)\.html")
 _DATE = re.compile(r"(\d\d)\.(\d\d)\.(\d{4}) (\d\d:\d\d:\d\d)(?: UTC([+-]\d\d:\d\d))?")
 _REPLY = re.compile(r"#go_to_message(-?\d+)")
+_HANDLE = re.compile(r"@\w+", re.ASCII)
 _DELETED_ACCOUNT = "Deleted Account"
 
 
@@ -60,17 +61,15 @@ class PageReader:
                 yield ExportEntry(chat, message_id, skip=Skip.SERVICE)
 
     def _entry(self, chat: Chat, message_id: str, block: Element) -> ExportEntry:
-        entry = ExportEntry(chat, message_id)
-        texts = []
+        entry = ExportEntry(chat, message_id, mentions=())
         for part in block.iter("div"):
             kinds = part.get("class", "").split()
             if "forwarded" in kinds and "body" in kinds:
                 entry.forwarded = True
             elif "text" in kinds or "question" in kinds:
-                texts.append(_text(part))
-                entry.mention = entry.mention or _first_mention(part)
+                _add_text(entry, part)
             elif "answer" in kinds:
-                texts.append((part.text or "").strip().removeprefix("- "))
+                _add_line(entry, (part.text or "").strip().removeprefix("- "))
             elif entry.forwarded:
                 continue  # the names and dates inside a forward are its first author's
             elif "from_name" in kinds:
@@ -81,22 +80,51 @@ class PageReader:
             elif "reply_to" in kinds:
                 links = (_REPLY.search(link.get("href", "")) for link in part.iter("a"))
                 entry.reply_to = next((link[1] for link in links if link), "")
-        entry.text = "\n".join(texts)
+        if content.is_report(entry.text) and not entry.forwarded:
+            entry.skip = Skip.SERVICE
         entry.author = self._sender
         return entry
 
 
-def _text(part: Element) -> str:
-    """Return a text, and under it the address behind each link that does not show its own."""
-    for line_break in part.iter("br"):
-        line_break.text = "\n"
-    hidden = (
-        link.get("href")
-        for link in part.iter("a")
-        if link.get("href", "").startswith("http")
-        and "".join(link.itertext()).removeprefix("@") not in link.get("href")
-    )
-    return "\n".join(["".join(part.itertext()).strip(), *hidden])
+def _add_line(entry: ExportEntry, line: str) -> None:
+    entry.text += f"\n{line}" if entry.text else line
+
+
+def _add_text(entry: ExportEntry, part: Element) -> None:
+    """Add a text, and under it the address behind each link that does not show its own."""
+    text, marked = _flattened(part)
+    indent = len(text) - len(text.lstrip())
+    _add_line(entry, text.strip())
+    shift = len(entry.text) - len(text.strip()) - indent
+    mentions = list(entry.mentions or ())
+    for element, (start, end) in marked:
+        shown, address = text[start:end], element.get("href", "")
+        passage = Passage(max(start, indent) + shift, end + shift)
+        if element.tag == "blockquote":
+            entry.quotes += (passage,)
+        elif "ShowMentionName" in element.get("onclick", ""):
+            mentions.append(MemberMention(passage, person(shown, shown)))
+        elif address.startswith("http") and shown.removeprefix("@") not in address:
+            _add_line(entry, address)
+        elif _HANDLE.fullmatch(shown):
+            mentions.append(MemberMention(passage, Person.by_handle(shown)))
+    entry.mentions = tuple(mentions)
+
+
+def _flattened(part: Element) -> tuple[str, list[tuple[Element, Passage]]]:
+    """Return an element's text, and where each of its links and quotes is in that."""
+    text, starts, marked = "", [], []
+    for event, element in etree.iterwalk(part, events=("start", "end")):
+        if event == "start":
+            starts.append(len(text))
+            text += "\n" if element.tag == "br" else element.text or ""
+            continue
+        passage = Passage(starts.pop(), len(text))
+        if element.tag in ("a", "blockquote"):
+            marked.append((element, passage))
+        if element is not part:
+            text += element.tail or ""
+    return text, marked
 
 
 def _moment(part: Element) -> Moment:
@@ -108,13 +136,3 @@ def _moment(part: Element) -> Moment:
         raise InputError(
             f"line {part.sourceline}: {title[:40]!r} is not a date; export the chat again"
         ) from None
-
-
-def _first_mention(part: Element) -> Person | None:
-    for link in part.iter("a"):
-        name = link.text or ""
-        if "ShowMentionName" in link.get("onclick", ""):
-            return person(name, name)
-        if name.startswith("@"):
-            return by_handle(name)
-    return None

@@ -1,12 +1,13 @@
 """Telegram Desktop's `result.json`."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from typing import Any
 
 from bot.platforms.telegram import content
 from bot.simulation.exports.entry import NOBODY, Chat, ExportEntry, Moment, Skip, person
 from bot.simulation.exports.json_stream import Json
-from policies.message import Person
+from policies.message import MemberMention, Passage, Person
 
 _MORE_WORDS = ("poll", "rich_message", "inline_bot_buttons")
 
@@ -30,22 +31,21 @@ def telegram_entry(chat: Chat, message: Json) -> ExportEntry:
         author.id == f"channel{chat.id}" or "saved_from" in message
     ):  # an anonymous admin, or the linked channel, to which every comment replies
         return ExportEntry(chat, message_id, skip=Skip.ADMIN)
-    elsewhere = "reply_to_peer_id" in message
+    elsewhere, forwarded = "reply_to_peer_id" in message, "forwarded_from" in message
+    text, marked = _words(message, pieces), list(_marked(pieces))
     return ExportEntry(
         chat,
         message_id,
         author,
         _moment(message),
-        _words(message, pieces),
+        text,
         reply_to="" if elsewhere else str(message.get("reply_to_message_id") or ""),
-        mention=None if isinstance(pieces, str) else _first_mention(pieces),
-        forwarded="forwarded_from" in message,
+        mentions=tuple(_mentions(marked)),
+        quotes=tuple(passage for piece, passage in marked if piece.get("type") in content.QUOTES),
+        attachments=(str(message["file_name"]),) if "file_name" in message else (),
+        forwarded=forwarded,
+        skip=Skip.SERVICE if content.is_report(text) and not forwarded else None,
     )
-
-
-def by_handle(mention: str) -> Person:
-    """Stand in for a member whom an export knows only by their @handle."""
-    return person(mention.lower(), mention, mention.lower().removeprefix("@"))
 
 
 def _sender(message: Json, name_key: str, id_key: str) -> Person:
@@ -86,11 +86,19 @@ def _words(message: Json, pieces: str | list[Any]) -> str:
     )
 
 
-def _first_mention(pieces: list[Any]) -> Person | None:
-    for piece in pieces:
-        kind = None if isinstance(piece, str) else piece.get("type")
-        if kind == "mention_name":
-            return person(f"user{piece['user_id']}", piece["text"])
-        if kind == "mention":
-            return by_handle(piece["text"])
-    return None
+def _marked(pieces: str | list[Any]) -> Iterator[tuple[Json, Passage]]:
+    """Yield each piece that is more than plain text, and its place in the whole text."""
+    start = 0
+    for piece in () if isinstance(pieces, str) else pieces:
+        end = start + len(piece if isinstance(piece, str) else piece["text"])
+        if not isinstance(piece, str):
+            yield piece, Passage(start, end)
+        start = end
+
+
+def _mentions(marked: list[tuple[Json, Passage]]) -> Iterator[MemberMention]:
+    for piece, passage in marked:
+        if piece.get("type") == "mention_name":
+            yield MemberMention(passage, person(f"user{piece['user_id']}", piece["text"]))
+        elif piece.get("type") == "mention":
+            yield MemberMention(passage, Person.by_handle(piece["text"]))

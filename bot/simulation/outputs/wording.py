@@ -37,8 +37,8 @@ def caveats(catalogue: Catalogue, simulation: Simulation) -> list[str]:
         notes.append(catalogue("report.note.skipped", kinds=catalogue.listing(kinds)))
     if entry_filter.alone:
         notes.append(catalogue("report.note.alone", count=entry_filter.alone))
-    if simulation.replay.unsent:
-        notes.append(catalogue("report.note.unsent", count=simulation.replay.unsent))
+    if simulation.replayer.unsent:
+        notes.append(catalogue("report.note.unsent", count=simulation.replayer.unsent))
     return notes
 
 

@@ -5,12 +5,17 @@ from collections.abc import Iterable, Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
+from cachetools import FIFOCache
+
 from bot.simulation.exports.entry import Chat, ExportEntry, Skip
 from bot.simulation.replay.targets import TargetResolver
-from policies.message import Message, Person
+from policies.message import Message, Parent, Person
 
 BATCH_SIZE = 1024
 _BATCH_LENGTH = 1_000_000  # characters
+# A reply to an older entry still has its target, but a quote of it cannot be checked.
+_QUOTABLE_ENTRIES = 20_000
+_LONGEST_QUOTABLE = 4_096  # neither platform takes more characters
 
 
 class AdmittedEntry(NamedTuple):
@@ -22,7 +27,7 @@ class AdmittedEntry(NamedTuple):
 
 
 class EntryFilter:
-    """Finds targets, leaves out what the bot would not screen, and counts all of it."""
+    """Makes messages of entries, and counts those that the bot would not screen."""
 
     def __init__(self, admins: Sequence[str] = (), only_chat: str | None = None) -> None:
         self.messages = 0
@@ -36,6 +41,7 @@ class EntryFilter:
         self._is_admin: dict[str, bool] = {}
         self._only_chat = only_chat and _plain(only_chat)
         self._latest: dict[Chat, ExportEntry] = {}
+        self._quotable: FIFOCache[tuple[Chat, str], ExportEntry] = FIFOCache(_QUOTABLE_ENTRIES)
 
     @property
     def members(self) -> int:
@@ -64,12 +70,14 @@ class EntryFilter:
             self.other_chats[chat] = None
             return None
         resolver = self.resolvers.get(chat) or self.resolvers.setdefault(chat, TargetResolver())
-        target = resolver.target_of(entry)
+        mentions, parent = resolver.mentions_in(entry), self._parent(entry, resolver)
         resolver.add(entry)
+        if len(entry.text) <= _LONGEST_QUOTABLE:
+            self._quotable[chat, entry.id] = entry
         before = self._latest.get(chat)
         if not entry.text or entry.text.isspace():
             entry.skip = entry.skip or Skip.EMPTY
-        else:
+        elif not entry.skip:
             self._latest[chat] = entry
             if self._admins and self._names_admin(entry.author):
                 entry.skip = Skip.ADMIN
@@ -91,11 +99,22 @@ class EntryFilter:
             entry.author,
             time,
             entry.text,
-            target,
+            mentions,
+            entry.quotes,
+            parent,
+            entry.attachments,
             forwarded=entry.forwarded,
             original=not alone,
         )
         return AdmittedEntry(message, entry, before)
+
+    def _parent(self, entry: ExportEntry, resolver: TargetResolver) -> Parent | None:
+        if not entry.reply_to:
+            return None
+        author = resolver.author_of(entry.reply_to)
+        if parent := self._quotable.get((entry.chat, entry.reply_to)):
+            return Parent(entry.reply_to, author, parent.text, parent.quotes)
+        return Parent(entry.reply_to, author)
 
     def _names_admin(self, author: Person) -> bool:
         if author.id not in self._is_admin:

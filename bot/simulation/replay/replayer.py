@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from math import inf
 
-from bot.judging.judge import Screen, Suspect
+from bot.judging.judge import Judge, ScreenedMessage
 from bot.judging.verdict import Verdict
 from bot.simulation.exports.entry import ExportEntry
 from bot.simulation.replay.entry_filter import AdmittedEntry
@@ -40,24 +40,21 @@ class _Track:
     """One policy's own history of the chats, since its mutes and strikes differ from another's."""
 
     def __init__(self, classifier: Classifier, policy: Policy) -> None:
-        self._classifier = classifier
+        self.judge = Judge(classifier)
         self._policy = policy
-        self._screen = Screen(classifier)
         self._ledgers: defaultdict[str, Ledger] = defaultdict(Ledger)
 
-    def judge(self, batch: Sequence[AdmittedEntry]) -> dict[int, Verdict]:
-        """Return the verdicts on a batch's suspects, by their places in it."""
-        places = {id(admitted.message): place for place, admitted in enumerate(batch)}
-        verdicts = {}
-        for suspect in self._screen.suspects([(each.message, self._policy) for each in batch]):
-            place = places[id(suspect.message)]
-            ledger = Ledger() if batch[place].entry.alone else self._ledgers[suspect.message.chat]
-            verdicts[place] = Verdict(suspect.assessment, _judge(suspect, ledger))
-        return verdicts
+    def screen(self, batch: Sequence[AdmittedEntry]) -> list[ScreenedMessage]:
+        return self.judge.screen([(each.message, self._policy) for each in batch])
 
-    def passed(self, text: str) -> Verdict:
-        """Return the verdict on a text that only another policy suspects."""
-        return Verdict(self._classifier.assess([self._policy.mask(text)])[0])
+    def decide(self, screened: ScreenedMessage, *, alone: bool) -> Verdict:
+        ledger = Ledger() if alone else self._ledgers[screened.message.chat]
+        verdict = self.judge.decide(screened, ledger)
+        decision = verdict.decision
+        if decision.offence and Action.BAN in decision.actions:
+            # The live bot never hears from a banned member again, but the export goes on.
+            ledger.remember(replace(decision.offence, muted_until=inf))
+        return verdict
 
 
 class Replayer:
@@ -69,9 +66,16 @@ class Replayer:
         self._muted_until: dict[tuple[str, str], float] = {}
         self._last_suspect: dict[str, ExportEntry] = {}
 
-    def judge(self, batch: Sequence[AdmittedEntry]) -> Iterator[FlaggedMessage]:
-        judged = [track.judge(batch) for track in self._tracks]
-        suspects = set().union(*judged)
+    @property
+    def judge(self) -> Judge:
+        """The main policy's."""
+        return self._tracks[0].judge
+
+    def replay(self, batch: Sequence[AdmittedEntry]) -> Iterator[FlaggedMessage]:
+        by_track = [track.screen(batch) for track in self._tracks]
+        suspects = {
+            place for screened in by_track for place, each in enumerate(screened) if each.suspect
+        }
         for place, (message, entry, before) in enumerate(batch):
             member = (message.chat, message.author.id)
             if member in self._muted_until and not entry.alone:
@@ -79,22 +83,14 @@ class Replayer:
             if place not in suspects:
                 continue
             verdicts = tuple(
-                found.get(place) or track.passed(entry.text)
-                for track, found in zip(self._tracks, judged, strict=True)
+                track.decide(screened[place], alone=entry.alone)
+                for track, screened in zip(self._tracks, by_track, strict=True)
             )
             if not entry.alone and (until := _silenced_until(verdicts[0].decision)):
                 self._muted_until[member] = until
             clean = before is not self._last_suspect.get(message.chat)
             self._last_suspect[message.chat] = entry
             yield FlaggedMessage(entry, message.target, before, clean, verdicts)
-
-
-def _judge(suspect: Suspect, ledger: Ledger) -> Decision:
-    decision = suspect.judge(ledger)
-    if decision.offence and Action.BAN in decision.actions:
-        # The live bot never hears from a banned member again, but the export goes on.
-        ledger.remember(replace(decision.offence, muted_until=inf))
-    return decision
 
 
 def _silenced_until(decision: Decision) -> float | None:

@@ -1,14 +1,16 @@
-"""Who is in a chat, and whom each message is aimed at."""
+"""Who is in a chat, and so whom an entry mentions or replies to."""
 
 import re
 from array import array
 from bisect import bisect_left
+from collections.abc import Iterator
 
 from bot.simulation.exports.entry import ExportEntry
-from policies.message import Person
+from policies.message import MemberMention, Passage, Person
 
-# Where a format writes mentions as plain text, a name of up to three words follows the @.
-_MENTION = re.compile(r"(?<!\w)@(\w[\w.]*\w|\w)(?: (\w+))?(?: (\w+))?")
+_AT_SIGN = re.compile(r"(?<!\w)@")
+_END_OF_NAME = re.compile(r"\w+|\S")
+_LONGEST_NAME = 64
 _SERIAL = re.compile(r"-?[0-9]{1,18}|[1-8][0-9]{18}")
 
 
@@ -38,24 +40,29 @@ class TargetResolver:
         else:
             self._other_authors[entry.id] = author
 
-    def target_of(self, entry: ExportEntry) -> Person | None:
-        """Return whom a message first mentions, or else replies to."""
-        if entry.mention and not entry.mention.id.startswith("@"):
-            return entry.mention
-        if "@" in entry.text and (named := self._first_named(entry.text)):
-            return named
-        # As in the live bot, an unknown @handle may well be that of the member replied to.
-        return (self._author_of(entry.reply_to) if entry.reply_to else None) or entry.mention
+    def mentions_in(self, entry: ExportEntry) -> tuple[MemberMention, ...]:
+        """Return an entry's mentions, with the chat's own members wherever they are known."""
+        if entry.mentions is None:
+            return tuple(self._typed_mentions(entry.text)) if "@" in entry.text else ()
+        return tuple(map(self._resolved, entry.mentions))
 
-    def _first_named(self, text: str) -> Person | None:
-        for mention in _MENTION.finditer(text):
-            words = [word.casefold() for word in mention.groups() if word]
-            for length in range(len(words), 0, -1):
-                if member := self._by_name.get(" ".join(words[:length])):
-                    return member
-        return None
+    def _resolved(self, mention: MemberMention) -> MemberMention:
+        named = mention.member
+        if named is None or (named.identified and named.handle):  # the export said who they are
+            return mention
+        known = self.members.get(named.id) if named.identified else self._by_name.get(named.handle)
+        return MemberMention(mention.passage, known or named)
 
-    def _author_of(self, message_id: str) -> Person | None:
+    def _typed_mentions(self, text: str) -> Iterator[MemberMention]:
+        """Find each @ that a member's name follows, taking the longest name that fits."""
+        for at in _AT_SIGN.finditer(text):
+            after = text[at.end() : at.end() + _LONGEST_NAME]
+            for end in reversed([found.end() for found in _END_OF_NAME.finditer(after)]):
+                if member := self._by_name.get(after[:end].casefold()):
+                    yield MemberMention(Passage(at.start(), at.end() + end), member)
+                    break
+
+    def author_of(self, message_id: str) -> Person | None:
         serial = _serial(message_id)
         if serial is not None and message_id not in self._other_authors:
             place = bisect_left(self._serials, serial)

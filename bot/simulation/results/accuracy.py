@@ -1,15 +1,16 @@
 """How policies fare on rows whose right answer is known, each judged as a first message."""
 
+import math
 import zlib
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from enum import StrEnum
 
-from bot.judging.verdict import Verdict, judge_alone
-from bot.simulation.exports.entry import ExportEntry
-from classifiers.assessment import Assessment
-from classifiers.classifier import Classifier
+from bot.judging.judge import Judge
+from bot.judging.verdict import Verdict
+from bot.simulation.replay.entry_filter import AdmittedEntry
+from classifiers.manifest import Thresholds
 from classifiers.normaliser import normalise
 from policies.schema import Policy
 
@@ -62,17 +63,20 @@ class Curve:
 class Accuracy:
     """The fates of labelled rows under each policy, and the first policy's threshold curve."""
 
-    def __init__(self, classifier: Classifier, policies: Mapping[str, Policy]) -> None:
+    def __init__(
+        self, judge: Judge, thresholds: Thresholds, policies: Mapping[str, Policy]
+    ) -> None:
         self.fates: dict[str, Counter[tuple[bool, Fate]]] = {name: Counter() for name in policies}
         self.tuning, self.held_out = Curve(), Curve()
-        self._classifier = classifier
+        self._judge = judge
         self._policies = policies
         main = next(iter(policies.values()))
-        self._main = main.model_copy(update={"sure_at": None})
+        self._never_sure = main.model_copy(update={"sure_at": math.inf})
+        self._always_sure = main.model_copy(update={"sure_at": 0.0})
         # Below its lower threshold the model names no category, so no rule can match.
-        self.steps = range(round(classifier.thresholds.unsure * STEPS), STEPS + 1)
+        self.steps = range(round(thresholds.unsure * STEPS), STEPS + 1)
         self.current_step = round(
-            STEPS * (classifier.thresholds.sure if main.sure_at is None else main.sure_at)
+            STEPS * (thresholds.sure if main.sure_at is None else main.sure_at)
         )
 
     @property
@@ -96,31 +100,29 @@ class Accuracy:
         caught, false_alarms = fates[True, Fate.PUNISHED], fates[False, Fate.PUNISHED]
         return Score(caught, abusive, false_alarms, fates.total() - abusive)
 
-    def add(self, entries: Iterable[ExportEntry]) -> None:
-        rows = [(entry.text, entry.label) for entry in entries if entry.label is not None]
+    def add(self, batch: Iterable[AdmittedEntry]) -> None:
+        rows = [(each.message, each.entry.label) for each in batch if each.entry.label is not None]
         if not rows:
             return
+        messages = [message for message, _ in rows]
         for name, policy in self._policies.items():
-            for (text, label), found in zip(rows, self._assess(rows, policy), strict=True):
-                self.fates[name][label, _fate(judge_alone(text, found, policy))] += 1
-        for (text, label), found in zip(rows, self._assess(rows, self._main), strict=True):
+            verdicts = self._judge.judge_alone(messages, policy)
+            for (_, label), verdict in zip(rows, verdicts, strict=True):
+                self.fates[name][label, _fate(verdict)] += 1
+        if_unsure = self._judge.judge_alone(messages, self._never_sure)
+        if_sure = self._judge.judge_alone(messages, self._always_sure)
+        for (message, label), unsure, sure in zip(rows, if_unsure, if_sure, strict=True):
             # By its text, so that a repeated message is never on both sides.
-            held_out = zlib.crc32(normalise(text).encode()) % _HELD_OUT_ONE_IN == 0
+            held_out = zlib.crc32(normalise(message.text).encode()) % _HELD_OUT_ONE_IN == 0
             curve = self.held_out if held_out else self.tuning
-            curve.rows[label, self._highest_step(text, found)] += 1
+            curve.rows[label, _highest_step(unsure, sure)] += 1
 
-    def _assess(self, rows: Sequence[tuple[str, bool]], policy: Policy) -> list[Assessment]:
-        return self._classifier.assess([policy.mask(text) for text, _ in rows])
 
-    def _highest_step(self, text: str, assessment: Assessment) -> int:
-        def is_punished(*, sure: bool) -> bool:
-            return judge_alone(text, replace(assessment, sure=sure), self._main).punished
-
-        if not (assessment.abusive or self._main.blocked_words):
-            return _NEVER
-        if is_punished(sure=False):
-            return STEPS
-        return round(assessment.probability * STEPS) if is_punished(sure=True) else _NEVER
+def _highest_step(if_unsure: Verdict, if_sure: Verdict) -> int:
+    """Return the highest threshold at which a row is punished."""
+    if if_unsure.punished:
+        return STEPS
+    return round(if_sure.assessment.probability * STEPS) if if_sure.punished else _NEVER
 
 
 def _fate(verdict: Verdict) -> Fate:

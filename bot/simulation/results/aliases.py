@@ -28,8 +28,9 @@ class Aliases:
         self._learned: set[Person] = set()  # a member can go by several names
         for entry in entries:  # beforehand, since a member may be named before they first write
             self._person(entry.author)
-            if entry.mention:
-                self._person(entry.mention)
+            for mention in entry.mentions or ():
+                if mention.member:
+                    self._person(mention.member)
 
     def chat(self, chat: Chat) -> Chat:
         if chat not in self._chats:

@@ -22,7 +22,7 @@ async def test_a_standby_takes_over_from_a_killed_process(server, tmp_path):
 
 async def test_more_busy_groups_than_workers_take_turns(bot, server, monkeypatch):
     monkeypatch.setitem(MOST_AT_WORK, Lane.SANCTIONS, 1)
-    crowd = faults.Crowd(server, groups=2, seed=1)
+    crowd = faults.TrialChat(server, groups=2, seed=1)
     await bot.settle()
     server.faults.script("delete", "slow", times=3, seconds=0.3)
     raid = [crowd.insult(crowd.groups[0]) for _ in range(400)]

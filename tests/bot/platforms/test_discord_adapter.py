@@ -12,6 +12,8 @@ from bot.config import DiscordConfig
 from bot.domain.places import Place
 from bot.domain.refusals import Refusal
 from bot.domain.requests import Request
+from bot.judging.own_words import own_words
+from bot.judging.recent_lines import RecentLines
 from bot.platforms.base import MenuEntry, Option, RefusedError, Right, TransientError
 from bot.platforms.discord import backlog, client
 from bot.platforms.discord.adapter import DiscordPlatform
@@ -40,6 +42,10 @@ MENU = (
 )
 
 
+def words_of(message):
+    return own_words(message, RecentLines())
+
+
 class Inbox:
     def __init__(self):
         self.events, self.stored = [], {}
@@ -59,7 +65,7 @@ class Inbox:
 
     @property
     def texts(self):
-        return [message.text for message in self.of(Message)]
+        return list(map(words_of, self.of(Message)))
 
 
 @pytest.fixture
@@ -120,7 +126,7 @@ class TestReading:
         server.post(group, sara, "joined", type=7)
         await server.settled()
 
-        read = [(it.text, it.target and it.target.id) for it in inbox.of(Message)]
+        read = [(words_of(it), it.target and it.target.id) for it in inbox.of(Message)]
         assert read == [("أ", None), ("ب", group.owner.id), ("ج", omar.id), ("د :wave:", None)]
 
     async def test_only_a_true_quotation_is_left_out(self, server, group, sara, inbox, platform):

@@ -107,6 +107,46 @@ def test_a_target_is_the_first_mention_else_the_author_replied_to_but_no_topic_r
     assert targets == [None, "user2", "user9", "user2", "@salma"]
 
 
+def test_a_telegram_block_quote_is_left_out_only_if_it_is_true(simulate, tmp_path):
+    said = Line(0, "طارق", f"اسكت {INSULT}")
+    replies = {2: ("سلمى", INSULT), 3: ("ماجد", "سأقتلك")}
+    blocks, messages = [formats.html_message(1, said)], [formats.telegram_message(1, said)]
+    for number, (author, quoted) in replies.items():
+        line = Line(100 * number, author, "", reply_to=1)
+        body = f'<div class="text">\n😠 <blockquote>{quoted}</blockquote><br>عيب\n</div>'
+        blocks.append(formats.html_message(number, line, body=body))
+        pieces = ["😠 ", {"type": "blockquote", "text": quoted}, "\nعيب"]
+        messages.append(formats.telegram_message(number, line, text=pieces))
+    page = formats.html_page(tmp_path / "messages.html", blocks)
+    for export in (page, telegram(tmp_path, *messages)):
+        assert [each["message_id"] for each in simulate(export)["decisions"]] == ["1", "3"]
+
+
+def test_an_insult_linked_to_a_member_is_not_their_name(simulate, tmp_path):
+    disguised = [{"type": "mention_name", "text": INSULT, "user_id": 9}]
+    export = telegram(
+        tmp_path, post(1, "سلمى", "مرحبا", from_id="user9"), post(2) | {"text": disguised}
+    )
+    assert [each["target"] for each in simulate(export)["decisions"]] == ["user9"]
+
+
+def test_a_typed_report_is_skipped_as_in_the_live_bot(simulate, tmp_path):
+    lines = [Line(0, "سلمى", f"/report قال {INSULT}"), Line(9, "طارق", f"/reports {INSULT}")]
+    for write in (formats.telegram_html, formats.telegram_json):
+        assert texts(simulate(write(tmp_path, lines))) == [lines[1].text]
+
+
+def test_a_discord_bots_name_and_words_are_not_the_members(simulate, tmp_path):
+    robot = {"id": "9", "name": "robot", "nickname": "حمار آلي", "isBot": True}
+    messages = [
+        formats.discord_message(1, Line(0, "", INSULT), author=robot),
+        formats.discord_message(2, Line(1, "سلمى", "شكرا @حمار آلي"), mentions=[robot]),
+        formats.discord_message(3, Line(2, "سلمى", f"> {INSULT}\nعيب", reply_to=1)),
+    ]
+    result = simulate(formats.discord_export(tmp_path, messages))
+    assert (result["messages"], result["decisions"]) == (2, [])
+
+
 def test_each_chat_of_an_account_has_its_own_strikes(simulate, refusal, tmp_path):
     lines = [Line(0, "طارق", INSULT), Line(100, "طارق", INSULT)]
     account = {

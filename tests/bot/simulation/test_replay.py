@@ -107,7 +107,7 @@ def test_against_classifies_each_text_once(rifq, tmp_path, monkeypatch):
         Model, "log_odds", lambda model, texts: scored.extend(texts) or log_odds(model, texts)
     )
     assert not rifq("simulate", plain_csv(tmp_path, STORY), "--against", "strict").error
-    assert len(scored) == len({line.content for line in STORY})
+    assert len(scored) == len({line.text for line in STORY})
 
 
 def test_the_summary_says_who_why_and_what_was_skipped(rifq, fake_model, tmp_path, monkeypatch):

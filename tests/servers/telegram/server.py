@@ -137,7 +137,8 @@ class TelegramServer(Server):
         if by == "link":
             ask.message = self.post(None, user, self.link(message))
         else:
-            kept = {k: v for k, v in message.payload.items() if k in ("text", "caption", "photo")}
+            copied = ("text", "entities", "caption", "caption_entities", "photo")
+            kept = {key: value for key, value in message.payload.items() if key in copied}
             origin = objects.origin(message, hidden=by != "forward")
             ask.message = self._say(None, user, message.text, kept | origin)
         return ask

@@ -1,0 +1,30 @@
+"""Who has just said what, so that a quote can be checked even if it is not part of a reply."""
+
+from cachetools import FIFOCache
+
+from policies.durations import MINUTE
+from policies.message import Message
+
+REMEMBERED_SECONDS = 30 * MINUTE
+_LINES_A_MESSAGE = 20  # so that a few long messages cannot push out all the rest
+
+
+class RecentLines:
+    """The authors of the latest `size` lines. It keeps hashes, and so nobody's words."""
+
+    def __init__(self, size: int = 20_000) -> None:
+        self._said: FIFOCache[int, tuple[str, float]] = FIFOCache(size)
+
+    def remember(self, message: Message, words: str) -> None:
+        if message.author.id:
+            for line in words.split("\n")[:_LINES_A_MESSAGE]:
+                self._said[_key(message, line)] = (message.author.id, message.time)
+
+    def author_of(self, line: str, quoting: Message) -> str | None:
+        """Return who last said a line in the chat of the message that quotes it."""
+        author, time = self._said.get(_key(quoting, line), (None, 0.0))
+        return author if abs(quoting.time - time) <= REMEMBERED_SECONDS else None
+
+
+def _key(message: Message, line: str) -> int:
+    return hash((message.chat, *line.removeprefix("> ").split()))

@@ -1,0 +1,29 @@
+"""A verdict, as /check shows it."""
+
+from bot.judging.verdict import Verdict
+from bot.text.catalogues import Catalogue
+from bot.text.posts import Post, lines, say, spoiler
+from bot.views import labels
+
+_LONGEST_TERMS = 200
+
+
+def explanation(catalogue: Catalogue, verdict: Verdict) -> Post:
+    assessment, decision = verdict.assessment, verdict.decision
+    probability = f"{assessment.probability:.0%}"
+    rows = [say(catalogue, f"check.{verdict.certainty}", probability=probability)]
+    if assessment.abusive:
+        severity = labels.severity(catalogue, decision.severity.score)
+        categories = labels.named(catalogue, "category", assessment.categories)
+        rows.append(say(catalogue, "card.category", category=categories))
+        rows.append(say(catalogue, "check.severity", severity=severity))
+    if verdict.terms:
+        terms = spoiler(catalogue.listing(list(verdict.terms)), _LONGEST_TERMS)
+        rows.append(say(catalogue, "check.terms", terms=terms))
+    if decision.rule:
+        reason = labels.rule_name(catalogue, decision.rule)
+        rows.append(say(catalogue, "card.reason", reason=reason))
+    response = labels.response(
+        catalogue, decision.actions, decision.mute_seconds, strike=decision.strike
+    )
+    return Post(lines(*rows, say(catalogue, "card.response", response=response)))
