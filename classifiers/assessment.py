@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from classifiers.taxonomy import Category
+from classifiers.taxonomy import Category, Signal
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,7 +15,7 @@ class Term:
 
 @dataclass(frozen=True, slots=True)
 class Assessment:
-    """A verdict on a text. Only an abusive one has categories, terms and emphasis words."""
+    """What a model makes of a text. Only an abusive one has categories, terms and emphasis."""
 
     probability: float
     abusive: bool = False  # at or over the model's lower threshold
@@ -23,3 +23,8 @@ class Assessment:
     categories: tuple[Category, ...] = ()  # the main one first
     terms: tuple[Term, ...] = ()
     emphasis: tuple[str, ...] = ()
+    aim: Signal | None = None  # of an abusive text: one of `AIMS`, if the model can tell
+    # A text that is plainly ordinary has none, since the model stops reading it early.
+    # `Classifier.signals` gives any text's.
+    signals: frozenset[Signal] = frozenset()
+    sure_signals: frozenset[Signal] = frozenset()  # those of them that are safe to act on

@@ -1,6 +1,7 @@
 """Texts in, assessments out, with a bounded cache in front of the model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from threading import Lock
 from typing import Self
@@ -10,20 +11,19 @@ from cachetools import FIFOCache
 from numpy.typing import NDArray
 
 from classifiers.assessment import Assessment
+from classifiers.disguises import undisguise
 from classifiers.explanation import explain
-from classifiers.languages import is_foreign
 from classifiers.manifest import Thresholds
 from classifiers.model import SHIPPED_MODEL, Model
-from classifiers.normaliser import normalise
-from classifiers.windows import windows
+from classifiers.taxonomy import AIMS, Signal
+from classifiers.windows import score_in_windows
 
 DEFAULT_CACHE_SIZE = 20_000
 
 _BATCH_CHARACTERS = 32_000  # bounds memory however long the texts are
 _CHARACTERS_PER_TEXT = 16  # or however short
 _DECIMALS = 3
-_CLEARLY_ABUSIVE = 2.0  # log-odds at which a window adds its categories to the worst one's
-# Most messages are harmless, and these cover every harmless verdict.
+# Most messages are harmless, and these cover every harmless verdict that has no signal.
 _HARMLESS = [Assessment(step / 10**_DECIMALS) for step in range(10**_DECIMALS + 1)]
 
 
@@ -36,78 +36,121 @@ def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
             start, size = stop, 0
 
 
-class Classifier:
-    """Judges texts. Threads may share one."""
+def _probabilities(log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
+    return (0.5 + 0.5 * np.tanh(log_odds / 2)).round(_DECIMALS)
 
-    def __init__(self, model: Model, cache_size: int = DEFAULT_CACHE_SIZE) -> None:
+
+class Classifier:
+    """Assesses texts. Threads may share one."""
+
+    def __init__(
+        self, model: Model, cache_size: int = DEFAULT_CACHE_SIZE, signaller: Self | None = None
+    ) -> None:
+        """`signaller` gives the signals, for a model that has none of its own."""
         self.model = model
+        self._signaller = signaller
+        self._first_signal = 1 + len(model.manifest.categories)
+        self._signal_floors = np.array([each.unsure for each in model.manifest.signals.values()])
         # Keyed on the text's salted hash, so that the cache holds nobody's words.
         self._cache: FIFOCache[int, Assessment] = FIFOCache(cache_size)
         self._lock = Lock()
 
     @classmethod
     def load(cls, folder: Path | None = None, cache_size: int = DEFAULT_CACHE_SIZE) -> Self:
-        """Load a model folder, or the shipped model."""
-        return cls(Model.load(folder or SHIPPED_MODEL), cache_size)
+        """Load a model folder, or the shipped model, which also lends its signals to the others."""
+        model = Model.load(folder or SHIPPED_MODEL)
+        borrows = folder and not model.manifest.signals
+        return cls(model, cache_size, cls.load(cache_size=0) if borrows else None)
 
     @property
     def thresholds(self) -> Thresholds:
         return self.model.manifest.thresholds
 
     def assess(self, texts: Sequence[str]) -> list[Assessment]:
-        """Judge each text on its own. Batches are much cheaper than single calls."""
+        """Assess each text on its own. Batches are much cheaper than single calls."""
         with self._lock:
             known = {text: self._cache[key] for text in texts if (key := hash(text)) in self._cache}
         new = [text for text in dict.fromkeys(texts) if text not in known]
         for batch in _batches(new):
-            judged = self._judge(batch)
-            known.update(zip(batch, judged, strict=True))
+            assessments = self._assess_batch(batch)
+            known.update(zip(batch, assessments, strict=True))
             if self._cache.maxsize:
                 with self._lock:
-                    self._cache.update(zip(map(hash, batch), judged, strict=True))
+                    self._cache.update(zip(map(hash, batch), assessments, strict=True))
         return [known[text] for text in texts]
 
-    def _judge(self, texts: Sequence[str]) -> list[Assessment]:
+    def signals(self, texts: Sequence[str]) -> list[frozenset[Signal]]:
+        """Read each text for signals however ordinary it looks, at a few times `assess`'s cost."""
+        if self._signaller:
+            return self._signaller.signals(texts)
         cleaned = list(map(self.model.preprocess, texts))
-        probabilities = (0.5 + 0.5 * np.tanh(self._log_odds(cleaned) / 2)).round(_DECIMALS)
+        rows = (
+            row
+            for batch in _batches(cleaned)
+            for row in _probabilities(score_in_windows(self.model, batch, thorough=True)).tolist()
+        )
+        return [self._with_signals(_HARMLESS[0], row).signals for row in rows]
+
+    def _assess_batch(self, texts: Sequence[str]) -> list[Assessment]:
+        cleaned = list(map(self.model.preprocess, texts))
+        probabilities = _probabilities(score_in_windows(self.model, cleaned))
         steps = (probabilities[:, 0] * 10**_DECIMALS).round().astype(int)
         assessments = [_HARMLESS[step] for step in steps.tolist()]
-        for row in (probabilities[:, 0] >= self.thresholds.unsure).nonzero()[0].tolist():
-            text = texts[row]
-            plain = cleaned[row] if self.model.preprocess is normalise else normalise(text)
-            assessments[row] = self._describe(text, plain, *probabilities[row].tolist())
+        abusive = probabilities[:, 0] >= self.thresholds.unsure
+        has_signal = (probabilities[:, self._first_signal :] >= self._signal_floors).any(axis=1)
+        for row in (abusive | has_signal).nonzero()[0].tolist():
+            scores = probabilities[row].tolist()
+            if abusive[row]:
+                is_plain = self.model.preprocess is undisguise
+                plain = cleaned[row] if is_plain else undisguise(texts[row])
+                assessments[row] = self._as_abuse(plain, scores)
+            assessments[row] = self._with_signals(assessments[row], scores)
+        if self._signaller:
+            return list(map(_borrow_signals, assessments, self._signaller.assess(texts)))
         return assessments
 
-    def _log_odds(self, texts: Sequence[str]) -> NDArray[np.float64]:
-        """Score short texts whole, and each long one as the worst of its windows."""
-        longest = self.model.manifest.longest_text
-        pieces = list(texts)
-        long_texts = []
-        for row, text in enumerate(texts):
-            if longest and text.count(" ") >= longest:
-                discounts = windows(text, longest)
-                long_texts.append((row, len(pieces), list(discounts.values())))
-                pieces[row] = ""
-                pieces += discounts
-        scores = self.model.log_odds(pieces)
-        for row, first, amounts in long_texts:
-            own = scores[first : first + len(amounts)]
-            own[:, 0] -= amounts
-            worst = own[:, 0].max()
-            scores[row] = own[own[:, 0] >= min(worst, _CLEARLY_ABUSIVE)].max(axis=0)
-        return scores[: len(texts)]
-
-    def _describe(
-        self, text: str, plain: str, probability: float, *categories: float
-    ) -> Assessment:
+    def _as_abuse(self, plain: str, scores: Sequence[float]) -> Assessment:
         if not any(map(str.isalpha, plain)):
             return _HARMLESS[0]
-        by_category = dict(zip(self.model.manifest.categories, categories, strict=True))
-        found, terms, emphasis = explain(plain.split(), by_category)
-        if is_foreign(text):
-            # The model is guessing, so at most a moderator is asked, and only over a listed term.
-            if not terms:
-                return _HARMLESS[0]
-            return Assessment(self.thresholds.unsure, True, False, found, terms, emphasis)
+        probability = scores[0]
+        by_category = dict(zip(self.model.manifest.categories, scores[1:], strict=False))
         sure = probability >= self.thresholds.sure
-        return Assessment(probability, True, sure, found, terms, emphasis)
+        return Assessment(probability, True, sure, *explain(plain.split(), by_category))
+
+    def _with_signals(self, assessment: Assessment, scores: Sequence[float]) -> Assessment:
+        thresholds = self.model.manifest.signals
+        if not thresholds:
+            return assessment
+        by_signal: Mapping[Signal, float] = dict(
+            zip(thresholds, scores[self._first_signal :], strict=True)
+        )
+        found = [each for each in by_signal if by_signal[each] >= thresholds[each].unsure]
+        return _spare_the_distressed(
+            replace(
+                assessment,
+                aim=max(AIMS, key=by_signal.__getitem__) if assessment.abusive else None,
+                signals=frozenset(found),
+                sure_signals=frozenset(
+                    each for each in found if by_signal[each] >= thresholds[each].sure
+                ),
+            )
+        )
+
+
+def _borrow_signals(own: Assessment, lent: Assessment) -> Assessment:
+    if not lent.signals:
+        return own
+    aim = lent.aim if own.abusive else None
+    return _spare_the_distressed(
+        replace(own, aim=aim, signals=lent.signals, sure_signals=lent.sure_signals)
+    )
+
+
+def _spare_the_distressed(assessment: Assessment) -> Assessment:
+    """People in despair insult themselves. Only sure abuse of someone else stays abuse."""
+    at_others = assessment.sure and assessment.aim not in (None, Signal.AT_WRITER)
+    if Signal.DISTRESS not in assessment.signals or at_others:
+        return assessment
+    return Assessment(
+        assessment.probability, signals=assessment.signals, sure_signals=assessment.sure_signals
+    )

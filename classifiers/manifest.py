@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from classifiers.taxonomy import Category
+from classifiers.taxonomy import Category, Signal
 
 MANIFEST_FILE = "manifest.json"
 
@@ -27,7 +27,8 @@ class Stage(_Frozen):
     """One opinion: an ONNX graph and what feeds it.
 
     The graph's first output has a row for each text: a score of abuse, then optionally the
-    log-odds of each of the manifest's categories.
+    log-odds of each of the manifest's categories, then optionally those of its signals. A first
+    stage that comes before others may have two columns instead: abuse, and any urgent signal.
     """
 
     graph: FileName
@@ -36,14 +37,26 @@ class Stage(_Frozen):
     weight: float = 1.0
 
 
+class SecondOpinion(Stage):
+    """A slow stage, which is asked only where the others are in doubt."""
+
+    abuse_between: tuple[float, float]  # the others' log-odds of abuse
+    distress_between: tuple[float, float] | None = None
+    # When it is asked, the log-odds become its weighted score, plus the others' so weighted.
+    others_weight: float = 1.0
+    bias: float = 0.0
+
+
 class Manifest(_Frozen):
     """The log-odds of abuse are `bias` plus the weighted sum of the stages' scores."""
 
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 2  # the second added signals and the second opinion
     recipe: str
     preprocessor: str
     categories: tuple[Category, ...] = ()  # with none, the lexicon's are used
+    signals: dict[Signal, Thresholds] = {}
     stages: tuple[Stage, ...] = Field(min_length=1)
+    second_opinion: SecondOpinion | None = None
     bias: float = 0.0
     # A text that the first stage alone scores under these log-odds goes no further.
     settled_below: float | None = None
@@ -53,4 +66,5 @@ class Manifest(_Frozen):
 
     @property
     def files(self) -> set[str]:
-        return {name for stage in self.stages for name in (stage.graph, stage.table) if name}
+        stages = filter(None, (*self.stages, self.second_opinion))
+        return {name for stage in stages for name in (stage.graph, stage.table) if name}

@@ -1,6 +1,6 @@
 """A model: its manifest and files, and the consensus of its ONNX graphs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -11,8 +11,9 @@ from numpy.typing import NDArray
 from pydantic import ValidationError
 
 from classifiers.errors import InputError
-from classifiers.manifest import MANIFEST_FILE, Manifest, Stage
+from classifiers.manifest import MANIFEST_FILE, Manifest, SecondOpinion, Stage
 from classifiers.registry import FEATURISERS, PREPROCESSORS
+from classifiers.taxonomy import Signal
 
 SHIPPED_MODEL = Path(__file__).parent / "data" / "model"
 
@@ -22,8 +23,8 @@ Files = Mapping[str, bytes | Path]
 _Registered = TypeVar("_Registered")
 _FATAL_ONLY = 4
 _GROUP_SIZE = 20
-
-onnxruntime.disable_telemetry_events()
+_GATE_WIDTH = 2
+_NEVER = -20.0
 
 
 def _look_up(registry: Mapping[str, _Registered], name: str) -> _Registered:
@@ -70,7 +71,9 @@ class Model:
         self.manifest = manifest
         self.files = files
         self.preprocess = _look_up(PREPROCESSORS, manifest.preprocessor)
-        self._opinions = [_Opinion(stage, files) for stage in manifest.stages]
+        self._first, *self._later = (_Opinion(stage, files) for stage in manifest.stages)
+        self._second_opinion = manifest.second_opinion and _Opinion(manifest.second_opinion, files)
+        self._width = 1 + len(manifest.categories) + len(manifest.signals)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -91,25 +94,62 @@ class Model:
     def read(self, name: str) -> bytes:
         return _read(self.files[name])
 
-    def log_odds(self, texts: Sequence[str]) -> NDArray[np.float64]:
-        """Give a row for each text: the log-odds of abuse, then those of each category."""
-        manifest = self.manifest
-        result = np.zeros((len(texts), 1 + len(manifest.categories)))
-        first = self._opinions[0].score(texts)
+    def log_odds(self, texts: Sequence[str], *, thorough: bool = False) -> NDArray[np.float64]:
+        """Give a row for each text: the log-odds of abuse, of each category and of each signal.
+
+        Unless `thorough`, a text that the first stage clears has only the first of these.
+        """
+        result = np.full((len(texts), self._width), _NEVER)
+        first = self._first.score(texts)
         result[:, 0] = first[:, 0]
-        floor = -np.inf if manifest.settled_below is None else manifest.settled_below
-        # A network pads a batch to its longest text, so similar lengths go together.
-        open_rows = sorted(
-            (first[:, 0] >= floor).nonzero()[0].tolist(), key=lambda r: len(texts[r])
-        )
-        for start in range(0, len(open_rows), _GROUP_SIZE):
-            rows = open_rows[start : start + _GROUP_SIZE]
-            group = [texts[row] for row in rows]
-            scores = [first[rows], *(later.score(group) for later in self._opinions[1:])]
-            result[rows, 0] = manifest.bias + sum(
-                stage.weight * score[:, 0]
-                for stage, score in zip(manifest.stages, scores, strict=True)
-            )
-            if votes := [score[:, 1:] for score in scores if score.shape[1] > 1]:
-                result[rows, 1:] = sum(votes) / len(votes)
+        floor = self.manifest.settled_below
+        is_open = np.full(len(texts), True)
+        if floor is not None and not thorough:
+            is_open = first[:, :_GATE_WIDTH].max(axis=1) >= floor
+        for rows, group in _groups(texts, is_open, _GROUP_SIZE):
+            scores = [first[rows], *(stage.score(group) for stage in self._later)]
+            result[rows] = self._consensus(scores)
+        if (second := self.manifest.second_opinion) and self._second_opinion:
+            # One at a time, since quantising a batch would let one text sway another's score.
+            for rows, group in _groups(texts, is_open & self._in_doubt(result, second), 1):
+                own, others = self._second_opinion.score(group), result[rows]
+                result[rows] = (own + others) / 2
+                abuse = second.weight * own[:, 0] + second.others_weight * others[:, 0]
+                result[rows, 0] = second.bias + abuse
         return result
+
+    def _consensus(self, scores: Sequence[NDArray[np.float32]]) -> NDArray[np.float64]:
+        """Weigh the stages' scores of abuse, and average those of the other columns."""
+        totals = np.zeros((len(scores[0]), self._width))
+        votes = np.zeros(self._width)
+        abuse = np.full(len(totals), self.manifest.bias)
+        for stage, score in zip(self.manifest.stages, scores, strict=True):
+            abuse += stage.weight * score[:, 0]
+            if (width := score.shape[1]) > len(self.manifest.categories):
+                totals[:, :width] += score[:, : self._width]
+                votes[:width] += 1
+        totals /= np.maximum(votes, 1)
+        totals[:, 0] = abuse
+        return totals
+
+    def _in_doubt(self, scores: NDArray[np.float64], second: SecondOpinion) -> NDArray[np.bool_]:
+        doubted = _between(scores[:, 0], *second.abuse_between)
+        if second.distress_between:
+            signals = list(self.manifest.signals)
+            distress = scores[:, signals.index(Signal.DISTRESS) - len(signals)]
+            doubted |= _between(distress, *second.distress_between)
+        return doubted
+
+
+def _between(scores: NDArray[np.float64], low: float, high: float) -> NDArray[np.bool_]:
+    return (low <= scores) & (scores <= high)
+
+
+def _groups(
+    texts: Sequence[str], chosen: NDArray[np.bool_], size: int
+) -> Iterator[tuple[list[int], list[str]]]:
+    """Group the chosen texts by length, since a network pads a group to its longest text."""
+    ordered = sorted(chosen.nonzero()[0].tolist(), key=lambda row: len(texts[row]))
+    for start in range(0, len(ordered), size):
+        rows = ordered[start : start + size]
+        yield rows, [texts[row] for row in rows]

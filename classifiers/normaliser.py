@@ -5,6 +5,8 @@ import unicodedata
 
 from pyarabic import araby
 
+from classifiers.lookalikes import plain_letter
+
 _SAME_LETTER = {
     araby.ALEF: araby.ALEF_WASLA + "ٲٳ",
     araby.YEH: araby.ALEF_MAKSURA + "یےېێۍؠ",
@@ -19,7 +21,7 @@ _SAME_LETTER = {
     araby.REH: "ڕڑ",
     araby.LAM: "ڵ",
     araby.NOON: "ں",
-    "i": "ı",
+    araby.AIN: "؏",
 }
 _PLAIN_LETTER = {variant: plain for plain, others in _SAME_LETTER.items() for variant in others}
 _UNSEEN = araby.TATWEEL + "*|~`'’ʼ\u115f\u1160"
@@ -33,17 +35,25 @@ _LINK_OR_MENTION = re.compile(
     r"|<(?:@[!&]?|#|a?:\w{1,32}:)\d+>|@[\w.]+",
     re.ASCII | re.IGNORECASE,
 )
+_MARKDOWN_LINK = re.compile(r"\[([^][]*)\]\((<?https?://[^\s()]{1,2000})\)")
 _LATIN_OR_MENTION = re.compile("[A-Za-z<@]")
 # A mark inside a word is a disguise when it leaves a piece too short to be a word: حم.ار
 _MARK_INSIDE_WORD = re.compile(
     rf"\.(?<={_ARABIC}\.)(?={_ARABIC})(?:(?<!{_ARABIC}{{3}}\.)|(?!{_ARABIC}{{3}}))"
 )
+# Digits or emoji that cut a word into single letters: ح1م1ا1ر
+_FILLER = r"(?:[0-9]+|(?: [^\w ] )+)"
+_FILLED_WORD = re.compile(
+    rf"{_ARABIC}(?:{_FILLER}{_ARABIC}){{2,}}|[a-z](?:(?: [^\w ] )+[a-z]){{2,}}"
+)
+_NOT_LETTER = re.compile("[^ء-يa-z]")
+_LATIN_ALEF = re.compile(rf"[li](?<={_ARABIC}.)(?![a-z])|[li](?<![a-z].)(?={_ARABIC})")
 _SPACED_LETTERS = re.compile(
     rf" (?:{_ARABIC}(?: {_ARABIC}(?= ))+|[a-z0-9](?: [a-z0-9](?= )){{2,}})"
 )
 # Arabic writes a doubled sound once, so any repeat is stretching; Latin spelling has pairs.
 _STRETCHED = re.compile(r"([^ 0-9])\1(?:(?<![a-z])\1*|\1+)")
-_REPEATED_EMOJI = re.compile(r"([^\w ])(?:  \1)+")
+_REPEATED_EMOJI = re.compile(r"([^\w ])(?: +\1)+")
 
 
 def _fold(character: str) -> str:
@@ -52,11 +62,13 @@ def _fold(character: str) -> str:
         return ""
     if character in _JOINERS:
         return "."
-    if kind == "So":
-        return f" {character} "
     if kind == "Nd":
         return str(unicodedata.digit(character))
-    return _PLAIN_LETTER.get(character, character) if kind[0] == "L" else " "
+    if letter := _PLAIN_LETTER.get(character) or plain_letter(character):
+        return letter
+    if kind == "So":
+        return f" {character} "
+    return character if kind[0] == "L" else " "
 
 
 class _Folding(dict[int, str]):
@@ -77,7 +89,7 @@ _FOLDING = _Folding()
 def normalise(text: str) -> str:
     """Give a text's words and emoji in their plain spelling, without links and mentions."""
     if _LATIN_OR_MENTION.search(text):
-        text = _LINK_OR_MENTION.sub(" ", text)
+        text = _LINK_OR_MENTION.sub(" ", _MARKDOWN_LINK.sub(r"\1", text))
     return respell(text)
 
 
@@ -87,10 +99,17 @@ def respell(text: str) -> str:
     if "." in text:
         text = _MARK_INSIDE_WORD.sub("", text).replace(" . ", " ").replace(". ", ".")
         text = text.replace(".", " ")
+    text = _FILLED_WORD.sub(_letters_only, text)
+    if "l" in text or "i" in text:
+        text = _LATIN_ALEF.sub(araby.ALEF, text)
     if "  " in text:
         text = _REPEATED_EMOJI.sub(_first_letter, text)
     text = _SPACED_LETTERS.sub(_close_up, f" {text} ")
     return " ".join(_STRETCHED.sub(_first_letter, text).split())
+
+
+def _letters_only(word: re.Match[str]) -> str:
+    return _NOT_LETTER.sub("", word[0])
 
 
 def _close_up(letters: re.Match[str]) -> str:

@@ -6,8 +6,9 @@ from typing import Any
 from numpy.typing import NDArray
 
 from classifiers.cleaning import CLEANERS
+from classifiers.disguises import undisguise
 from classifiers.hashing import hash_words
-from classifiers.normaliser import normalise
+from classifiers.pieces import Pieces
 from classifiers.vocabularies import BagOfWords, WordSequence
 
 Preprocessor = Callable[[str], str]
@@ -15,7 +16,7 @@ Preprocessor = Callable[[str], str]
 Featuriser = Callable[[Sequence[str]], Mapping[str, NDArray[Any]]]
 
 PREPROCESSORS: Mapping[str, Preprocessor] = {
-    "rifq": normalise,
+    "rifq": undisguise,
     **CLEANERS,
 }
 
@@ -24,4 +25,5 @@ FEATURISERS: Mapping[str, Callable[[Any], Featuriser]] = {
     "hashed-words": lambda _table: hash_words,
     "bag-of-words": BagOfWords,
     "word-sequence": WordSequence,
+    "pieces": Pieces,
 }

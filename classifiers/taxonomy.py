@@ -44,3 +44,26 @@ WEIGHTS: Mapping[Category, float] = {
 
 # Danger to a life: never excused as a retort, and never put on an allow list.
 DANGEROUS = frozenset({Category.THREAT, Category.SELF_HARM})
+
+
+class Signal(StrEnum):
+    """What a model reads in a text besides abuse, for judging a conversation."""
+
+    # Whom abuse is aimed at. Running oneself down is not abuse.
+    AT_LISTENER = "at_listener"
+    AT_THIRD_PARTY = "at_third_party"
+    AT_IDENTITY = "at_identity"
+    AT_WRITER = "at_writer"
+
+    PLAYFUL = "playful"  # reads as friendly teasing
+    OBJECTION = "objection"  # the writer is hurt, or asks someone to stop
+    AMUSEMENT = "amusement"  # the writer takes a remark in good humour
+    GAME = "game"  # about playing a video game
+    QUESTION = "question"  # a bare rude word could be its innocent answer
+    PERSONAL = "personal"  # the writer shows or asks about themselves
+    BARBED = "barbed"  # harmless alone, but an insult in reply to something personal
+    DISTRESS = "distress"  # the writer may be in danger from themselves
+    EXPOSURE = "exposure"  # gives away another person's details to harass them
+
+
+AIMS = (Signal.AT_LISTENER, Signal.AT_THIRD_PARTY, Signal.AT_IDENTITY, Signal.AT_WRITER)

@@ -145,7 +145,7 @@ def test_a_folder_without_a_model_is_refused(tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"format": 2}, "format"),
+        ({"format": 3}, "format"),
         ({"preprocessor": "other"}, "'other'"),
         ({"stages": [{"graph": "../outside.onnx", "featuriser": "hashed-words"}]}, "graph"),
         (
