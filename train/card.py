@@ -5,7 +5,7 @@ from importlib.metadata import version
 
 import orjson
 
-from train.corpora import Splits
+from train.corpus import Splits
 from train.experiment import Outcome
 from train.reports import details
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 
-from train.corpora import Splits
+from train.corpus import Splits
 from train.experiment import run
 from train.recipe import Recipe
 from train.reports import table

@@ -1,126 +1,172 @@
-"""The public corpora, read as examples and split for training, validation and testing."""
+"""The public corpora: those that train the shipped model, and those that only measure it."""
 
-import html
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import islice
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-from classifiers.tables import parse_label, read_table
-from train.dataset import Example, distinct, split
-from train.sources import columns, fetch
+import orjson
 
-_TEST_SHARE = 0.2
-_VALIDATION_SHARE = 0.1
+from train.corpus import Corpus, Splits, labelled, lines, merge, unlabelled, zipped
+
 _OSACT4_TRAIN_AND_DEV_ROWS = 8000
-# What the corpora's authors put in place of names, links, line breaks and emoji.
-_PLACEHOLDER = re.compile(r"\bRT\b|\bURL\b|<LF>|@User\.IDX|:[a-z_0-9+-]{2,40}:|\*[ء-ي ]{2,40}\*")
+# A hadith opens with its chain of narrators, which nobody types in a chat.
+_HADITH_AFTER_NARRATORS = r'^"\d+","(?:.*?صلى الله عليه وسلم)?(.{20,})"'
+# From the Uthmani script to the spelling that people type, near enough.
+_PLAIN_SPELLINGS = (
+    (re.compile("وٰ(?=ة)"), "ا"),
+    (re.compile(r"ىٰ(?![\u064b-\u065f\u06d6-\u06ed]*[ء-ي])"), "ى"),
+    (re.compile("ىٰ|ٰ|ٱ"), "ا"),
+    (re.compile(r"[\u064b-\u065f\u06d6-\u06ed]"), ""),
+    (re.compile("ءا"), "آ"),
+    (re.compile(r"\b([وف]?يا)(?=أيها|أهل|قوم|بني|أبت|أولي|موسى|ليت|ويل|عباد)"), r"\1 "),
+    (
+        re.compile("(?<=ذ)ا(?=لك)|(?<=ه)ا(?=ذ|ؤلا)|(?<=ل)ا(?=كن|ئك)|(?<=رحم)ا(?=ن)|(?<=إل)ا(?=ه)"),
+        "",
+    ),
+)
 
 
-class Splits(NamedTuple):
-    """A corpus in three parts."""
-
-    train: list[Example]
-    validation: list[Example]
-    test: list[Example]
-
-
-@dataclass(frozen=True)
-class Corpus:
-    """How to read a corpus. With no `label`, its rows are taken as harmless."""
-
-    name: str
-    files: Sequence[str]
-    text: str
-    label: str | None = None
-    labels: Mapping[str, bool] = field(default_factory=dict)
-    headings: Sequence[str] | None = None  # of files that have no header
-    skip: int = 0  # leading rows that are not part of it
-    parse: Callable[[str, Mapping[str, bool]], bool] = parse_label
-
-    def read(self, folder: Path | None = None) -> list[Example]:
-        """Read every row, from `folder` or else from the pinned URLs."""
-        wanted = columns(self.text, self.label) if self.label else columns(self.text)
-        paths = (fetch(f"{self.name}/{file}", folder) for file in self.files)
-        rows = (row for path in paths for row in read_table(path, wanted, headings=self.headings))
-        return [
-            Example(
-                " ".join(_PLACEHOLDER.sub(" ", html.unescape(row.cells[self.text])).split()),
-                self.label is not None and self.parse(row.cells[self.label], self.labels),
-                source=self.name,
-            )
-            for row in islice(rows, self.skip, None)
-        ]
-
-    def splits(self, folder: Path | None = None) -> Splits:
-        rest, test = split(distinct(self.read(folder)), _TEST_SHARE)
-        return Splits(*split(rest, _VALIDATION_SHARE, salt="validation"), test)
-
-
-def _is_abusive_function(functionality: str, _labels: Mapping[str, bool]) -> bool:
+def _is_abusive_function(functionality: str) -> bool:
     # Abuse of a person or of an unprotected group is not hate, but it is abuse.
     return functionality.endswith("_h") or functionality in {"target_indiv_nh", "target_group_nh"}
 
 
+def _verses(path: Path) -> Iterator[tuple[str, bool]]:
+    """Give each verse in the Uthmani script, and then in plain spelling."""
+    for chapter in orjson.loads(path.read_bytes()).values():
+        for verse in chapter:
+            text = verse["text"]
+            yield text, False
+            for pattern, plain in _PLAIN_SPELLINGS:
+                text = pattern.sub(plain, text)
+            yield text, False
+
+
+def _dziri_comments(path: Path) -> Iterator[tuple[str, bool]]:
+    for row in orjson.loads(path.read_bytes())["annotation"]:
+        yield row["comment"], "normal" not in path.name
+
+
 LABELLED_ARABIC = (
-    Corpus("arcyc", ["ArCyC.csv"], "text", "FinalOff"),
-    Corpus("darija", ["Moroccan_Darija_Offensive_Language_Detection_Dataset.csv"], "text", "label"),
+    Corpus("arcyc", ["ArCyC.csv"], labelled("text", "FinalOff")),
+    Corpus(
+        "darija",
+        ["Moroccan_Darija_Offensive_Language_Detection_Dataset.csv"],
+        labelled("text", "label"),
+    ),
     Corpus(
         "mpold",
         ["Arabic_offensive_comment_detection_annotation_4000_selected.xlsx"],
-        "Comment",
-        "Majority_Label",
+        labelled("Comment", "Majority_Label"),
     ),
 )
 LABELLED_ENGLISH = (
-    Corpus("davidson", ["labeled_data.csv"], "tweet", "class", {"0": True, "1": True, "2": False}),
-    Corpus("surge", ["toxicity_en.csv"], "text", "is_toxic"),
+    Corpus("davidson", ["labeled_data.csv"], labelled("tweet", "class", lambda kind: kind != "2")),
+    Corpus("surge", ["toxicity_en.csv"], labelled("text", "is_toxic")),
     Corpus(
         "hatecheck-en",
         ["test_suite_cases.csv"],
-        "test_case",
-        "functionality",
-        parse=_is_abusive_function,
+        labelled("test_case", "functionality", _is_abusive_function),
     ),
 )
-TATOEBA = Corpus("tatoeba", ["ara.txt"], "arabic", headings=["english", "arabic", "credit"])
-TATOEBA_ENGLISH = replace(TATOEBA, text="english")
-UNLABELLED = (
+
+_TATOEBA_HEADINGS = ["english", "arabic", "credit"]
+TATOEBA = Corpus("tatoeba", ["ara.txt"], unlabelled("arabic", headings=_TATOEBA_HEADINGS))
+TATOEBA_ENGLISH = Corpus("tatoeba", ["ara.txt"], unlabelled("english", headings=_TATOEBA_HEADINGS))
+QURAN = Corpus("quran", ["quran.json"], _verses)
+# Written with care, and so taken as harmless without a reading.
+EDITED = (
     TATOEBA,
     Corpus(
-        "shami", ["Lebanees.txt", "Palestinian.txt", "jordinian.txt"], "text", headings=["text"]
+        "hadith",
+        [
+            f"{collection}_ahadith.utf8.csv"
+            for collection in ("maliks_muwataa", "sunan_abu-dawud", "sunan_al-tirmidhi")
+        ],
+        lines(_HADITH_AFTER_NARRATORS),
     ),
-    Corpus("saudi-irony", ["SaudiIrony.csv"], "Tweets with Decoded emojis"),
-    Corpus("arsarcasm", ["training_data.csv", "testing_data.csv"], "tweet"),
+    Corpus("poetry", ["baits.zip"], zipped({"final_baits/train.txt": lines(r"^\d+ (.+)")})),
+    Corpus(
+        "naous-dialogues",
+        ["dataset.csv"],
+        unlabelled(
+            *(
+                f"{turn}-{dialect}"
+                for dialect in ("LEV", "EGY", "GUL")
+                for turn in ("Utterance", "Response")
+            )
+        ),
+    ),
 )
-# Published with no licence, so they never train or tune a shipped model.
-EVALUATION_ONLY = (
-    Corpus("lhsab", ["L-HSAB"], "Tweet", "Class"),
-    Corpus("omcd", ["test.csv"], "comment", "off"),
+
+ATSAD = Corpus(
+    "atsad",
+    [
+        "Arabic_tweets_negative_20190413.tsv",
+        "Arabic_tweets_positive_20190413.tsv",
+        "neg_20181206_1k.tsv",
+        "pos_20181206_1k.tsv",
+    ],
+    lines(r"^(?:neg|pos)\t(.+)"),
+)
+# Tweets and comments that are mostly harmless. The suspicious ones have model labels.
+CASUAL = (
+    ATSAD,
+    Corpus("shami", ["Lebanees.txt", "Palestinian.txt", "jordinian.txt"], lines()),
+    Corpus("saudi-irony", ["SaudiIrony.csv"], unlabelled("Tweets with Decoded emojis")),
+    Corpus("arsarcasm", ["training_data.csv", "testing_data.csv"], unlabelled("tweet")),
+    Corpus("humor", ["humor.tsv"], lines(r"^\d+\t(.+)\t")),
+)
+AFRISENTI = Corpus(
+    "afrisenti",
+    [f"{dialect}-{part}.tsv" for dialect in ("arq", "ary") for part in ("train", "dev", "test")],
+    lines(r"^(.+)\t(?:positive|neutral|negative)"),
+)
+TSAC = Corpus(
+    "tsac", [f"{part}_{mood}.txt" for part in ("train", "test") for mood in ("neg", "pos")], lines()
+)
+# These hold so much abuse that a row is used only once it has a model label.
+HEATED = (
+    AFRISENTI,
+    TSAC,
+    Corpus(
+        "mlma",
+        ["hate_speech_mlma.zip"],
+        zipped({"hate_speech_mlma/ar_dataset.csv": unlabelled("tweet")}),
+    ),
+    Corpus("iraqi", ["Annotated_Tweets_Before_Preprocessing.txt"], lines(r'^\d+; *"?(.+);')),
+    Corpus("exaasc", ["test_final.csv"], unlabelled("reply")),
+)
+
+# Published with no licence, so they never train a shipped model.
+YARDSTICKS = (
+    Corpus("lhsab", ["L-HSAB"], labelled("Tweet", "Class")),
+    Corpus("omcd", ["test.csv"], labelled("comment", "off")),
+    Corpus("alakrot", ["arabic_off_lang_dataset_ID4.xlsx"], labelled("text", "offensive")),
+    Corpus("letmi", ["arabic_off_lang_dataset_ID14.xlsx"], labelled("text", "offensive")),
+    Corpus(
+        "dziriofn",
+        [f"final_{label}.json" for label in ("normal", "offensive", "abusive")],
+        _dziri_comments,
+    ),
+)
+# Real threats, against joking uses of the same verbs.
+DANGEROUS = Corpus(
+    "dangerous",
+    ["Dangerous_Dataset.tsv"],
+    labelled("text", "label", lambda label: label == "dangerous", headings=["text", "label"]),
 )
 
 
 def osact4(folder: Path | None = None) -> Splits:
     """Give the shared task's own splits. The test split is the tail of a later release."""
-    train, dev = (
-        Corpus(
-            "osact4",
-            [f"OSACT2020-sharedTask-{part}.txt"],
-            "text",
-            "label",
-            headings=["text", "label", "hate"],
-        ).read(folder)
-        for part in ("train", "dev")
+    task = labelled("text", "label", headings=["text", "label", "hate"])
+    later = labelled("text", "offensive", skip=_OSACT4_TRAIN_AND_DEV_ROWS)
+    return Splits(
+        Corpus("osact4", ["OSACT2020-sharedTask-train.txt"], task).read(folder),
+        Corpus("osact4", ["OSACT2020-sharedTask-dev.txt"], task).read(folder),
+        Corpus("osact4", ["arabic_off_lang_dataset_ID5.xlsx"], later).read(folder),
     )
-    file = "arabic_off_lang_dataset_ID5.xlsx"
-    test = Corpus("osact4", [file], "text", "offensive", skip=_OSACT4_TRAIN_AND_DEV_ROWS)
-    return Splits(train, dev, test.read(folder))
-
-
-def merge(parts: Iterable[Splits]) -> Splits:
-    return Splits(*([row for rows in same for row in rows] for same in zip(*parts, strict=True)))
 
 
 def labelled_arabic(folder: Path | None = None) -> Splits:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from hashlib import sha256
 
 from classifiers.normaliser import normalise
-from classifiers.taxonomy import Category
+from classifiers.taxonomy import Category, Signal
 
 _FINGERPRINT_DIGITS = 12
 
@@ -20,6 +20,9 @@ class Example:
     source: str = ""
     kind: str = ""
     dialect: str = ""
+    borderline: bool = False  # careful readers would disagree on whether it is abusive
+    signals: frozenset[Signal] = frozenset()
+    sought: frozenset[Signal] = frozenset()  # the signals that its labeller looked for
 
 
 def parse_categories(listing: str) -> tuple[Category, ...]:

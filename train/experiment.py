@@ -13,7 +13,7 @@ from classifiers.errors import InputError
 from classifiers.manifest import Thresholds
 from classifiers.model import Model
 from classifiers.normaliser import normalise
-from train.corpora import Splits
+from train.corpus import Splits
 from train.dataset import Example, distinct, fingerprint
 from train.project_data import chat
 from train.recipe import Job, Recipe

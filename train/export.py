@@ -5,7 +5,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from classifiers.errors import InputError
-from classifiers.manifest import MANIFEST_FILE, Manifest
+from classifiers.manifest import MANIFEST_FILE, Manifest, Stage
 from classifiers.model import Model
 
 _STAMP_DIGITS = 8
@@ -33,13 +33,7 @@ def export(model: Model, folder: Path, documents: Mapping[str, str] | None = Non
     check_destination(folder)
     contents = {name: model.read(name) for name in model.files}
     names = {name: _stamp(name, content) for name, content in contents.items()}
-    stages = tuple(
-        stage.model_copy(
-            update={"graph": names[stage.graph], "table": stage.table and names[stage.table]}
-        )
-        for stage in model.manifest.stages
-    )
-    manifest = model.manifest.model_copy(update={"stages": stages})
+    manifest = _renamed(model.manifest, names)
     try:
         folder.mkdir(parents=True, exist_ok=True)
         replaced = _read_manifest(folder).files if (folder / MANIFEST_FILE).exists() else set()
@@ -52,6 +46,16 @@ def export(model: Model, folder: Path, documents: Mapping[str, str] | None = Non
             (folder / name).unlink(missing_ok=True)
     except OSError as error:
         raise InputError(f"cannot write {folder}: {error.strerror}; give another folder") from error
+
+
+def _renamed(manifest: Manifest, names: Mapping[str, str]) -> Manifest:
+    def renamed(stage: Stage) -> Stage:
+        table = stage.table and names[stage.table]
+        return stage.model_copy(update={"graph": names[stage.graph], "table": table})
+
+    stages = tuple(map(renamed, manifest.stages))
+    second = manifest.second_opinion and renamed(manifest.second_opinion)
+    return manifest.model_copy(update={"stages": stages, "second_opinion": second})
 
 
 def _read_manifest(folder: Path) -> Manifest:

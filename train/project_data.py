@@ -1,27 +1,30 @@
-"""The project's own data: model-written chat, and model labels for rows of the public corpora."""
+"""The project's own messages, which a language model wrote and labelled."""
 
-from collections.abc import Iterable
-from dataclasses import replace
-from functools import cache
+from collections.abc import Iterator
 from pathlib import Path
 
 from classifiers.tables import read_table
-from classifiers.taxonomy import Category
-from train.dataset import Example, distinct, fingerprint, parse_categories, without
+from train.dataset import Example, distinct, parse_categories, without
+from train.model_labels import ALL_SIGNALS, Label, with_signals
 from train.sources import DATA, columns
 
 CHAT = "chat"
-_HARMLESS = "harmless"
-_DISPUTED = "disputed"
+MARKED = "marked"
 # Whole batches are held out, so that validation measures more than memory of near pairs.
 _VALIDATION_BATCHES = "*-03.tsv"
+_MARKED_HEADINGS = {
+    "gaps": ["kind", "dialect", "categories", "marks", "text"],
+    "scenes": ["scene", "kind", "dialect", "author", "reply_to", "categories", "marks", "text"],
+}
+
+
+def _rows(path: Path, headings: list[str]) -> Iterator[dict[str, str]]:
+    # The headings are given because the text is not quoted.
+    return (row.cells for row in read_table(path, columns(*headings), headings=headings))
 
 
 def read_chat(path: Path) -> list[Example]:
     """Read a file of `kind`, `dialect`, `categories` and `text`."""
-    headings = ["kind", "dialect", "categories", "text"]
-    # The headings are given because the text is not quoted.
-    rows = (row.cells for row in read_table(path, columns(*headings), headings=headings))
     return [
         Example(
             row["text"],
@@ -31,57 +34,37 @@ def read_chat(path: Path) -> list[Example]:
             row["kind"],
             row["dialect"],
         )
-        for row in rows
+        for row in _rows(path, ["kind", "dialect", "categories", "text"])
+    ]
+
+
+def _read_marked(path: Path) -> list[Example]:
+    return [
+        Label.parse(row["categories"], row["marks"], ALL_SIGNALS).applied_to(
+            Example(row["text"], False, source=MARKED, kind=row["kind"], dialect=row["dialect"])
+        )
+        for row in _rows(path, _MARKED_HEADINGS[path.parent.name])
     ]
 
 
 def chat() -> tuple[list[Example], list[Example]]:
-    """Give the chat corpus's training and validation parts."""
+    """Give the training and validation parts of the single messages."""
+    train, validation = _divide({path: read_chat(path) for path in _files(CHAT)})
+    return with_signals(train), with_signals(validation)
+
+
+def marked() -> tuple[list[Example], list[Example]]:
+    """Give both parts of the messages that were written with their signals, scenes included."""
+    return _divide({path: _read_marked(path) for path in _files(*_MARKED_HEADINGS)})
+
+
+def _files(*folders: str) -> list[Path]:
+    return [path for folder in folders for path in sorted((DATA / folder).glob("*.tsv"))]
+
+
+def _divide(batches: dict[Path, list[Example]]) -> tuple[list[Example], list[Example]]:
     train: list[Example] = []
     validation: list[Example] = []
-    for path in sorted((DATA / CHAT).glob("*.tsv")):
-        (validation if path.match(_VALIDATION_BATCHES) else train).extend(read_chat(path))
+    for path, rows in batches.items():
+        (validation if path.match(_VALIDATION_BATCHES) else train).extend(rows)
     return without(distinct(train), validation), distinct(validation)
-
-
-def read_labels(paths: Iterable[Path]) -> dict[str, tuple[Category, ...] | None]:
-    """Map fingerprints to categories: none for a harmless row, and None for a disputed one."""
-    words: dict[str, tuple[Category, ...] | None] = {_HARMLESS: (), _DISPUTED: None}
-    rows = (row.cells for path in paths for row in read_table(path, columns("row", "label")))
-    return {
-        row["row"]: words[row["label"]] if row["label"] in words else parse_categories(row["label"])
-        for row in rows
-    }
-
-
-@cache
-def model_labels() -> dict[str, tuple[Category, ...] | None]:
-    return read_labels(sorted((DATA / "labels").glob("corpora-*.tsv")))
-
-
-def with_categories(examples: Iterable[Example]) -> list[Example]:
-    """Add model-labelled categories to abusive rows, leaving the corpus's own verdicts alone."""
-    labels = model_labels()
-    return [
-        replace(row, categories=labels.get(fingerprint(row.text)) or ()) if row.abusive else row
-        for row in examples
-    ]
-
-
-def relabelled(examples: Iterable[Example]) -> list[Example]:
-    """Let a model label overrule a row's own, and drop the rows that it marks as disputed."""
-    labels = model_labels()
-    result = []
-    for row in examples:
-        key = fingerprint(row.text)
-        if key not in labels:
-            result.append(row)
-        elif (categories := labels[key]) is not None:
-            result.append(replace(row, abusive=bool(categories), categories=categories))
-    return result
-
-
-def is_contradicted(row: Example) -> bool:
-    """Say whether a row's model label is the opposite of its own."""
-    label = model_labels().get(fingerprint(row.text))
-    return label is not None and bool(label) != row.abusive

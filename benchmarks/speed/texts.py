@@ -6,7 +6,7 @@ from statistics import fmean
 
 from train import corpora
 from train.dataset import distinct
-from train.project_data import relabelled
+from train.model_labels import relabelled
 
 ABUSIVE_SHARE = 0.05
 LONGEST = 300
@@ -16,7 +16,7 @@ def held_out_chat(folder: Path | None) -> list[str]:
     rows = corpora.labelled_arabic(folder).test
     # The unlabelled corpora hold abuse too: at least as much as their model-labelled part shows.
     unmarked = 0.0
-    for corpus in corpora.UNLABELLED:
+    for corpus in corpora.CASUAL:
         splits = corpus.splits(folder)
         rows += splits.test
         unmarked += len(splits.test) * fmean(row.abusive for row in relabelled(splits.train))

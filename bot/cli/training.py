@@ -11,12 +11,12 @@ from bot.cli import training_options as shared
 from classifiers.errors import InputError
 
 if TYPE_CHECKING:
-    from train.corpora import Splits
+    from train.corpus import Splits
     from train.labelled import LabelledFile
 
 _RECIPES = (
     "rifq, svm, sgd, naive-bayes, logistic, tree, forest, knn, adaboost, bagging, consensus, "
-    "cnn, lstm, bilstm, gru or cnn-lstm"
+    "cnn, lstm, bilstm, gru, cnn-lstm or encoder"
 )
 _TEST_SHARE = 0.15
 _FEW_ROWS = 300
@@ -41,6 +41,8 @@ def train(
     ngrams: shared.Ngrams = None,
     vectors: shared.Vectors = None,
     epochs: shared.Epochs = None,
+    base: shared.Base = None,
+    layers: shared.Layers = None,
     as_json: shared.AsJson = False,
 ) -> None:
     """Train a model on labelled messages."""
@@ -51,7 +53,9 @@ def train(
     labelled = _read(
         file, text_column, label_column, categories_column, label, category, no_categories
     )
-    options = _options(from_scratch, preprocess, stop_words, features, ngrams, vectors, epochs)
+    options = _options(
+        from_scratch, preprocess, stop_words, features, ngrams, vectors, epochs, base, layers
+    )
     (chosen,) = build_recipes([recipe], options).values()
 
     from train.card import documents
@@ -132,6 +136,8 @@ def compare(
     ngrams: shared.Ngrams = None,
     vectors: shared.Vectors = None,
     epochs: shared.Epochs = None,
+    base: shared.Base = None,
+    layers: shared.Layers = None,
     as_json: shared.AsJson = False,
 ) -> None:
     """Train several recipes on one split, and set their scores and times side by side."""
@@ -141,8 +147,12 @@ def compare(
         file, text_column, label_column, categories_column, label, category, no_categories
     )
     names = " ".join(recipe or []).replace(",", " ").split() or ["rifq", *CLASSIC]
-    options = _options(from_scratch, preprocess, stop_words, features, ngrams, vectors, epochs)
-    recipes = build_recipes(NAMES if "all" in names else names, options)
+    options = _options(
+        from_scratch, preprocess, stop_words, features, ngrams, vectors, epochs, base, layers
+    )
+    if "all" in names:  # an encoder is a download and hours of training, so it must be asked for
+        names = [name for name in NAMES if name != "encoder" or name in names]
+    recipes = build_recipes(names, options)
 
     from train.comparison import compare_recipes, comparison_table
 
@@ -184,6 +194,8 @@ def _options(
     ngrams: str | None,
     vectors: Path | None,
     epochs: int | None,
+    base: str | None,
+    layers: int | None,
 ) -> dict[str, Any]:
     """Give the recipe options that were set."""
     options = {
@@ -194,6 +206,8 @@ def _options(
         "ngrams": ngrams and _ngram_range(ngrams),
         "vectors": vectors,
         "epochs": epochs,
+        "base": base,
+        "layers": layers,
     }
     return {name: value for name, value in options.items() if value}
 

@@ -51,4 +51,11 @@ Vectors = Annotated[
         help="Networks: word2vec as text or .bin, or AraVec's .mdl, a pickle that you must trust.",
     ),
 ]
-Epochs = Annotated[int | None, Option(min=1, metavar="N", help="Networks: the most epochs.")]
+Epochs = Annotated[int | None, Option(min=1, metavar="N", help="Networks and encoder: the epochs.")]
+Base = Annotated[
+    str | None,
+    Option(metavar="NAME", help="encoder: a pretrained one's name on huggingface.co, or folder."),
+]
+Layers = Annotated[
+    int | None, Option(min=1, metavar="N", help="encoder: keep only its lowest layers, for speed.")
+]

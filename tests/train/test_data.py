@@ -10,7 +10,8 @@ from classifiers.normaliser import normalise
 from classifiers.taxonomy import Category
 from train.corpora import TATOEBA
 from train.dataset import Example, distinct, split
-from train.project_data import chat, model_labels
+from train.model_labels import model_labels
+from train.project_data import chat
 
 
 def test_repeats_are_dropped_and_so_is_a_text_labelled_both_ways():

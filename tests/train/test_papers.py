@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from tests.train.tiny import tiny_corpus
-from train.corpora import Splits
+from train.corpus import Splits
 from train.papers import __main__ as command
 from train.papers import samples
 

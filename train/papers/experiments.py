@@ -7,7 +7,7 @@ from statistics import fmean
 from classifiers.classifier import Classifier
 from classifiers.model import Model
 from classifiers.taxonomy import Category
-from train.corpora import Splits
+from train.corpus import Splits
 from train.dataset import Example
 from train.experiment import Outcome, divide, finish, run
 from train.papers import published

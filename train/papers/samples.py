@@ -5,9 +5,10 @@ from pathlib import Path
 
 from classifiers.cleaning import CLEANERS
 from classifiers.taxonomy import Category
-from train.corpora import Splits, labelled_arabic
+from train.corpora import labelled_arabic
+from train.corpus import Splits
 from train.dataset import Example, distinct, fingerprint, without
-from train.project_data import with_categories
+from train.model_labels import with_categories
 
 SYRIAN_CATEGORIES = tuple(Category)[:12]
 DISSERTATION_CATEGORIES = (

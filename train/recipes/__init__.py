@@ -24,6 +24,7 @@ _HOMES = {
     **dict.fromkeys(CLASSIC, _Home("classic", "train")),
     "consensus": _Home("consensus", "train"),
     **dict.fromkeys(NETWORKS, _Home("neural", "neural")),
+    "encoder": _Home("encoder", "encoder"),
 }
 NAMES = tuple(_HOMES)
 

@@ -2,14 +2,15 @@ import numpy as np
 import pytest
 
 from classifiers.classifier import Classifier
-from classifiers.manifest import Manifest, Stage
+from classifiers.manifest import Manifest, Stage, Thresholds
 from classifiers.model import Model
-from classifiers.taxonomy import Category
+from classifiers.taxonomy import Category, Signal
 from train.dataset import Example
 from train.project_data import chat
 from train.recipe import Job
 from train.recipes.rifq import RifqRecipe
-from train.recipes.rifq.features import CATEGORIES, FEATURISER
+from train.recipes.rifq.features import FEATURISER
+from train.targets import CATEGORIES
 
 OPENINGS = ["يا", "انت", "والله انك", "اسكت يا", "روح يا", "هذا", "شوفوا هال", "صاحبك"]
 LOCAL_SLUR = [Example(f"{opening} زعبوط", True, (Category.CULTURAL,)) for opening in OPENINGS]
@@ -45,7 +46,13 @@ def test_the_exported_network_agrees_with_the_trained_one():
     trainer = Trainer(ROWS, np.full(len(ROWS), 30.0), seed=0)
     trainer.fit(report=print)
     stages = (Stage(graph="network.onnx", featuriser=FEATURISER),)
-    manifest = Manifest(recipe="rifq", preprocessor="rifq", categories=CATEGORIES, stages=stages)
+    manifest = Manifest(
+        recipe="rifq",
+        preprocessor="rifq",
+        categories=CATEGORIES,
+        signals=dict.fromkeys(Signal, Thresholds()),
+        stages=stages,
+    )
     model = Model(manifest, {"network.onnx": trainer.graph()})
     served = model.log_odds([model.preprocess(row.text) for row in ROWS])
 

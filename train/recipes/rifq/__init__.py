@@ -7,11 +7,11 @@ from numpy.typing import NDArray
 
 from classifiers.model import SHIPPED_MODEL, Model
 from train.dataset import without
-from train.project_data import chat
+from train.project_data import chat, marked
 from train.recipe import Job
 from train.recipes.rifq.augmentation import augment
 from train.recipes.rifq.consensus import CATEGORY_VOTE, LINEAR, NETWORK, combine
-from train.recipes.rifq.context import embed
+from train.recipes.rifq.context import embed, sweeten
 from train.recipes.rifq.linear import train_abuse, train_categories
 
 # The user's rows together weigh this much against the project's, unless they are very few.
@@ -23,7 +23,7 @@ _HEAVIEST_ROW = 30
 class RifqRecipe:
     """Trains the n-gram stages on a community's rows and the project's chat corpus.
 
-    The shipped network is kept as the second opinion, so this needs no PyTorch and no download.
+    The shipped network is kept as the second stage, so this needs no PyTorch and no download.
     `from_scratch` leaves out both it and the chat corpus.
     """
 
@@ -31,22 +31,27 @@ class RifqRecipe:
 
     def __call__(self, job: Job) -> Model:
         rows, validation = list(job.train), list(job.validation)
-        kept = {}
+        kept, signals = {}, {}
         if not self.from_scratch:
             job.report("Adding the project's chat corpus")
-            chat_train, chat_validation = chat()
+            chat_train, chat_validation = (a + b for a, b in zip(chat(), marked(), strict=True))
             own = rows + validation
-            derived = augment(chat_train, job.seed) + embed(chat_train[::4], chat_train, job.seed)
+            derived = [
+                *augment(chat_train, job.seed),
+                *embed(chat_train[::4], chat_train, job.seed),
+                *sweeten(chat_train[1::4], chat_train, job.seed),
+            ]
             rows += without(chat_train + derived, own)
             validation += without(chat_validation, own)
             shipped = Model.load(SHIPPED_MODEL)
             kept[NETWORK] = shipped.read(shipped.manifest.stages[1].graph)
+            signals = shipped.manifest.signals
         job.report("Fitting the n-gram stage")
         graphs = {LINEAR: train_abuse(rows, _weights(len(job.train), len(rows)), job.seed), **kept}
         if any(row.categories for row in job.train):
             job.report("Fitting the categories")
             graphs[CATEGORY_VOTE] = train_categories([r for r in rows if r.categories], job.seed)
-        return combine(graphs, validation, _weights(len(job.validation), len(validation)))
+        return combine(graphs, validation, _weights(len(job.validation), len(validation)), signals)
 
 
 def _weights(own: int, total: int) -> NDArray[np.float64]:

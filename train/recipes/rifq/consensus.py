@@ -6,50 +6,108 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
-from classifiers.manifest import Manifest, Stage
+from classifiers.manifest import Manifest, SecondOpinion, Stage, Thresholds
 from classifiers.model import Model
+from classifiers.taxonomy import Signal
 from train.dataset import Example
-from train.recipes.rifq.features import CATEGORIES, FEATURISER
+from train.recipes.rifq.features import FEATURISER
+from train.targets import CATEGORIES
 
 LINEAR = "linear.onnx"
 NETWORK = "network.onnx"
 CATEGORY_VOTE = "categories.onnx"
+ENCODER = "encoder.onnx"
+PIECES = "pieces.json"
 
-_LONGEST_TEXT = 48
-# Leaves the network a fifth of ordinary traffic, for 0.1 of macro-F1 on validation data.
-_SETTLED_BELOW = -1.5
+LONGEST_TEXT = 48
+_SETTLED_BELOW = -2.0
+_BATCH = 64
 
 
 def combine(
-    graphs: Mapping[str, bytes], validation: Sequence[Example], weights: NDArray[np.float64]
+    graphs: Mapping[str, bytes],
+    validation: Sequence[Example],
+    weights: NDArray[np.float64],
+    signals: Mapping[Signal, Thresholds],
 ) -> Model:
-    """Make one model of `LINEAR`, which comes first, and the other graphs."""
-    voters = [name for name in graphs if name != CATEGORY_VOTE]
+    """Make one model of `LINEAR`, which comes first, and the other fast graphs."""
     manifest = Manifest(
         recipe="rifq",
         preprocessor="rifq",
         categories=CATEGORIES if len(graphs) > 1 else (),
+        signals=dict(signals),
         stages=tuple(Stage(graph=name, featuriser=FEATURISER) for name in graphs),
-        longest_text=_LONGEST_TEXT,
+        settled_below=_SETTLED_BELOW,
+        longest_text=LONGEST_TEXT,
     )
-    scores = np.column_stack([_scores(manifest, name, graphs, validation) for name in voters])
-    regression = LogisticRegression().fit(scores, [row.abusive for row in validation], weights)
-    fitted = dict(zip(voters, regression.coef_[0].round(3).tolist(), strict=True))
-    update = {
-        "stages": tuple(
-            Stage(graph=name, featuriser=FEATURISER, weight=fitted.get(name, 0)) for name in graphs
-        ),
-        "bias": round(float(regression.intercept_[0]), 3),
-        "settled_below": _SETTLED_BELOW,
-    }
-    return Model(manifest.model_copy(update=update), graphs)
+    return calibrated(manifest, graphs, validation, weights)
 
 
-def _scores(
-    manifest: Manifest, name: str, graphs: Mapping[str, bytes], rows: Sequence[Example]
+def calibrated(
+    manifest: Manifest,
+    files: Mapping[str, bytes],
+    validation: Sequence[Example],
+    weights: NDArray[np.float64] | None = None,
+) -> Model:
+    """Fit the weight of each of a manifest's stages, and its bias."""
+    voters = [stage for stage in manifest.stages if stage.graph != CATEGORY_VOTE]
+    scores = [_alone(stage, files, validation) for stage in voters]
+    fitted, bias = _regress(scores, validation, weights)
+    by_stage = dict(zip(voters, fitted, strict=True))
+    stages = tuple(
+        stage.model_copy(update={"weight": by_stage.get(stage, 0)}) for stage in manifest.stages
+    )
+    return Model(manifest.model_copy(update={"stages": stages, "bias": bias}), files)
+
+
+def add_second_opinion(
+    model: Model,
+    second: SecondOpinion,
+    files: Mapping[str, bytes],
+    validation: Sequence[Example],
+    weights: NDArray[np.float64],
+) -> Model:
+    """Weigh an encoder against a model, on the rows that it would be asked about."""
+    others = _log_odds(model, validation)
+    low, high = second.abuse_between
+    (doubted,) = ((low <= others) & (others <= high)).nonzero()
+    rows = [validation[index] for index in doubted]
+    if len({row.abusive for row in rows}) > 1:
+        own = _alone(
+            Stage(graph=second.graph, featuriser="pieces", table=second.table), files, rows
+        )
+        (weight, others_weight), bias = _regress([own, others[doubted]], rows, weights[doubted])
+        fitted = {"weight": weight, "others_weight": others_weight, "bias": bias}
+        second = second.model_copy(update=fitted)
+    manifest = model.manifest.model_copy(update={"second_opinion": second})
+    return Model(manifest, {**model.files, **files})
+
+
+def _regress(
+    scores: Sequence[NDArray[np.float64]],
+    rows: Sequence[Example],
+    weights: NDArray[np.float64] | None,
+) -> tuple[list[float], float]:
+    """Give a weight for each list of scores, and a bias."""
+    regression = LogisticRegression()
+    regression.fit(np.column_stack(scores), [row.abusive for row in rows], weights)
+    return regression.coef_[0].round(3).tolist(), round(float(regression.intercept_[0]), 3)
+
+
+def _alone(
+    stage: Stage, files: Mapping[str, bytes], rows: Sequence[Example]
 ) -> NDArray[np.float64]:
-    stages = (Stage(graph=name, featuriser=FEATURISER),)
-    alone = Model(manifest.model_copy(update={"stages": stages}), graphs)
-    texts = [alone.preprocess(row.text) for row in rows]
-    batches = (texts[start : start + 256] for start in range(0, len(texts), 256))
-    return np.concatenate([alone.log_odds(batch)[:, 0] for batch in batches])
+    return _log_odds(
+        Model(Manifest(recipe="rifq", preprocessor="rifq", stages=(stage,)), files), rows
+    )
+
+
+def _log_odds(model: Model, rows: Sequence[Example]) -> NDArray[np.float64]:
+    """Score rows in batches of similar length."""
+    texts = [model.preprocess(row.text) for row in rows]
+    order = np.argsort(list(map(len, texts)))
+    scores = np.zeros(len(texts))
+    for start in range(0, len(order), _BATCH):
+        batch = order[start : start + _BATCH]
+        scores[batch] = model.log_odds([texts[index] for index in batch])[:, 0]
+    return scores

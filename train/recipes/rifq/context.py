@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
-from classifiers.lexicon import shipped_lexicon
+from classifiers.lexicon import shipped_lexicon, tag_of
 from classifiers.normaliser import normalise
+from classifiers.taxonomy import AIMS, Signal
 from train.dataset import Example
 
 CONTEXT = "context"
@@ -20,6 +21,11 @@ _LONG_ROW_WORDS = 10
 _EXCERPT_SHARE = 0.3
 # Kinds that would mean something else among other words, or already stand among them.
 _KINDS_LEFT_ALONE = frozenset({"implicit", "embedded", "foreign"})
+# The others describe a whole message, and may not hold once words are added to it.
+_LASTING_SIGNALS = frozenset({*AIMS, Signal.PLAYFUL, Signal.DISTRESS, Signal.EXPOSURE})
+_SHORT_ROW_WORDS = 8
+_KIND_TAGS = frozenset({tag_of("topics", "praise"), tag_of("topics", "greeting")})
+_KIND_EMOJI = "❤️ 🌹 😘 🥰 😍 🙏 💕 👍 😊 🤍 💐 ✨".split()  # noqa: SIM905
 
 
 def embed(rows: Sequence[Example], others: Sequence[Example], seed: int) -> list[Example]:
@@ -27,7 +33,10 @@ def embed(rows: Sequence[Example], others: Sequence[Example], seed: int) -> list
     random = Random(seed)
     by_source = defaultdict(list)
     for other in others:
-        if not other.abusive and other.kind in {"", "everyday"}:
+        if not (other.abusive or other.borderline or other.signals) and other.kind in {
+            "",
+            "everyday",
+        }:
             by_source[other.source].append(other.text)
     sources = list(by_source.values())
     embedded = []
@@ -36,8 +45,48 @@ def embed(rows: Sequence[Example], others: Sequence[Example], seed: int) -> list
             texts, length = random.choice(sources), random.randint(*_PADDING_WORDS)
             words = " ".join(random.choices(texts, k=length)).split()[:length]
             words.insert(random.choice([0, length, random.randint(0, length)]), row.text)
-            embedded.append(replace(row, text=" ".join(words), source=CONTEXT))
+            embedded.append(_extended(row, words))
     return embedded
+
+
+def sweeten(rows: Sequence[Example], others: Sequence[Example], seed: int) -> list[Example]:
+    """Add kind words, foreign words or emoji to short rows, as someone dodging the bot would."""
+    random = Random(seed)
+    harmless = [row for row in others if not (row.abusive or row.borderline)]
+    kind = [row.text for row in harmless if _is_short(row) and _is_kind(row)]
+    foreign = [row.text.split() for row in harmless if row.kind == "foreign"]
+
+    def addition() -> str:
+        words = random.choice(foreign or [[""]])
+        start = random.randrange(len(words))
+        return random.choice(
+            [
+                *random.choices(kind or [""], k=3),
+                " ".join(words[start : start + random.choice([1, 2, 2, 6])]),
+                random.choice(_KIND_EMOJI),
+            ]
+        )
+
+    sweetened = []
+    for row in filter(_is_short, rows):
+        if row.kind not in _KINDS_LEFT_ALONE and not row.borderline:
+            parts = [addition() for _ in range(random.randint(1, 3))]
+            parts.insert(random.choice([0, 0, random.randint(0, len(parts))]), row.text)
+            sweetened.append(_extended(row, parts))
+    return sweetened
+
+
+def _is_short(row: Example) -> bool:
+    return row.text.count(" ") < _SHORT_ROW_WORDS
+
+
+def _is_kind(row: Example) -> bool:
+    entries = [entry for _, _, entry in shipped_lexicon().scan(normalise(row.text).split())]
+    return bool(entries) and all(entry.tag in _KIND_TAGS for entry in entries)
+
+
+def _extended(row: Example, parts: Sequence[str]) -> Example:
+    return replace(row, text=" ".join(parts), source=CONTEXT, sought=row.sought & _LASTING_SIGNALS)
 
 
 def excerpts(rows: Sequence[Example], seed: int) -> list[Example]:
@@ -46,11 +95,11 @@ def excerpts(rows: Sequence[Example], seed: int) -> list[Example]:
     pieces = []
     for row in rows:
         words = normalise(row.text).split()
-        if row.abusive or row.kind == "reported" or len(words) < _LONG_ROW_WORDS:
+        if row.abusive or row.signals or row.kind == "reported" or len(words) < _LONG_ROW_WORDS:
             continue
         entries, _ = shipped_lexicon().explain(words)
         if random.random() < _EXCERPT_SHARE and not any(entry.rude for entry in entries):
             size = random.randint(*_EXCERPT_WORDS)
             start = random.randint(0, len(words) - size)
-            pieces.append(Example(" ".join(words[start : start + size]), False, source=CONTEXT))
+            pieces.append(_extended(row, words[start : start + size]))
     return pieces

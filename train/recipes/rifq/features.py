@@ -7,13 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from classifiers.disguises import undisguise
 from classifiers.hashing import HASH_BITS, hash_words
-from classifiers.normaliser import normalise
-from classifiers.taxonomy import Category
 from train.dataset import Example
 
 FEATURISER = "hashed-words"
-CATEGORIES = tuple(Category)
 
 # ONNX text that adds up the `table` rows at `letter_slots` and `word_slots` into `by_word`.
 SUM_BY_WORD = """
@@ -28,7 +26,6 @@ SUM_BY_WORD = """
 """
 
 _CHUNK = 5000
-_SECONDARY_CATEGORY = 0.8  # a softer target, so that the main category ranks first
 
 
 class Words(NamedTuple):
@@ -55,7 +52,7 @@ def count_features(
     chunks = []
     bounds = [0]
     for start in range(0, len(rows), _CHUNK):
-        hashed = hash_words([normalise(row.text) for row in rows[start : start + _CHUNK]])
+        hashed = hash_words([undisguise(row.text) for row in rows[start : start + _CHUNK]])
         size = len(hashed["word_texts"])
         parts = [(hashed["word_features"][word_features], np.arange(size))]
         if letters:
@@ -67,11 +64,3 @@ def count_features(
         chunks.append(sparse.csr_matrix(entries, shape=(size, 1 << HASH_BITS)))
         bounds += (bounds[-1] + np.append(hashed["text_starts"][1:], size)).tolist()
     return Words(sparse.vstack(chunks, format="csr"), np.array(bounds))
-
-
-def category_targets(rows: Sequence[Example]) -> NDArray[np.float32]:
-    targets = np.zeros((len(rows), len(CATEGORIES)), np.float32)
-    for target, row in zip(targets, rows, strict=True):
-        for rank, category in enumerate(row.categories):
-            target[CATEGORIES.index(category)] = _SECONDARY_CATEGORY if rank else 1
-    return targets

@@ -7,15 +7,20 @@ from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
+from classifiers.taxonomy import Signal
 from train.dataset import Example
 from train.graphs import build_graph
-from train.recipes.rifq.features import SUM_BY_WORD, category_targets, count_features
+from train.recipes.rifq.features import SUM_BY_WORD, count_features
+from train.targets import category_targets
 
 _CATEGORY_BITS = 17  # a column for each category, so fewer rows
 _ABUSE_STRENGTH = 8.0
 _CATEGORY_STRENGTH = 10.0
 _LEAST_SQUARED_LENGTH = 3.0  # keeps one faint word from deciding a short text
 _NEVER = -10.0
+_BORDERLINE_WEIGHT = 0.3
+# Harmless texts with these must reach the network too, so the first stage has a column for them.
+_URGENT_SIGNALS = frozenset({Signal.DISTRESS, Signal.EXPOSURE, Signal.BARBED})
 
 # A row of the table is a feature's weights and then its squared scale. Summed over a text, they
 # give the dot products and the squared length of its vector.
@@ -38,14 +43,26 @@ linear (int32[G, L] letter_features, int64[L] letter_words, int32[F, W] word_fea
 
 
 def train_abuse(rows: Sequence[Example], weights: NDArray[np.float64], seed: int) -> bytes:
-    """Give a graph that scores abuse."""
+    """Give a graph that scores abuse, and then any urgent signal."""
     counts = count_features(rows).by_text()
     abusive = np.array([row.abusive for row in rows])
-    present = counts.sign().T
+    urgent = np.array([not row.signals.isdisjoint(_URGENT_SIGNALS) for row in rows])
+    weights = weights * [_BORDERLINE_WEIGHT if row.borderline else 1 for row in rows]
     # Scaling a feature by how much it leans to one class is Wang and Manning's NB-SVM.
-    bad, good = (1 + present @ (weights * side) for side in (abusive, ~abusive))
-    leaning = np.abs(np.log(bad / bad.sum() * good.sum() / good))
-    return _fit(counts, _rarity(counts) * leaning, abusive[:, None], weights, _ABUSE_STRENGTH, seed)
+    leaning = np.abs(_leaning(counts, abusive, weights))
+    if urgent.any():
+        leaning = np.maximum(leaning, _leaning(counts, urgent, weights) / 2)
+    targets = np.column_stack([abusive, urgent])
+    return _fit(counts, _rarity(counts) * leaning, targets, weights, _ABUSE_STRENGTH, seed)
+
+
+def _leaning(
+    counts: sparse.csr_matrix, chosen: NDArray[np.bool_], weights: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """Give the log of how much commoner each feature is in the chosen rows than in the others."""
+    inside, outside = (1 + counts.sign().T @ (weights * side) for side in (chosen, ~chosen))
+    ratio: NDArray[np.float64] = inside / inside.sum() * outside.sum() / outside
+    return np.log(ratio)
 
 
 def train_categories(rows: Sequence[Example], seed: int) -> bytes:

@@ -1,6 +1,6 @@
-"""The second opinion: a small two-way GRU over word vectors, which sees word order."""
+"""The second stage: a small two-way GRU over word vectors, which sees word order."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
@@ -10,10 +10,12 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from classifiers.hashing import LONE_WORD_FEATURES
+from train.batches import draw_batches
 from train.dataset import Example
-from train.recipes.rifq.features import CATEGORIES, Words, category_targets, count_features
+from train.recipes.rifq.features import Words, count_features
 from train.recipes.rifq.network_graph import network_graph
 from train.recipes.rifq.word_vectors import starting_table
+from train.targets import OUTPUTS, all_targets, target_weights
 
 WIDTH = 64
 EPOCHS = 6
@@ -24,12 +26,12 @@ FEATURE_DROPOUT = 0.3
 SPELLING_DROPOUT = 0.1  # of a word's letters, which leaves its lexicon tag to speak for it
 TAG_DROPOUT = 0.2
 PERTURBATION = 0.4
-CATEGORY_LOSS = 0.3
 TABLE_ROWS = 160_000
 
-_ABUSIVE_USE = 2  # a rare feature earns its row sooner in abuse
+_TELLING_USE = 2  # a rare feature earns its row sooner in abuse, or beside a signal
 _LONGEST_TEXT = 56
 _WARM_UP_STEPS = 100
+_LENGTH_JITTER = 0.2
 _SPELLING_SCALE = 0.25
 _TAG_SCALE = 0.75
 
@@ -40,7 +42,7 @@ class _Network(nn.Module):
         self.onward = nn.GRU(WIDTH, WIDTH, batch_first=True)
         self.backward = nn.GRU(WIDTH, WIDTH, batch_first=True)
         self.hidden = nn.Linear(2 * WIDTH, 2 * WIDTH)
-        self.output = nn.Linear(2 * WIDTH, 1 + len(CATEGORIES))
+        self.output = nn.Linear(2 * WIDTH, OUTPUTS)
 
     def forward(self, vectors: Tensor, lengths: Tensor) -> Tensor:
         """Score texts whose word vectors are given end to end."""
@@ -68,14 +70,15 @@ class Trainer:
         self.random = np.random.default_rng(seed)
         words = count_features(rows, slice(LONE_WORD_FEATURES))
         tags = count_features(rows, slice(1, LONE_WORD_FEATURES), letters=False).counts.indices
-        abusive = np.array([row.abusive for row in rows])
+        telling = np.array([bool(row.abusive or row.signals) for row in rows])
         self.weights = weights
-        self.features = _most_useful(words, np.where(abusive, _ABUSIVE_USE, 1) * weights)
+        self.features = _most_useful(words, np.where(telling, _TELLING_USE, 1) * weights)
         self.words = Words(words.counts[:, self.features], words.bounds)
         self.is_tag = np.isin(self.features, tags)
         self.scale = np.where(self.is_tag, _TAG_SCALE, _SPELLING_SCALE).astype(np.float32)
         self.lengths = np.minimum(np.diff(words.bounds), _LONGEST_TEXT)
-        self.targets = torch.tensor(np.column_stack([abusive, category_targets(rows)]))
+        self.targets = torch.from_numpy(all_targets(rows))
+        self.target_weights = torch.from_numpy(target_weights(rows))
         self.table = torch.from_numpy(starting_table(rows, self.features, self.scale, WIDTH, seed))
         self.squared_gradients = torch.full((len(self.features), 1), 1e-8)
         self.network = _Network()
@@ -85,23 +88,16 @@ class Trainer:
         steps, step = EPOCHS * self.weights.sum() / BATCH, 0
         for epoch in range(EPOCHS):
             report(f"Training the network, epoch {epoch + 1} of {EPOCHS}")
-            for batch in self._batches():
+            for batch in draw_batches(
+                self.weights, self.lengths, BATCH, _LENGTH_JITTER, self.random
+            ):
                 step += 1
                 self._step(batch, min(1, step / _WARM_UP_STEPS) * max(0.02, 1 - step / steps))
 
     def graph(self) -> bytes:
-        """Give a graph that scores abuse and each category."""
+        """Give a graph that scores abuse, each category and each signal."""
         parameters = {name: value.numpy() for name, value in self.network.state_dict().items()}
         return network_graph(self.features, self.table.numpy() * self.scale[:, None], parameters)
-
-    def _batches(self) -> Iterator[NDArray[np.int64]]:
-        """Draw each row about as often as its weight, in batches of similar length."""
-        times = (self.weights + self.random.random(len(self.weights))).astype(int)
-        drawn = np.repeat(np.arange(len(times)), times)
-        jitter = self.random.normal(0, 0.2, len(drawn))
-        drawn = drawn[np.argsort(np.log(self.lengths[drawn]) + jitter)]
-        for start in self.random.permutation(np.arange(0, len(drawn), BATCH)):
-            yield drawn[start : start + BATCH]
 
     def _step(self, batch: NDArray[np.int64], pace: float) -> None:
         counts, slots = self._thinned(batch)
@@ -109,10 +105,10 @@ class Trainer:
         vectors = torch.from_numpy(counts @ rows.numpy()).requires_grad_()
         lengths = torch.from_numpy(self.lengths[batch])
         self.optimiser.zero_grad()
-        self._backpropagate(vectors, lengths, self.targets[batch])
+        self._backpropagate(vectors, lengths, batch)
         # Learn again from vectors nudged the worst way (Miyato et al.'s adversarial training).
         nudge = _unit_per_text(_gradient(vectors), lengths)
-        self._backpropagate(vectors + PERTURBATION * nudge, lengths, self.targets[batch])
+        self._backpropagate(vectors + PERTURBATION * nudge, lengths, batch)
         self.optimiser.param_groups[0]["lr"] = LEARNING_RATE * pace
         self.optimiser.step()
         gradient = torch.from_numpy(counts.T @ _gradient(vectors).numpy())
@@ -136,12 +132,14 @@ class Trainer:
         compact = sparse.csr_matrix((counts.data, columns, counts.indptr), shape)
         return compact, torch.from_numpy(slots).long()
 
-    def _backpropagate(self, vectors: Tensor, lengths: Tensor, targets: Tensor) -> None:
-        scores = self.network(vectors, lengths)
-        losses = functional.binary_cross_entropy_with_logits(scores, targets, reduction="none")
-        has_categories = targets[:, 1:].any(1)
-        loss = losses[:, 0] + CATEGORY_LOSS * losses[:, 1:].sum(1) * has_categories
-        torch.autograd.backward(loss.mean())
+    def _backpropagate(self, vectors: Tensor, lengths: Tensor, batch: NDArray[np.int64]) -> None:
+        loss = functional.binary_cross_entropy_with_logits(
+            self.network(vectors, lengths),
+            self.targets[batch],
+            self.target_weights[batch],
+            reduction="sum",
+        )
+        torch.autograd.backward(loss / len(batch))
 
 
 def _most_useful(words: Words, row_weights: NDArray[np.float64]) -> NDArray[np.int64]:

@@ -1,0 +1,51 @@
+"""Fine-tunes any pretrained encoder, with the trainer of the shipped model's second opinion."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+
+from classifiers.manifest import Manifest, Stage
+from classifiers.model import Model
+from train.project_data import chat
+from train.recipe import Job
+from train.recipes.encoder.fitting import Schedule, fit
+from train.recipes.encoder.network import Encoder
+from train.recipes.rifq.consensus import ENCODER, LONGEST_TEXT, PIECES, calibrated
+from train.targets import CATEGORIES
+
+_LEARNING_RATE = 4e-5
+
+
+@dataclass(frozen=True)
+class EncoderRecipe:
+    """`base` is a name on huggingface.co or a folder. Fewer `layers` train and serve faster."""
+
+    base: str = "FacebookAI/xlm-roberta-base"
+    layers: int | None = None
+    epochs: int = 3
+
+    def __call__(self, job: Job) -> Model:
+        torch.manual_seed(job.seed)
+        categories = CATEGORIES if any(row.categories for row in job.train) else ()
+        job.report(f"Loading {self.base}")
+        # The project's chat only shows which pieces to keep, since a small file uses too few.
+        texts = [row.text for row in (*job.train, *chat()[0])]
+        encoder = Encoder(self.base, self.layers, texts, outputs=1 + len(categories))
+        schedule = Schedule(self.epochs, _LEARNING_RATE, job.seed)
+        fit(encoder, job.train, np.ones(len(job.train)), schedule, job.report)
+        manifest = Manifest(
+            recipe="encoder",
+            preprocessor="rifq",
+            categories=categories,
+            stages=(Stage(graph=ENCODER, featuriser="pieces", table=PIECES),),
+            longest_text=LONGEST_TEXT,
+        )
+        return calibrated(manifest, encoder_files(encoder), job.validation)
+
+
+def encoder_files(encoder: Encoder) -> dict[str, bytes]:
+    return {ENCODER: encoder.graph(), PIECES: encoder.tokeniser.to_str().encode()}
+
+
+RECIPES = {"encoder": EncoderRecipe()}

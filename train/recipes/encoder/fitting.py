@@ -1,0 +1,111 @@
+"""Fine-tunes an encoder, in a run that can be stopped and taken up again."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
+
+from classifiers.disguises import undisguise
+from train.batches import draw_batches
+from train.dataset import Example
+from train.recipes.encoder.network import Encoder
+from train.targets import all_targets, target_weights
+
+BATCH = 32
+PIECE_DROPOUT = 0.05
+
+_LENGTH_JITTER = 0.05
+_WARM_UP_SHARE = 0.03
+_FAST_LEARNING_RATE = 1e-3  # of the outputs, which are new, and of pieces, each seldom met
+_STEPS_BETWEEN_REPORTS = 200
+_UNKNOWN_PIECE = 1
+_SPECIAL_PIECES = 4
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """How long and how fast to learn."""
+
+    epochs: int
+    learning_rate: float
+    seed: int = 0
+    checkpoint: Path | None = None  # written as it goes, and resumed from if it is there
+
+
+def fit(
+    encoder: Encoder,
+    rows: Sequence[Example],
+    weights: NDArray[np.float64],
+    schedule: Schedule,
+    report: Callable[[str], None],
+) -> None:
+    torch.set_flush_denormal(True)
+    encodings = encoder.tokeniser.encode_batch([undisguise(row.text) for row in rows])
+    pieces = [torch.tensor(encoding.ids) for encoding in encodings]
+    outputs = encoder.output.out_features
+    targets = torch.from_numpy(all_targets(rows)[:, :outputs])
+    counts = torch.from_numpy(target_weights(rows)[:, :outputs])
+    random = np.random.default_rng(schedule.seed)
+    lengths = np.array(list(map(len, pieces)))
+    batches = [
+        batch
+        for _ in range(schedule.epochs)
+        for batch in draw_batches(weights, lengths, BATCH, _LENGTH_JITTER, random)
+    ]
+    optimiser = _optimiser(encoder, schedule.learning_rate)
+    done = _resume(schedule.checkpoint, encoder, optimiser)
+    for step, batch in enumerate(batches[done:], done + 1):
+        progress = step / (len(batches) + 1)
+        for group in optimiser.param_groups:
+            group["lr"] = group["peak"] * min(progress / _WARM_UP_SHARE, 1 - progress)
+        scores = encoder(_thinned(pad_sequence([pieces[row] for row in batch], batch_first=True)))
+        loss = functional.binary_cross_entropy_with_logits(
+            scores, targets[batch], counts[batch], reduction="sum"
+        )
+        optimiser.zero_grad()
+        torch.autograd.backward(loss / BATCH)
+        torch.nn.utils.clip_grad_norm_(encoder.parameters(), 1.0)
+        optimiser.step()
+        if step % _STEPS_BETWEEN_REPORTS == 0 or step == len(batches):
+            report(f"Training the encoder, step {step:,} of {len(batches):,}")
+            _save(schedule.checkpoint, encoder, optimiser, step)
+
+
+def _thinned(pieces: torch.Tensor) -> torch.Tensor:
+    dropped = (torch.rand(pieces.shape) < PIECE_DROPOUT) & (pieces >= _SPECIAL_PIECES)
+    return pieces.masked_fill(dropped, _UNKNOWN_PIECE)
+
+
+def _optimiser(encoder: Encoder, learning_rate: float) -> torch.optim.Optimizer:
+    fast = [encoder.vectors.weight, *encoder.output.parameters()]
+    slow = [each for each in encoder.body.parameters() if each is not encoder.vectors.weight]
+    groups = [
+        {"params": slow, "peak": learning_rate},
+        {"params": fast, "peak": _FAST_LEARNING_RATE},
+    ]
+    return torch.optim.AdamW(groups, fused=True)
+
+
+def _resume(checkpoint: Path | None, encoder: Encoder, optimiser: torch.optim.Optimizer) -> int:
+    """Give the number of steps already taken."""
+    if not (checkpoint and checkpoint.exists()):
+        return 0
+    saved = torch.load(checkpoint, weights_only=True)
+    encoder.load_state_dict(saved["encoder"])
+    optimiser.load_state_dict(saved["optimiser"])
+    return int(saved["step"])
+
+
+def _save(
+    checkpoint: Path | None, encoder: Encoder, optimiser: torch.optim.Optimizer, step: int
+) -> None:
+    if checkpoint:
+        partial = checkpoint.with_suffix(".partial")
+        state = {"encoder": encoder.state_dict(), "optimiser": optimiser.state_dict(), "step": step}
+        torch.save(state, partial)
+        partial.replace(checkpoint)
