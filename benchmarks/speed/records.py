@@ -57,7 +57,7 @@ async def _milliseconds(count: int) -> dict[str, float]:
             config = Config.model_validate({"data_dir": folder, "discord": server.settings})
             async with running(config) as service:
                 await server.settled(quiet=1)
-                await service.database.insist(lambda store: _fill(store, count, member.id))
+                await service.database.transact(lambda store: _fill(store, count, member.id))
 
                 async def ask(name: str, **options: object) -> float:
                     asked = server.command(group, group.owner, name, **options)

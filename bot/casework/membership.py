@@ -36,7 +36,7 @@ async def join(context: PlatformContext, event: Joined) -> None:
             )
         await transaction.tasks.add(Task(group.id, kind, once=kind))
 
-    await context.database.insist(enter)
+    await context.database.transact(enter)
 
 
 async def leave(context: PlatformContext, event: Left) -> None:
@@ -49,7 +49,7 @@ async def leave(context: PlatformContext, event: Left) -> None:
         await transaction.groups.save(replace(group, left_at=time.time(), advised=frozenset()))
         await transaction.tasks.cancel(group.id)
 
-    await context.database.insist(mark)
+    await context.database.transact(mark)
 
 
 async def migrate(context: PlatformContext, event: Migrated) -> None:
@@ -81,4 +81,4 @@ async def migrate(context: PlatformContext, event: Migrated) -> None:
             review = other.review and replace(other.review, channel=event.new_chat)
             await transaction.groups.save(replace(other, review=review))
 
-    await context.database.insist(move)
+    await context.database.transact(move)

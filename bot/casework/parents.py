@@ -18,7 +18,7 @@ async def with_deleted_parents(database: Database, messages: Sequence[Message]) 
     }
     filled = list(messages)
     if wanted:
-        found = await database.insist(lambda store: store.cases.by_key(set(wanted.values())))
+        found = await database.transact(lambda store: store.cases.by_key(set(wanted.values())))
         cases = {key: case for (_, key), case in found.items()}
         for place, key in wanted.items():
             if key in cases:

@@ -44,7 +44,7 @@ class CaseRecorder:
 
     async def record(self, suspects: Sequence[tuple[Group, ScreenedMessage]]) -> list[Decision]:
         """Return the decisions that are new: none for a message delivered again."""
-        recording = await self._database.insist(
+        recording = await self._database.transact(
             lambda transaction: _Recording(transaction, self._judge, self._ledgers).record(suspects)
         )
         for (group_id, live), (group, ledger) in recording.ledgers.items():

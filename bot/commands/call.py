@@ -101,7 +101,7 @@ class Call:
         return verdict
 
     async def read(self, query: Callable[[Transaction], Awaitable[Result]]) -> Result:
-        return await self.context.database.insist(query)
+        return await self.context.database.transact(query)
 
     @asynccontextmanager
     async def effect(self) -> AsyncIterator[Transaction]:

@@ -2,23 +2,23 @@
 
 import asyncio
 import logging
-import time
 from collections import deque
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from cachetools import TTLCache
+from tenacity import stop_after_delay
 
 from bot.casework.context import PlatformContext
 from bot.commands.call import AlreadyDoneError, Answer, Call, ObjectionError
 from bot.commands.delivery import deliver
 from bot.commands.routing import route
+from bot.domain.rate_limit import RateLimit
 from bot.domain.requests import Request
 from bot.domain.tasks import Kind, Task
 from bot.loops import halt
 from bot.platforms.base import STAFF, RefusedError, TransientError
-from bot.retry import backoff
+from bot.retry import retry
 from bot.store.database import Transaction, UnavailableError
 
 log = logging.getLogger(__name__)
@@ -28,19 +28,7 @@ REQUESTS_A_MINUTE = 60  # from one person
 PUBLIC_ANSWERS_A_MINUTE = 5  # in one chat, to people who do not moderate it
 MOST_WAITING = 200  # in one chat, past which only its admins are heard
 PATIENCE_SECONDS = 600
-
-
-class Allowance:
-    """So many a minute for each key."""
-
-    def __init__(self, limit: int) -> None:
-        self._limit = limit
-        self._used: TTLCache[str, list[int]] = TTLCache(maxsize=50_000, ttl=60)
-
-    def take(self, key: str) -> bool:
-        used = self._used.setdefault(key, [0])  # changed in place, so that its minute runs on
-        used[0] += 1
-        return used[0] <= self._limit
+LONGEST_WAIT = 30
 
 
 class CommandQueue:
@@ -50,8 +38,8 @@ class CommandQueue:
         self._context = context
         self._queues: dict[str, deque[Request]] = {}
         self._workers: set[asyncio.Task[None]] = set()
-        self._asking = Allowance(REQUESTS_A_MINUTE)
-        self._answering = Allowance(PUBLIC_ANSWERS_A_MINUTE)
+        self._asking = RateLimit.per_minute(REQUESTS_A_MINUTE)
+        self._answering = RateLimit.per_minute(PUBLIC_ANSWERS_A_MINUTE)
 
     @property
     def busy(self) -> bool:
@@ -68,13 +56,13 @@ class CommandQueue:
             return [request for request in heard if await store.requests.add(name, request)]
 
         if heard or hidden:
-            for request in await self._context.database.insist(store_all):
+            for request in await self._context.database.transact(store_all):
                 self._enqueue(request)
 
     async def recover(self) -> None:
         """Start on what a crash left unfinished."""
         platform = self._context.platform
-        for request in await self._context.database.insist(
+        for request in await self._context.database.transact(
             lambda s: s.requests.waiting(platform.name)
         ):
             if request.chat is None or platform.serves(request.chat):
@@ -97,7 +85,7 @@ class CommandQueue:
             return True
         if len(self._queues.get(request.place.channel, ())) >= MOST_WAITING:
             return bool(group and context.admins.knows_as_admin(group, request.user.id))
-        return self._asking.take(request.user.id)
+        return self._asking.take(request.user.id, request.time)
 
     def _hiding(self, request: Request) -> Task | None:
         """Return the deletion of a /report that the whole group can see."""
@@ -134,20 +122,20 @@ class CommandQueue:
     async def _handle(self, request: Request) -> None:
         name = self._context.platform.name
         try:
-            call, answer = await _patiently(lambda: self._run(request))
+            call, answer = await _retried(lambda: self._run(request))
         except AlreadyDoneError:
             call, answer = Call(self._context, request), None
         except Exception:
             log.exception("A command failed")
             call = Call(self._context, request)
             answer = self._apology(call)
-        await self._context.database.insist(lambda store: store.requests.finish(name, request.id))
+        await self._context.database.transact(lambda store: store.requests.finish(name, request.id))
         if answer is None:
             await self._context.platform.answer(request, None)
             return
         if not self._may_answer_publicly(call):
             answer = replace(answer, quiet=True)
-        await _patiently(lambda: deliver(call, answer))
+        await _retried(lambda: deliver(call, answer))
 
     async def _run(self, request: Request) -> tuple[Call, Answer]:
         call = Call(self._context, request)
@@ -167,17 +155,14 @@ class CommandQueue:
         if call.rights & STAFF or request.user is None or request.pressed or request.chat is None:
             return True
         # A member who happens to say كتم gave no order, and gets no refusal.
-        return not request.bare and self._answering.take(request.chat)
+        return not request.bare and self._answering.take(request.chat, request.time)
 
 
-async def _patiently(attempt: Callable[[], Awaitable[Result]]) -> Result:
-    deadline, attempts = time.monotonic() + PATIENCE_SECONDS, 0
-    while True:
-        try:
-            return await attempt()
-        except (TransientError, UnavailableError) as error:
-            if isinstance(error, TransientError) and time.monotonic() > deadline:
-                raise
-            named = error.after if isinstance(error, TransientError) else None
-            await asyncio.sleep(named or backoff(attempts, 30))
-            attempts += 1
+async def _retried(work: Callable[[], Awaitable[Result]]) -> Result:
+    """Wait for the database as long as it takes, and for the platform a limited time."""
+    give_up = stop_after_delay(PATIENCE_SECONDS)
+    return await retry(
+        lambda: retry(work, on=TransientError, longest=LONGEST_WAIT, give_up=give_up),
+        on=UnavailableError,
+        longest=LONGEST_WAIT,
+    )

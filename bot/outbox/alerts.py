@@ -27,7 +27,7 @@ async def alert(batch: TaskBatch) -> None:
     if len(cases) > 1:
         post, accused = queues.rush(batch.group, cases), set()
     else:
-        file = await batch.context.database.insist(
+        file = await batch.context.database.transact(
             lambda store: load_case_file(store, batch.platform, batch.group, cases[0])
         )
         post, accused = cards.card(batch.group, file, reminder=reminder), {cases[0].author.id}
@@ -38,7 +38,7 @@ async def alert(batch: TaskBatch) -> None:
 
 async def digest(batch: TaskBatch) -> None:
     group = batch.group
-    queue = await batch.context.database.insist(
+    queue = await batch.context.database.transact(
         lambda store: load_queue(store, group, queues.LISTED)
     )
     if not queue.worst:
@@ -88,7 +88,7 @@ async def _reach(batch: TaskBatch, post: Post, accused: Collection[str] = ()) ->
         if group.review and await platform.may_review_in(group.chat, group.review, None):
             await platform.send(group.review, post)
             return True
-    subscribers = await batch.context.database.insist(
+    subscribers = await batch.context.database.transact(
         lambda store: store.groups.subscribers(group.id)
     )
     for admin in subscribers:

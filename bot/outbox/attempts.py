@@ -17,7 +17,7 @@ from bot.store.database import Transaction
 log = logging.getLogger(__name__)
 
 LONGEST_WAIT = 300
-MOST_ATTEMPTS = 600  # two days of them, after which Telegram no longer deletes
+MOST_ATTEMPTS = 800  # two days of them, after which Telegram no longer deletes
 
 _HANDLERS: dict[Kind, Callable[[TaskBatch], Awaitable[None]]] = {
     Kind.DELETE: sanctions.delete,
@@ -85,7 +85,7 @@ async def attempt(batch: TaskBatch) -> AttemptResult:
         for write in batch.writes:
             await write(store)
 
-    await batch.context.database.insist(finish)
+    await batch.context.database.transact(finish)
     return AttemptResult(settled=True)
 
 
@@ -97,5 +97,5 @@ async def _postpone(batch: TaskBatch, error: Exception) -> float:
         exc_info=None if isinstance(error, TransientError) else error,
     )
     due = time.time() + wait
-    await batch.context.database.insist(lambda store: store.tasks.postpone(batch.tasks, due))
+    await batch.context.database.transact(lambda store: store.tasks.postpone(batch.tasks, due))
     return wait

@@ -36,6 +36,6 @@ class TaskBatch:
 
     async def cases(self) -> list[Case]:
         numbers = {task.case for task in self.tasks}
-        return await self.context.database.insist(
+        return await self.context.database.transact(
             lambda store: store.cases.numbered(self.group.id, numbers)
         )

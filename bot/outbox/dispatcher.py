@@ -10,11 +10,11 @@ from cachetools import TTLCache
 
 from bot.casework.context import PlatformContext
 from bot.domain.groups import Group
+from bot.domain.rate_limit import RateLimit
 from bot.domain.tasks import LANE_OF, Lane, Task
 from bot.loops import halt
 from bot.outbox.attempts import attempt, next_call
 from bot.outbox.batch import TaskBatch
-from bot.outbox.pacing import Pacer
 from bot.store.database import Transaction
 
 log = logging.getLogger(__name__)
@@ -23,6 +23,8 @@ log = logging.getLogger(__name__)
 MOST_AT_WORK = {Lane.SANCTIONS: 100, Lane.NOTICES: 25, Lane.ALERTS: 25}
 # While the intake is behind, a group's deletions gather for this long and go in one call.
 GATHER_SECONDS = 0.4
+# A lane posts a few times at the platform's pace, then slower. What waits shares one post.
+BURST, SLOWDOWN = 5, 5
 
 LaneKey = tuple[int, Lane]
 
@@ -35,7 +37,8 @@ class Dispatcher:
         self._behind = behind
         self._workers: dict[LaneKey, asyncio.Task[None]] = {}
         self._woken: set[LaneKey] = set()
-        self._pacer = Pacer(context.platform.pace)
+        pace = context.platform.pace
+        self._post_limits = (RateLimit(pace), RateLimit(SLOWDOWN * pace, BURST))
         self._reached: TTLCache[int, set[str]] = TTLCache(maxsize=10_000, ttl=3_600)
         self._at_work: dict[Lane, set[int]] = {lane: set() for lane in Lane}
         self._in_line: dict[Lane, OrderedDict[int, None]] = {lane: OrderedDict() for lane in Lane}
@@ -56,7 +59,7 @@ class Dispatcher:
 
     async def poll(self) -> None:
         """Pick up what has come due, was left by a crash, or was added by another process."""
-        for key in await self._context.database.insist(lambda s: s.tasks.due_lanes(time.time())):
+        for key in await self._context.database.transact(lambda s: s.tasks.due_lanes(time.time())):
             self._wake(key)
 
     async def stop(self) -> None:
@@ -108,11 +111,13 @@ class Dispatcher:
             await self._context.platform.ready()
             served = None
             while key in self._woken:
-                if wait := self._pacer.wait(key):
+                if wait := self._wait_to_post(key):
                     await self._rest(key, wait)
                 self._woken.discard(key)
                 # Read afresh each round, so that a pardon cancels what is still owed.
-                due = await self._context.database.insist(lambda s: s.tasks.due(*key, time.time()))
+                due = await self._context.database.transact(
+                    lambda s: s.tasks.due(*key, time.time())
+                )
                 if due and (group := self._group(key)):
                     tasks = next_call(due, served)
                     served = tasks[0].kind
@@ -125,6 +130,9 @@ class Dispatcher:
         finally:
             del self._workers[key]
             self._make_way(*key)
+
+    def _wait_to_post(self, key: LaneKey) -> float:
+        return max(limit.wait(key, time.monotonic()) for limit in self._post_limits)
 
     async def _rest(self, key: LaneKey, seconds: float) -> None:
         self._make_way(*key)
@@ -145,7 +153,8 @@ class Dispatcher:
         if not cleared:
             self._woken.add(key)
         if key[1] is not Lane.SANCTIONS:
-            self._pacer.spend(key)
+            for limit in self._post_limits:
+                limit.spend(key, time.monotonic())
         elif first.case is not None:
             self._wake((group.id, Lane.NOTICES))
             if cleared and self._behind():

@@ -29,7 +29,7 @@ async def excuse_admins(batch: TaskBatch) -> bool:
             await settle(store, replace(case, live=False), Status.DISMISSED)
 
     if numbers:
-        await batch.context.database.insist(excuse)
+        await batch.context.database.transact(excuse)
     return bool(numbers)
 
 
@@ -63,7 +63,9 @@ async def mute(batch: TaskBatch) -> None:
     elif current:
         if current.until >= case.mute_end or not current.silenced:
             raise RefusedError(Refusal.ALREADY_RESTRICTED)
-        await batch.context.database.insist(lambda store: _amend(store, case, admins=current.until))
+        await batch.context.database.transact(
+            lambda store: _amend(store, case, admins=current.until)
+        )
     end = await batch.platform.mute(
         batch.group.chat, batch.task.member, case.mute_end, _reason(batch)
     )
@@ -135,7 +137,7 @@ async def _record(batch: TaskBatch) -> tuple[Case, list[Case]]:
     cases = await batch.cases()
     if not cases:
         raise RefusedError(Refusal.TOO_LATE)
-    others = await batch.context.database.insist(
+    others = await batch.context.database.transact(
         lambda store: store.cases.of_member(batch.task.member, batch.group.id)
     )
     return cases[0], [case for case in (*cases, *others) if case.live or case is cases[0]]

@@ -30,7 +30,7 @@ class Heartbeat:
         self.heard_at, now = time.monotonic(), time.time()
         if abs(now - self._stored_at) >= BEAT_EVERY:
             self._stored_at = now
-            await self._context.database.insist(lambda store: self._store(store, now, returning))
+            await self._context.database.transact(lambda store: self._store(store, now, returning))
 
     async def _store(self, store: Transaction, now: float, returning: bool) -> None:
         context = self._context

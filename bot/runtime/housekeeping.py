@@ -51,14 +51,14 @@ class Housekeeper:
         await self._exhaust(lambda store: store.retention.drop_reports(now - KEEP_REPORTS))
         await self._exhaust(lambda store: store.retention.drop_requests(now - KEEP_REQUESTS))
         await self._exhaust(lambda store: store.retention.drop_tallies(now - STATS_DAYS * DAY))
-        unlisted = await self._database.insist(partial(self._note_unlisted, now))
+        unlisted = await self._database.transact(partial(self._note_unlisted, now))
         for group in self._groups:
             since = group.left_at or float(unlisted.get(str(group.id)) or now)
             if now - since >= self._config.privacy.keep_after_removal:
                 await self._exhaust(partial(self._erase_group, group))
 
     async def _exhaust(self, step: Callable[[Transaction], Awaitable[int]]) -> None:
-        while await self._database.insist(step) == BATCH:
+        while await self._database.transact(step) == BATCH:
             pass
 
     async def _lapse(self, before: float, store: Transaction) -> int:

@@ -53,7 +53,7 @@ class LiveIntake:
         await asyncio.shield(self._receive(events, positions))
 
     async def positions(self) -> dict[str, str]:
-        return await self._context.database.insist(lambda store: store.state.read(self._section))
+        return await self._context.database.transact(lambda store: store.state.read(self._section))
 
     def is_behind(self) -> bool:
         return time.monotonic() < self._behind_until
@@ -72,7 +72,7 @@ class LiveIntake:
                 self._behind_until = time.monotonic() + _BEHIND_SECONDS
             await self._take_or_isolate(events)
             if positions:
-                await self._context.database.insist(
+                await self._context.database.transact(
                     lambda store: store.state.write(self._section, positions)
                 )
 

@@ -10,7 +10,8 @@ from bot.commands.queue import CommandQueue
 from bot.commands.table import menu
 from bot.loops import halt, repeat
 from bot.outbox.dispatcher import Dispatcher
-from bot.retry import backoff
+from bot.platforms.base import TransientError
+from bot.retry import retry
 from bot.runtime.heartbeat import Heartbeat
 from bot.runtime.intake import LiveIntake
 from bot.store.locks import Lease
@@ -22,6 +23,7 @@ TICK_SECONDS = 1
 HANDOVER_SECONDS = 3  # for an adapter to hand over what it has queued
 DRAIN_SECONDS = 5
 DEAF_SECONDS = 30  # longer than a routine reconnection
+STEADY_SECONDS = 600  # a connection that lasted this long starts the waits afresh
 _GLANCE_SECONDS = 0.02
 
 
@@ -96,17 +98,20 @@ class PlatformRunner:
                 await asyncio.sleep(_GLANCE_SECONDS)
 
     async def _receive(self) -> None:
-        failures = 0
         while True:
-            started = time.monotonic()
-            try:
-                await self.context.platform.run(self.intake, menu())
-            except InputError:
-                raise
-            except Exception:
-                log.exception("The connection to %s failed", self.context.platform.name)
-            failures = failures + 1 if time.monotonic() - started < 600 else 0
-            await asyncio.sleep(backoff(failures, 300))
+            await retry(self._stay_connected, on=TransientError, longest=300)
+
+    async def _stay_connected(self) -> None:
+        """Receive until the connection ends, and raise TransientError if it ended early."""
+        started = time.monotonic()
+        try:
+            await self.context.platform.run(self.intake, menu())
+        except InputError:
+            raise
+        except Exception:
+            log.exception("The connection to %s failed", self.context.platform.name)
+        if time.monotonic() - started < STEADY_SECONDS:
+            raise TransientError
 
     async def _tick(self) -> None:
         await self.context.groups.refresh()

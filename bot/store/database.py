@@ -13,7 +13,7 @@ from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, ProgrammingErr
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.config import Config
-from bot.retry import backoff
+from bot.retry import retry
 from bot.store.cases import Cases
 from bot.store.engines import create_engine, migrate
 from bot.store.groups import Groups
@@ -78,17 +78,17 @@ class Database:
             for listener in self.on_commit:
                 listener(transaction)
 
-    async def insist(self, work: Callable[[Transaction], Awaitable[Result]]) -> Result:
+    async def transact(self, work: Callable[[Transaction], Awaitable[Result]]) -> Result:
         """Run work in a transaction, and again for as long as the database is unavailable."""
-        attempts = 0
-        while True:
-            try:
-                async with self.transaction() as transaction:
-                    return await work(transaction)
-            except UnavailableError as error:
-                log.error("The database is unavailable, so work is waiting: %s", error)
-                await asyncio.sleep(backoff(attempts, _LONGEST_WAIT))
-                attempts += 1
+
+        async def attempt() -> Result:
+            async with self.transaction() as transaction:
+                return await work(transaction)
+
+        def report(error: BaseException | None, failures: int) -> None:
+            log.error("The database is unavailable, so work is waiting: %s", error)
+
+        return await retry(attempt, on=UnavailableError, longest=_LONGEST_WAIT, report=report)
 
 
 @asynccontextmanager

@@ -47,7 +47,7 @@ class GroupCache:
                 for removed in self._by_id.keys() - await transaction.groups.ids():
                     self._drop(removed)
 
-        await self._database.insist(read)
+        await self._database.transact(read)
         self._refreshed_at = started - _OVERLAP_SECONDS
 
     def _follow(self, transaction: Transaction) -> None:

@@ -20,7 +20,7 @@ from bot.platforms.discord import errors
 from bot.platforms.discord.backlog import Backlog
 from bot.platforms.discord.catch_up import READERS, CatchUp
 from bot.platforms.discord.client import TIMEOUT, Client, shard_of
-from bot.platforms.discord.errors import persistently, translated
+from bot.platforms.discord.errors import translated, until_answered
 from bot.platforms.discord.interactions import Interactions
 from bot.platforms.discord.listener import GatewayListener
 from bot.platforms.discord.messages import Reader
@@ -69,7 +69,7 @@ class DiscordPlatform:
     async def run(self, intake: Intake, menu: Sequence[MenuEntry]) -> None:
         await self.close()
         self._renew(menu)
-        await persistently("sign in", self._client.sign_in)
+        await until_answered("sign in", self._client.sign_in)
         self._signed_in.set()
         backlog = Backlog(intake, await intake.positions())
         catch_up = CatchUp(self._client, backlog, self._reader, self._config.catch_up)

@@ -13,7 +13,7 @@ from discord.gateway import DiscordWebSocket
 from discord.http import Route
 
 from bot.config import DiscordConfig
-from bot.platforms.discord.errors import persistently
+from bot.platforms.discord.errors import until_answered
 from classifiers.errors import InputError
 
 PORTAL = "https://discord.com/developers/applications"
@@ -129,7 +129,7 @@ class Client(discord.AutoShardedClient):
         Discord resets the token of a bot that uses them all, as one in a crash loop would.
         """
         route = Route("GET", "/gateway/bot")
-        gateway = await persistently("connect", lambda: self.http.request(route))
+        gateway = await until_answered("connect", lambda: self.http.request(route))
         limit = gateway["session_start_limit"]
         self._identify_lanes = limit["max_concurrency"]
         if limit["remaining"] < limit["total"] / 2:

@@ -1,6 +1,5 @@
 """Discord's failures, as the two errors that the core knows."""
 
-import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
@@ -11,7 +10,7 @@ import discord
 
 from bot.domain.refusals import Refusal
 from bot.platforms.base import RefusedError, TransientError
-from bot.retry import backoff
+from bot.retry import retry
 
 T = TypeVar("T")
 
@@ -62,15 +61,15 @@ def log_malformed(what: str, error: Exception) -> None:
     log.warning("Skipped a malformed %s: %s", what, type(error).__name__)
 
 
-async def persistently(purpose: str, call: Callable[[], Awaitable[T]]) -> T:
+async def until_answered(purpose: str, call: Callable[[], Awaitable[T]]) -> T:
     """Repeat a call until Discord answers it, for the work that the core does not retry."""
-    failures = 0
-    while True:
-        try:
-            with translated():
-                return await call()
-        except TransientError as error:
-            if failures >= QUIET_FAILURES:
-                log.warning("Discord is not answering; still trying to %s", purpose)
-            await asyncio.sleep(error.after or backoff(failures, LONGEST_WAIT))
-            failures += 1
+
+    async def attempt() -> T:
+        with translated():
+            return await call()
+
+    def report(error: BaseException | None, failures: int) -> None:
+        if failures > QUIET_FAILURES:
+            log.warning("Discord is not answering; still trying to %s", purpose)
+
+    return await retry(attempt, on=TransientError, longest=LONGEST_WAIT, report=report)

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -11,6 +12,7 @@ import discord
 from cachetools import TTLCache
 from discord import InteractionResponseType, InteractionType
 from discord.http import Route
+from tenacity import stop_before_delay
 
 from bot.domain.places import Place
 from bot.domain.refusals import Refusal
@@ -20,16 +22,17 @@ from bot.platforms.discord.client import Client
 from bot.platforms.discord.errors import (
     ALREADY_ACKNOWLEDGED,
     UNKNOWN_MESSAGE,
-    persistently,
     translated,
+    until_answered,
 )
 from bot.platforms.discord.menu import PICKERS, REPORT, commands
 from bot.platforms.discord.messages import Payload, Reader, is_written, person_of
 from bot.platforms.discord.rendering import render
+from bot.retry import retry
 from bot.text.posts import Post
 
 LIFETIME = 15 * 60
-DEFER_ATTEMPTS = 6  # as many as fit in Discord's three seconds
+DEFER_SECONDS = 3  # after which Discord tells the user that the bot did not respond
 WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
 ORIGINAL = WEBHOOK + "/messages/@original"
 DEFER_PRESS = {"type": InteractionResponseType.deferred_message_update.value}
@@ -62,7 +65,9 @@ class Interactions:
         route = Route("PUT", "/applications/{id}/commands", id=self._client.application_id)
         body = commands(list(self._menu.values()))
         try:
-            await persistently("list commands", lambda: self._client.http.request(route, json=body))
+            await until_answered(
+                "list commands", lambda: self._client.http.request(route, json=body)
+            )
         except RefusedError as error:
             log.error("Discord refused the list of commands: %s", error.__cause__)
 
@@ -121,17 +126,22 @@ class Interactions:
         """A request that is acknowledged too late still takes effect, but gets no answer."""
         path = "/interactions/{webhook_id}/{webhook_token}/callback"
         route = Route("POST", path, webhook_id=event["id"], webhook_token=event["token"])
-        for attempt in range(DEFER_ATTEMPTS):
-            try:
-                with translated():
-                    await self._client.http.request(route, json=response)
-            except TransientError:
-                await asyncio.sleep(0.1 * attempt)
-                continue
-            except RefusedError as error:
-                if not attempt and getattr(error.__cause__, "code", 0) == ALREADY_ACKNOWLEDGED:
-                    log.error("Another copy of the bot is running with this Discord token")
-            return
+        attempts = 0
+
+        async def attempt() -> None:
+            nonlocal attempts
+            attempts += 1
+            with translated():
+                await self._client.http.request(route, json=response)
+
+        give_up = stop_before_delay(DEFER_SECONDS)
+        try:
+            with suppress(TransientError):
+                await retry(attempt, on=TransientError, longest=0.4, give_up=give_up)
+        except RefusedError as error:
+            # On a later attempt, it may be this process's earlier one that got through.
+            if attempts == 1 and getattr(error.__cause__, "code", 0) == ALREADY_ACKNOWLEDGED:
+                log.error("Another copy of the bot is running with this Discord token")
 
     def _command(self, request: Request, data: Payload) -> Request:
         given = {option["name"]: option["value"] for option in data.get("options", ())}

@@ -11,6 +11,7 @@ from telegram.constants import CallbackQueryLimit, ParseMode
 
 from bot.config import TelegramConfig
 from bot.domain.places import Place
+from bot.domain.rate_limit import RateLimit
 from bot.domain.refusals import Refusal
 from bot.domain.requests import Request
 from bot.platforms.base import MenuEntry, RefusedError, Restriction, Right, TransientError
@@ -45,7 +46,7 @@ class TelegramPlatform:
         self._bot = create_bot(config)
         self._recent = Recent()
         self._signed_in = asyncio.Event()
-        self._next_post = 0.0
+        self._post_limit = RateLimit(1 / POSTS_A_SECOND)
         self._contact = receiving.Contact()
 
     @property
@@ -256,9 +257,9 @@ class TelegramPlatform:
 
     async def _wait_to_post(self) -> None:
         now = time.monotonic()
-        turn = max(now, self._next_post)
-        self._next_post = turn + 1 / POSTS_A_SECOND
-        await asyncio.sleep(turn - now)
+        wait = self._post_limit.wait(self.name, now)
+        self._post_limit.spend(self.name, now)
+        await asyncio.sleep(wait)
 
 
 def _is_channel(user: str) -> bool:

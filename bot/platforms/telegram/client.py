@@ -1,6 +1,5 @@
 """The Bot API client, and its errors in the core's terms."""
 
-import asyncio
 import logging
 import re
 import warnings
@@ -12,6 +11,7 @@ from telegram import Bot
 from telegram.error import (
     BadRequest,
     ChatMigrated,
+    EndPointNotFound,
     Forbidden,
     InvalidToken,
     RetryAfter,
@@ -23,7 +23,7 @@ from bot.config import TelegramConfig
 from bot.domain.refusals import Refusal
 from bot.platforms.base import RefusedError, TransientError
 from bot.platforms.telegram.transport import Transport
-from bot.retry import backoff
+from bot.retry import retry
 from classifiers.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -69,21 +69,28 @@ def create_bot(config: TelegramConfig) -> Bot:
 
 
 async def sign_in(bot: Bot) -> None:
-    """Wait for Telegram to be reachable. The library's own error would quote the token."""
-    attempts = 0
-    while True:
-        try:
+    """Wait for Telegram to be reachable."""
+
+    async def attempt() -> None:
+        with connecting("Telegram cannot be reached"):
             await bot.initialize()
-            return
-        except InvalidToken:
-            raise InputError(WRONG_TOKEN) from None
-        except TelegramError as error:
-            log.warning("Telegram cannot be reached, and will be tried again: %s", error)
-            await asyncio.sleep(wait_after(error) or backoff(attempts, 30))
-            attempts += 1
+
+    await retry(attempt, on=TransientError, longest=30)
 
 
-def wait_after(error: TelegramError) -> float | None:
+@contextmanager
+def connecting(failure: str) -> Iterator[None]:
+    """Log a failure to connect, and raise it as transient unless the token is wrong."""
+    try:
+        yield
+    except (InvalidToken, EndPointNotFound):  # the second is a raw request's name for the first
+        raise InputError(WRONG_TOKEN) from None  # the library's own error would quote the token
+    except TelegramError as error:
+        log.warning("%s, and will be tried again: %s", failure, error)
+        raise TransientError(_wait_after(error)) from None
+
+
+def _wait_after(error: TelegramError) -> float | None:
     if not isinstance(error, RetryAfter):
         return None
     wait = error.retry_after
@@ -103,4 +110,4 @@ def translated(*harmless: str) -> Iterator[None]:
     except (Forbidden, ChatMigrated):
         raise RefusedError(Refusal.UNREACHABLE) from None
     except TelegramError as error:
-        raise TransientError(wait_after(error)) from None
+        raise TransientError(_wait_after(error)) from None

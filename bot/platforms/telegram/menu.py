@@ -1,6 +1,5 @@
 """The command menus. They shape what people are offered, and authorise nothing."""
 
-import asyncio
 import logging
 from collections.abc import Sequence
 
@@ -10,11 +9,11 @@ from telegram import (
     BotCommandScopeAllChatAdministrators,
     BotCommandScopeDefault,
 )
-from telegram.error import BadRequest, TelegramError
+from tenacity import stop_after_attempt
 
-from bot.platforms.base import MenuEntry
-from bot.platforms.telegram.client import wait_after
-from bot.retry import backoff
+from bot.platforms.base import MenuEntry, RefusedError, TransientError
+from bot.platforms.telegram.client import translated
+from bot.retry import retry
 
 log = logging.getLogger(__name__)
 _ATTEMPTS = 8
@@ -25,15 +24,15 @@ async def register(bot: Bot, menu: Sequence[MenuEntry]) -> None:
         (BotCommandScopeDefault(), [entry for entry in menu if entry.right is None]),
         (BotCommandScopeAllChatAdministrators(), menu),
     )
-    for attempt in range(_ATTEMPTS):
-        try:
-            for scope, entries in scopes:
-                for language, code in (("en", None), ("ar", "ar")):
-                    commands = [BotCommand(e.name, e.descriptions[language]) for e in entries]
+
+    async def attempt() -> None:
+        for scope, entries in scopes:
+            for language, code in (("en", None), ("ar", "ar")):
+                commands = [BotCommand(e.name, e.descriptions[language]) for e in entries]
+                with translated():
                     await bot.set_my_commands(commands, scope, language_code=code)
-            return
-        except BadRequest:
-            break
-        except TelegramError as error:
-            await asyncio.sleep(wait_after(error) or backoff(attempt, 30))
-    log.warning("Telegram's command menu could not be set; the commands work all the same")
+
+    try:
+        await retry(attempt, on=TransientError, longest=30, give_up=stop_after_attempt(_ATTEMPTS))
+    except (RefusedError, TransientError):
+        log.warning("Telegram's command menu could not be set; the commands work all the same")

@@ -3,20 +3,19 @@
 The library's own updater confirms them as soon as they are queued, so a crash would lose them.
 """
 
-import asyncio
 import logging
 import math
 import time
 from collections.abc import Awaitable, Callable
 
 from telegram import Bot
-from telegram.error import Conflict, EndPointNotFound, InvalidToken, TelegramError
+from telegram.error import Conflict
 
-from bot.platforms.telegram.client import WRONG_TOKEN, wait_after
+from bot.platforms.base import TransientError
+from bot.platforms.telegram.client import connecting
 from bot.platforms.telegram.content import Raw
 from bot.platforms.telegram.updates import ALLOWED_UPDATES
-from bot.retry import backoff
-from classifiers.errors import InputError
+from bot.retry import retry
 
 log = logging.getLogger(__name__)
 
@@ -49,28 +48,25 @@ class Contact:
 
 async def poll(bot: Bot, deliver: Deliver, contact: Contact) -> None:
     offset: int | None = None
-    failures, webhook_cleared = 0, False
-    while True:
-        try:
+    webhook_cleared = False
+
+    async def fetch() -> list[Raw]:
+        nonlocal webhook_cleared
+        query = {"offset": offset, "timeout": POLL_SECONDS, "allowed_updates": ALLOWED_UPDATES}
+        with connecting("Fetching updates failed"):
             if not webhook_cleared:
                 webhook_cleared = await bot.delete_webhook()
                 contact.made()
-            updates: list[Raw] = await bot.do_api_request(
-                "getUpdates",
-                {"offset": offset, "timeout": POLL_SECONDS, "allowed_updates": ALLOWED_UPDATES},
-                read_timeout=POLL_SECONDS + 10,
-            )
-        except (InvalidToken, EndPointNotFound):  # the second is a raw request's name for it
-            raise InputError(WRONG_TOKEN) from None
-        except TelegramError as error:
-            if isinstance(error, Conflict):
+            try:
+                return list(
+                    await bot.do_api_request("getUpdates", query, read_timeout=POLL_SECONDS + 10)
+                )
+            except Conflict:
                 contact.contested()
-            else:
-                log.warning("Fetching updates failed, and will be tried again: %s", error)
-            await asyncio.sleep(wait_after(error) or backoff(failures, 15))
-            failures += 1
-            continue
-        failures = 0
+                raise TransientError from None
+
+    while True:
+        updates = await retry(fetch, on=TransientError, longest=15)
         contact.made()
         if updates:
             await deliver(updates)

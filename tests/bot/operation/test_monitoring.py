@@ -4,7 +4,7 @@ import logging
 import pytest
 
 from bot.logs import start_logging
-from bot.outbox.pacing import Pacer
+from bot.outbox.dispatcher import Dispatcher
 from bot.platforms.telegram import webhook
 from bot.runtime import runner
 from classifiers.errors import InputError
@@ -95,7 +95,7 @@ async def test_stopping_finishes_a_deletion_but_leaves_a_paced_notice(
     stopped_bot, server, group, sara, monkeypatch
 ):
     monkeypatch.setattr(runner, "DRAIN_SECONDS", HOUR)
-    monkeypatch.setattr(Pacer, "wait", lambda self, key: HOUR * (key[1] == "notices"))
+    monkeypatch.setattr(Dispatcher, "_wait_to_post", lambda self, key: HOUR * (key[1] == "notices"))
     await stopped_bot.launch()
     await server.delivered()
     server.faults.script("delete", "slow", seconds=0.2)
@@ -105,7 +105,7 @@ async def test_stopping_finishes_a_deletion_but_leaves_a_paced_notice(
         await stopped_bot.stop()
     assert message.deleted
     assert not server.posts
-    monkeypatch.setattr(Pacer, "wait", lambda self, key: 0)
+    monkeypatch.setattr(Dispatcher, "_wait_to_post", lambda self, key: 0)
     await stopped_bot.start()
     assert "Sara" in server.posts_in(group)[-1].text
     assert len(server.called("delete")) == 1
