@@ -45,6 +45,7 @@ class Offence:
     sure: bool = False
     severity: float = 0.0
     blocked: bool = False
+    doxxing: bool = False  # it may give away someone's number or whereabouts
     patterns: tuple[Pattern, ...] = ()
     retort: bool = False
     actions: tuple[Action, ...] = ()
@@ -70,4 +71,5 @@ class Decision:
     mute_seconds: int = 0
     urgent: bool = False
     while_muted: bool = False
+    supersedes: tuple[str, ...] = ()  # the keys of earlier referrals that its alert now covers
     offence: Offence | None = None  # None when there is nothing new to remember

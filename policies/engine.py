@@ -6,6 +6,7 @@ from dataclasses import replace
 from classifiers.assessment import Assessment
 from classifiers.severity import score_severity
 from classifiers.taxonomy import DANGEROUS
+from policies import care
 from policies.decision import SANCTIONS, Action, Decision, Offence, Pattern, severest_sanction
 from policies.history import History
 from policies.matching import abuse_rules, flood_rules, heeded_categories, is_dangerous
@@ -28,10 +29,25 @@ def decide(
 
     The engine reads no text: `assessment` and `blocked` say what the judge found in it.
     """
+    if not care.shows_distress(assessment):
+        return _decide_on_conduct(message, assessment, policy, history, blocked)
+    # Neither a blocked word nor repeating it makes a cry for help an offence.
+    decision = _decide_on_conduct(message, assessment, policy, replace(history, repeats=0), ())
+    return decision if decision.actions else care.DISTRESS
+
+
+def _decide_on_conduct(
+    message: Message,
+    assessment: Assessment,
+    policy: Policy,
+    history: History,
+    blocked: tuple[str, ...],
+) -> Decision:
+    doxxing = care.doxxing_rules(assessment)
     categories = heeded_categories(assessment, policy)
     flooding = history.repeats >= policy.patterns.flood.count
     severity = score_severity(assessment, policy.category_weights)
-    if message.exempt or not (categories or blocked or flooding):
+    if message.exempt or not (categories or blocked or flooding or doxxing):
         return Decision(severity=severity)
 
     hounding = find_hounding(message, history, policy.patterns) if categories else Hounding()
@@ -45,6 +61,7 @@ def decide(
         sure=assessment.sure,
         severity=severity.score,
         blocked=bool(blocked),
+        doxxing=bool(doxxing),
         patterns=(*hounding.part_of, Pattern.FLOOD) if flooding else hounding.part_of,
         retort=hounding.retort and not is_dangerous(assessment),
     )
@@ -52,7 +69,7 @@ def decide(
         return NOTHING
 
     own = [past for past in history.offences if past.author == offence.author]
-    rules = list(abuse_rules(assessment, severity.score, hounding, policy))
+    rules = [*doxxing, *abuse_rules(assessment, severity.score, hounding, policy)]
     if blocked:
         rules.append(policy.blocked_rule)
     warned_for_words = any(Action.WARN in rule.actions for rule in rules)
@@ -61,10 +78,11 @@ def decide(
     rules = [rule for rule in rules if rule.actions or rule.strike]
     if not hounding.opened and _has_just_alerted(own, offence):
         rules = [rule.model_copy(update={"urgent": False}) for rule in rules]
+    rules, supersedes = care.respond_to_spree(offence, rules, own, policy.rapid_abuse)
 
     decision = _respond(offence, rules, own, history, policy.strikes, tally=warned_for_words)
     rule = max(rules, key=_weight).name if rules else None
-    return replace(decision, rule=rule, severity=severity, blocked=blocked)
+    return replace(decision, rule=rule, severity=severity, blocked=blocked, supersedes=supersedes)
 
 
 def impose(
@@ -178,6 +196,7 @@ def _is_worse(offence: Offence, earlier: Offence) -> bool:
         offence.severity > earlier.severity
         or offence.sure > earlier.sure
         or offence.blocked > earlier.blocked
+        or offence.doxxing > earlier.doxxing
         or not set(offence.categories) <= set(earlier.categories)
     )
 
@@ -194,6 +213,7 @@ def _has_just_alerted(own: Iterable[Offence], offence: Offence) -> bool:
         and offence.time - past.time < ALERT_QUIET_SECONDS
         and past.target == offence.target
         and past.sure >= offence.sure
+        and past.doxxing >= offence.doxxing
         and DANGEROUS.intersection(offence.categories) <= set(past.categories)
         for past in own
     )

@@ -144,6 +144,19 @@ class Step(Table):
         return [action for action in wanted if wanted[action]]
 
 
+class Window(Table):
+    """So many within so long."""
+
+    count: int = Field(ge=2, le=50)
+    within: Duration
+
+
+class RapidAbuse(Window):
+    """How many of a member's messages are deleted for abuse before they are muted at once."""
+
+    mute: MuteLength
+
+
 class Strikes(Table):
     """How strikes are earned, when they expire and what they lead to."""
 
@@ -163,13 +176,6 @@ class Strikes(Table):
         """Return the last step that this many strikes have reached."""
         reached = (step for step in self.ladder if step.at <= strikes)
         return max(reached, key=lambda step: step.at, default=None)
-
-
-class Window(Table):
-    """So many within so long."""
-
-    count: int = Field(ge=2, le=50)
-    within: Duration
 
 
 class Patterns(Table):
@@ -194,6 +200,7 @@ class Policy(Table):
     blocked: Response
     strikes: Strikes
     patterns: Patterns
+    rapid_abuse: RapidAbuse
 
     @model_validator(mode="after")
     def _names_differ(self) -> Self:
@@ -226,7 +233,8 @@ class Policy(Table):
     @cached_property
     def memory(self) -> int:
         """How many seconds back an offence can still bear on a decision, its strike aside."""
-        return max(self.strikes.warnings_within, *(window.within for _, window in self.patterns))
+        windows = [self.rapid_abuse, *(window for _, window in self.patterns)]
+        return max(self.strikes.warnings_within, *(window.within for window in windows))
 
     @cached_property
     def _blocked_list(self) -> WordList:

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from bot.judging.doxxing import with_phone_numbers
 from bot.judging.own_words import own_words
 from bot.judging.recent_lines import RecentLines
 from bot.judging.verdict import Verdict
 from classifiers.assessment import Assessment
 from classifiers.classifier import Classifier
-from policies import engine
+from policies import care, engine
 from policies.history import Ledger
 from policies.message import Message
 from policies.repeats import RepeatCounter
@@ -32,7 +33,13 @@ class ScreenedMessage(NamedTuple):
     def suspect(self) -> bool:
         """Whether it may draw something. If not, deciding on it needs no ledger."""
         flooding = self.repeats >= self.policy.patterns.flood.count
-        return self.assessment.abusive or bool(self.blocked) or flooding
+        needs_care = self.distressed or care.is_doxxing(self.assessment)
+        return self.assessment.abusive or bool(self.blocked) or flooding or needs_care
+
+    @property
+    def distressed(self) -> bool:
+        """Whether its writer may be in danger from themselves."""
+        return care.shows_distress(self.assessment)
 
     @property
     def terms(self) -> tuple[str, ...]:
@@ -92,7 +99,11 @@ class Judge:
         )
         return [
             ScreenedMessage(
-                message, policy, own, _with_sure_at(found, policy), policy.blocked_in(own)
+                message,
+                policy,
+                own,
+                with_phone_numbers(_with_sure_at(found, policy), own),
+                policy.blocked_in(own),
             )
             for (message, policy), own, found in zip(batch, words, assessments, strict=True)
         ]

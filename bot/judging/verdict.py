@@ -4,6 +4,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple
 
 from classifiers.assessment import Assessment
+from policies import care
 from policies.decision import Action, Decision
 from policies.engine import NOTHING
 
@@ -50,6 +51,15 @@ class Verdict(NamedTuple):
         return Certainty.SURE if self.assessment.sure else Certainty.UNSURE
 
     @property
+    def distressed(self) -> bool:
+        """Whether its writer may be in danger. This is health data, and is never to be shared."""
+        return care.shows_distress(self.assessment)
+
+    @property
+    def doxxing(self) -> bool:
+        return care.is_doxxing(self.assessment)
+
+    @property
     def treatment(self) -> Treatment | None:
         actions = self.decision.actions
         return next(
@@ -62,8 +72,10 @@ class Verdict(NamedTuple):
 
     @property
     def reasons(self) -> list[str]:
-        """Catalogue keys: the main category, any blocked word, and each pattern."""
+        """Catalogue keys: any danger, the main category, any blocked word, and each pattern."""
         return [
+            *(["rule.distress"] if self.distressed else []),
+            *(["rule.doxxing"] if self.doxxing else []),
             *(f"category.{category}" for category in self.assessment.categories[:1]),
             *(["report.blocked_word"] if self.decision.blocked else []),
             *(f"pattern.{pattern}" for pattern in self.decision.patterns),
@@ -82,4 +94,6 @@ class Verdict(NamedTuple):
             "actions": decision.actions,
             "rule": decision.rule,
             "blocked_words": decision.blocked,
+            "distress": self.distressed,
+            "doxxing": self.doxxing,
         }

@@ -91,7 +91,7 @@ def test_the_third_warning_in_a_day_is_a_strike():
 
 
 def test_a_burst_earns_one_strike_and_one_notice_and_does_not_slide():
-    chat = Scene()
+    chat = Scene(rapid_abuse={"count": 50})
     decisions = [chat.say("ali", INSULT, after=7) for _ in range(11)]
     assert all("delete" in each.actions for each in decisions)
     assert [index for index, each in enumerate(decisions) if each.strike] == [0, 5, 10]

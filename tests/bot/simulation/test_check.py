@@ -25,6 +25,8 @@ def test_json_has_one_object_a_message_in_order(rifq):
         "actions": ["delete", "warn"],
         "rule": "insult",
         "blocked_words": [],
+        "distress": False,
+        "doxxing": False,
     }
     assert (greeting["severity"], greeting["actions"], greeting["rule"]) == ("none", [], None)
 

@@ -1,0 +1,89 @@
+"""Responses to distress, doxxing and rapid abuse.
+
+They are built in rather than listed in the presets, because a policy with rules of its own
+inherits none, and would leave its members without them.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from classifiers.assessment import Assessment
+from classifiers.taxonomy import Signal
+from policies.decision import Action, Decision, Offence
+from policies.matching import without
+from policies.schema import RapidAbuse, Rule
+
+RAPID_ABUSE = "rapid_abuse"
+
+# It has no offence: despair is nothing that its writer did wrong, and must never count as such.
+DISTRESS = Decision(actions=(Action.ESCALATE,), rule="distress", urgent=True)
+
+_DOXXING = Rule.model_construct(
+    name="doxxing", actions=frozenset({Action.DELETE, Action.ESCALATE}), urgent=True
+)
+_POSSIBLE_DOXXING = Rule.model_construct(
+    name="possible_doxxing", actions=frozenset({Action.ESCALATE}), urgent=True
+)
+
+
+def shows_distress(assessment: Assessment) -> bool:
+    return Signal.DISTRESS in assessment.signals
+
+
+def is_doxxing(assessment: Assessment) -> bool:
+    """Someone in despair who gives a relative's number is asking for help."""
+    return Signal.EXPOSURE in assessment.signals and not shows_distress(assessment)
+
+
+def doxxing_rules(assessment: Assessment) -> list[Rule]:
+    if not is_doxxing(assessment):
+        return []
+    return [_DOXXING if Signal.EXPOSURE in assessment.sure_signals else _POSSIBLE_DOXXING]
+
+
+class SpreeResponse(NamedTuple):
+    """The rules for a message, once its author's other recent deletions are counted."""
+
+    rules: list[Rule]
+    supersedes: tuple[str, ...] = ()
+
+
+def respond_to_spree(
+    offence: Offence, rules: list[Rule], own: Sequence[Offence], limit: RapidAbuse
+) -> SpreeResponse:
+    """Mute a member whose abuse is deleted in quick succession, and refer all of it only once."""
+    deletes = any(Action.DELETE in rule.actions for rule in rules)
+    if not (deletes and _counts_towards_spree(offence)):
+        return SpreeResponse(rules)
+    spree = spree_before(offence, own, limit)
+    referred = [past for past in spree if Action.ESCALATE in past.actions]
+
+    if len(spree) + 1 >= limit.count and not any(Action.MUTE in past.actions for past in spree):
+        mute = Rule.model_construct(
+            name=RAPID_ABUSE,
+            actions=frozenset({Action.MUTE, Action.ESCALATE}),
+            mute=limit.mute,
+            urgent=not any(past.urgent for past in spree),
+        )
+        rules = [*rules, mute]
+
+    if any(rule.urgent and Action.ESCALATE in rule.actions for rule in rules):
+        return SpreeResponse(rules, tuple(past.key for past in referred if not past.urgent))
+    return SpreeResponse([without(rule, Action.ESCALATE) for rule in rules] if referred else rules)
+
+
+def spree_before(offence: Offence, own: Sequence[Offence], limit: RapidAbuse) -> list[Offence]:
+    """Return the author's abuse that was deleted just before an offence."""
+    return [
+        past
+        for past in own
+        if 0 <= offence.time - past.time < limit.within
+        and Action.DELETE in past.actions
+        and _counts_towards_spree(past)
+    ]
+
+
+def _counts_towards_spree(offence: Offence) -> bool:
+    """Copies of a harmless text do not, and neither does a victim's answering back."""
+    harmful = bool(offence.categories) or offence.blocked or offence.doxxing
+    return harmful and not (offence.retort or offence.void)
