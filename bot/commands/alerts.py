@@ -2,9 +2,10 @@
 
 import time
 from dataclasses import replace
+from typing import Literal
 
 from bot.casework.lookups import load_queue
-from bot.commands.arguments import number_in, split_word
+from bot.commands.arguments import Word, number_in
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.domain.places import Place
 from bot.platforms.base import MODERATING, STAFF, RefusedError, Right
@@ -12,6 +13,8 @@ from bot.store.groups import Change
 from bot.text.posts import Post, Text, lines, say
 from bot.views import notices, queues, setup
 from bot.views.cards import heading
+
+Switch = Literal["on", "off"]
 
 
 async def status(call: Call) -> Answer:
@@ -31,9 +34,9 @@ async def status(call: Call) -> Answer:
     return Answer(Post(text, ((notices.alerts_button(group),),)))
 
 
-async def alerts(call: Call) -> Answer:
+async def alerts(call: Call, action: Switch = "on") -> Answer:
     group, admin = call.group, call.user.id
-    if split_word(call.argument)[0] == "off":
+    if action == "off":
         async with call.effect() as store:
             await store.groups.unsubscribe(group.id, admin)
         return Answer(call.post("alerts.off"))
@@ -49,13 +52,12 @@ async def alerts(call: Call) -> Answer:
     return Answer(welcome if call.request.place.private else call.post("answer.sent_privately"))
 
 
-async def review_chat(call: Call) -> Answer:
+async def review_chat(call: Call, action: Switch = "on", code: Word = "") -> Answer:
     """Link the chat that this is typed in. From outside a group, its code names it."""
     context, place = call.context, call.request.place
-    word, _ = split_word(call.argument)
-    if word not in ("", "on", "off"):
-        named = context.groups.find(context.platform.name, word) or context.groups.get(
-            number_in(word) or 0
+    if code:
+        named = context.groups.find(context.platform.name, code) or context.groups.get(
+            number_in(code) or 0
         )
         if named is None or not context.serves(named):
             raise ObjectionError("refuse.not_admin_of_both")
@@ -63,16 +65,18 @@ async def review_chat(call: Call) -> Answer:
             raise ObjectionError("refuse.not_admin_of_both")
         call.found = named
     group = call.group
-    if word != "off" and (
+    if action == "on" and (
         place.private or not await context.platform.may_review_in(group.chat, place, call.user.id)
     ):
         raise ObjectionError(f"review.unfit.{group.platform}", command=f"/reviewchat {group.id}")
     async with call.effect() as store:
         group = await store.groups.get(group.id)
-        await store.groups.save(replace(group, review=None if word == "off" else place))
-        record = Change(call.user, time.time(), call.request.line, group.settings, group.settings)
+        await store.groups.save(replace(group, review=None if action == "off" else place))
+        record = Change(
+            call.user, time.time(), call.request.written, group.settings, group.settings
+        )
         await store.groups.log(group.id, record)
-    said = say(call.catalogue, "review.unlinked" if word == "off" else "review.linked")
+    said = say(call.catalogue, "review.unlinked" if action == "off" else "review.linked")
     return Answer(Post(lines(heading(group), said)))
 
 

@@ -4,7 +4,6 @@ import time
 from dataclasses import replace
 
 from bot.casework.consequences import towards_moderators
-from bot.commands.arguments import number_in, split_word
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.domain.cases import Appeal, Case, Status
 from bot.domain.groups import Group
@@ -13,21 +12,19 @@ from bot.views import appeals
 _LONGEST_PLEA = 500
 
 
-async def appeal(call: Call) -> Answer:
+async def appeal(call: Call, case: int | None = None, reason: str = "") -> Answer:
     """List the member's cases, explain a numbered one, or appeal it with the reason given."""
-    word, plea = split_word(call.argument)
-    if plea:
-        return await plead(call)
-    if word:
-        return Answer(appeals.explanation(*await _numbered(call, word)), private=True)
+    if case is not None and reason:
+        return await plead(call, case, reason)
+    if case is not None:
+        return Answer(appeals.explanation(*await _numbered(call, case)), private=True)
     if cases := await own_cases(call):
         return Answer(appeals.own_cases(call.catalogue, cases), private=True)
     return Answer(call.post("appeal.none"), private=True)
 
 
-async def plead(call: Call) -> Answer:
-    word, plea = split_word(call.argument)
-    group, seen = await _numbered(call, word)
+async def plead(call: Call, number: int, plea: str = "") -> Answer:
+    group, seen = await _numbered(call, number)
     now = time.time()
     async with call.effect() as store:
         case = await store.cases.get(group.id, seen.number)
@@ -53,8 +50,8 @@ async def own_cases(call: Call) -> list[tuple[Group, Case]]:
     ]
 
 
-async def _numbered(call: Call, word: str) -> tuple[Group, Case]:
-    matches = [each for each in await own_cases(call) if each[1].number == number_in(word)]
+async def _numbered(call: Call, number: int) -> tuple[Group, Case]:
+    matches = [each for each in await own_cases(call) if each[1].number == number]
     if len(matches) != 1:
         raise ObjectionError("appeal.which" if matches else "appeal.not_yours")
     call.found = matches[0][0]

@@ -55,14 +55,6 @@ class Call:
     resumes: str = ""  # the parked request that this one completes
 
     @property
-    def name(self) -> str:
-        return "".join(self.request.line.split()[:1])
-
-    @property
-    def argument(self) -> str:
-        return "".join(self.request.line.split(maxsplit=1)[1:]).strip()
-
-    @property
     def group(self) -> Group:
         if self.found is None:
             raise ObjectionError("refuse.no_group")
@@ -73,6 +65,12 @@ class Call:
         if self.request.user is None:
             raise ObjectionError("refuse.anonymous")
         return self.request.user
+
+    @property
+    def subject(self) -> Message | None:
+        """The message replied to, unless it is another chat's."""
+        subject = self.request.subject
+        return subject if subject and subject.chat == self.group.chat else None
 
     @property
     def in_group(self) -> bool:
@@ -113,4 +111,4 @@ class Call:
             yield store
 
 
-Handler = Callable[[Call], Awaitable[Answer]]
+Handler = Callable[..., Awaitable[Answer]]  # takes a `Call`, then the command's arguments

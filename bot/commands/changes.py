@@ -47,7 +47,7 @@ async def write_change(call: Call, store: Transaction, edit: Edit) -> None:
     except InputError as error:
         raise ObjectionError("refuse.invalid", reason=_reason(call.catalogue, error)) from None
     if settings != group.settings:
-        summary = shorten(" ".join(call.request.line.split()), 80)
+        summary = shorten(call.request.written, 80)
         await store.groups.log(
             group.id, Change(call.user, time.time(), summary, group.settings, settings)
         )

@@ -9,33 +9,50 @@ from bot.text.posts import Post, say
 
 async def deliver(call: Call, answer: Answer) -> None:
     platform, request = call.context.platform, call.request
-    replace = answer.replace and request.pressed
-    if request.place.private or request.unseen:
-        await platform.answer(request, answer.post, replace=replace)
+    rewrite = answer.replace and request.pressed
+    asked_in_private = request.place.private or request.unseen
+    # A platform's own private answer is preferred, but it cannot rewrite a post that others see.
+    review_chat_will_do = rewrite or not platform.ephemeral
+
+    if asked_in_private:
+        await platform.answer(request, answer.post, replace=rewrite)
     elif not answer.private:
-        silent = answer.quiet and (request.bare or not (platform.ephemeral or request.pressed))
-        await platform.answer(request, None if silent else answer.post, replace=replace)
-    elif await _in_review_chat(call) and (replace or not platform.ephemeral):
-        if request.pressed and not replace:
-            await platform.send(request.place, answer.post)
-            await platform.answer(request, None)
-        else:
-            await platform.answer(request, answer.post, replace=replace)
+        await _answer_openly(call, answer, rewrite=rewrite)
+    elif review_chat_will_do and await _is_moderator_in_review_chat(call):
+        await _answer_in_review_chat(call, answer, rewrite=rewrite)
     elif platform.ephemeral:
         await platform.answer(request, answer.post)
     elif request.user:
         await _send_privately(call, answer)
 
 
-async def _in_review_chat(call: Call) -> bool:
+async def _answer_openly(call: Call, answer: Answer, *, rewrite: bool) -> None:
+    """Answer where it was asked. A quiet answer is left out if the whole group would see it."""
+    platform, request = call.context.platform, call.request
+    seen_by_asker_alone = (platform.ephemeral or request.pressed) and not request.bare
+    shown = seen_by_asker_alone or not answer.quiet
+    await platform.answer(request, answer.post if shown else None, replace=rewrite)
+
+
+async def _is_moderator_in_review_chat(call: Call) -> bool:
     group, place = call.found, call.request.place
     if group is None or group.review is None or group.review.channel != place.channel:
         return False
-    # Not everyone who can read a review chat moderates, and their own affairs stay their own.
+    # A member's own business is not shown there. Only a moderator's command has rights.
     return bool(call.rights) and await call.context.platform.may_review_in(group.chat, place, None)
 
 
+async def _answer_in_review_chat(call: Call, answer: Answer, *, rewrite: bool) -> None:
+    platform, request = call.context.platform, call.request
+    if request.pressed and not rewrite:  # the answer to a press is too small for a card
+        await platform.send(request.place, answer.post)
+        await platform.answer(request, None)
+    else:
+        await platform.answer(request, answer.post, replace=rewrite)
+
+
 async def _send_privately(call: Call, answer: Answer) -> None:
+    """Write to the asker in private. If their chat is closed to the bot, offer a link to it."""
     platform, request = call.context.platform, call.request
     try:
         await platform.send(Place(call.user.id, private=True), answer.post)

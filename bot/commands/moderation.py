@@ -1,9 +1,10 @@
 """/warn, /mute, /ban and their opposites."""
 
 from dataclasses import replace
+from typing import Annotated
 
 from bot.casework import rulings
-from bot.commands.arguments import length_in, member_in, subject_of
+from bot.commands.arguments import DurationType, Member
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.domain.tasks import Kind, Task
 from bot.platforms.base import STAFF
@@ -13,6 +14,8 @@ from policies.message import Message, Person
 from policies.schema import LONGEST_MUTE, Response
 
 _LONGEST_NOTE = 500
+
+MuteLength = Annotated[int, DurationType(LONGEST_MUTE)]
 
 
 def response_of(*actions: Action, mute: int = HOUR, strike: bool = False) -> Response:
@@ -28,36 +31,32 @@ async def refuse_admins(call: Call, member: Person) -> None:
         raise ObjectionError("refuse.admin")
 
 
-async def warn(call: Call) -> Answer:
-    member, note = await member_in(call, call.argument)
-    return await _order(call, member, response_of(Action.WARN, strike=True), note)
+async def warn(call: Call, member: Member, reason: str = "") -> Answer:
+    return await _order(call, member, response_of(Action.WARN, strike=True), reason)
 
 
-async def mute(call: Call) -> Answer:
-    member, rest = await member_in(call, call.argument)
-    length, note = length_in(call, rest, HOUR, LONGEST_MUTE)
-    return await _order(call, member, response_of(Action.MUTE, mute=length), note)
+async def mute(call: Call, member: Member, duration: MuteLength = HOUR, reason: str = "") -> Answer:
+    return await _order(call, member, response_of(Action.MUTE, mute=duration), reason)
 
 
-async def ban(call: Call) -> Answer:
-    member, note = await member_in(call, call.argument)
-    length, rest = split_duration(note)
+async def ban(call: Call, member: Member, reason: str = "") -> Answer:
+    length, rest = split_duration(reason)
     if length and not rest:  # other bots ban for a time, and this must not pass for that
         raise ObjectionError("refuse.timed_ban")
-    return await _order(call, member, response_of(Action.BAN), note)
+    return await _order(call, member, response_of(Action.BAN), reason)
 
 
-async def unmute(call: Call) -> Answer:
-    return await _release(call, Kind.MUTE, Kind.UNMUTE)
+async def unmute(call: Call, member: Member) -> Answer:
+    return await _release(call, member, Kind.MUTE, Kind.UNMUTE)
 
 
-async def unban(call: Call) -> Answer:
-    return await _release(call, Kind.BAN, Kind.UNBAN)
+async def unban(call: Call, member: Member) -> Answer:
+    return await _release(call, member, Kind.BAN, Kind.UNBAN)
 
 
 async def _order(call: Call, member: Person, response: Response, note: str) -> Answer:
     group, request = call.group, call.request
-    about = subject_of(call)
+    about = call.subject
     if member.id == group.chat or (about and about.author == member and about.exempt):
         raise ObjectionError("refuse.admin")
     await refuse_admins(call, member)
@@ -73,8 +72,7 @@ async def _order(call: Call, member: Person, response: Response, note: str) -> A
     return Answer(call.post("done.ordered", number=case.number), quiet=call.in_group)
 
 
-async def _release(call: Call, owed: Kind, undoing: Kind) -> Answer:
-    member, _ = await member_in(call, call.argument)
+async def _release(call: Call, member: Person, owed: Kind, undoing: Kind) -> Answer:
     group, place = call.group, call.request.place
     task = Task(group.id, undoing, member=member.id)
     if call.in_group:

@@ -2,10 +2,12 @@
 
 import time
 from dataclasses import asdict
+from typing import Literal
 
-from bot.commands.arguments import in_english, number_in, split_word
+from bot.commands.arguments import Attachment, number_in, split_word
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.commands.changes import change, exported, of_document
+from bot.commands.keywords import in_english
 from bot.commands.settings import to_preset
 from bot.domain.groups import Settings
 from bot.text.posts import Button, File, Post, lines, name_of, rows_of, say
@@ -17,28 +19,33 @@ from policies.schema import Preset
 _CHANGES_LISTED = 10
 
 
-async def policy(call: Call) -> Answer:
-    verb, rest = split_word(call.argument)
-    match verb:
-        case "" | "show" | "list" if not call.request.attachment:
+async def policy(
+    call: Call,
+    action: Literal["show", "set", "export", "import", "changes", "undo"] | None = None,
+    value: str = "",
+    file: Attachment = "",
+) -> Answer:
+    implied = "set" if value else "import" if file else "show"
+    match action or implied:
+        case "show":
             return Answer(setup.policy(call.group))
         case "export":
-            file = File("policy.toml", exported(call.group.settings.document))
-            return Answer(Post(say(call.catalogue, "policy.exported"), file=file), private=True)
+            export = File("policy.toml", exported(call.group.settings.document))
+            return Answer(Post(say(call.catalogue, "policy.exported"), file=export), private=True)
         case "changes":
             return await _changes(call)
-        case "" | "import":
-            await _import(call, rest)
+        case "import":
+            await _import(call, value, file)
         case "undo":
-            await _undo(call, rest)
-        case _:
-            await _set(call, rest if verb == "set" else call.argument)
+            await _undo(call, value)
+        case "set":
+            await _set(call, value)
     return Answer(Post(lines(say(call.catalogue, "done.changed"), setup.state(call.group))))
 
 
 async def _set(call: Call, text: str) -> None:
     key, value = split_word(text)
-    value = in_english(value.removeprefix("=").strip())
+    key, value = in_english(key).lower(), in_english(value.removeprefix("=").strip())
     if key in list(Preset) and not value:
         await change(call, to_preset(key))
     elif value:
@@ -47,10 +54,10 @@ async def _set(call: Call, text: str) -> None:
         raise ObjectionError("policy.usage")
 
 
-async def _import(call: Call, pasted: str) -> None:
+async def _import(call: Call, pasted: str, attachment: str) -> None:
     content = pasted.encode()
-    if call.request.attachment:
-        content = await call.context.platform.download(call.request.attachment, MAX_BYTES + 1)
+    if attachment:
+        content = await call.context.platform.download(attachment, MAX_BYTES + 1)
     if not content.strip():
         raise ObjectionError("refuse.no_file")
     await change(call, of_document(lambda _: parse_toml(content)))

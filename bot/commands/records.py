@@ -3,25 +3,25 @@
 import time
 from collections.abc import Callable
 from dataclasses import replace
+from typing import Annotated, Literal
 
 from bot.casework.lookups import load_case_file, load_queue
-from bot.commands.arguments import member_in, numbered_case, subject_of
-from bot.commands.call import Answer, Call, ObjectionError
+from bot.commands.arguments import NOT_IN_MENU, Member, TextOrReply
+from bot.commands.call import Answer, Call
+from bot.commands.review import case_to_review
 from bot.domain.cases import Status
 from bot.store.database import Transaction
 from bot.store.tallies import Measure
 from bot.text.posts import Post, Text, lines, name_of, say, spoiler
 from bot.views import cards, labels, queues, verdicts
 from policies.durations import DAY
-from policies.message import Message
 
 STATS_DAYS = 30
 _TOP = 5
 
 
-async def history(call: Call) -> Answer:
+async def history(call: Call, member: Member) -> Answer:
     group = call.group
-    member, _ = await member_in(call, call.argument)
     record = await call.read(lambda store: store.cases.of_member(member.id, group.id))
     # An admin must not learn of a report against them from their own record.
     shown = [
@@ -38,19 +38,20 @@ async def history(call: Call) -> Answer:
     return Answer(queues.listing(group, title, shown[: queues.LISTED]), private=True)
 
 
-async def cases(call: Call) -> Answer:
+async def cases(
+    call: Call,
+    case: int | None = None,
+    listing: Annotated[Literal["queue", "latest"], NOT_IN_MENU] = "queue",
+) -> Answer:
     group, catalogue = call.group, call.catalogue
 
     async def look(store: Transaction) -> Post:
-        if call.argument not in ("", "latest"):
-            case = await numbered_case(call, store, call.argument)
-            if case.author.id == call.user.id:
-                raise ObjectionError("refuse.own_case")
-            return cards.card(
-                group, await load_case_file(store, call.context.platform, group, case)
-            )
+        if case is not None:
+            wanted = await case_to_review(call, store, case)
+            file = await load_case_file(store, call.context.platform, group, wanted)
+            return cards.card(group, file)
         queue = await load_queue(store, group, queues.LISTED)
-        if queue.worst and not call.argument:
+        if queue.worst and listing == "queue":
             return queues.digest(group, queue)
         latest = await store.cases.latest(group.id, queues.LISTED)
         title = lines(
@@ -61,12 +62,9 @@ async def cases(call: Call) -> Answer:
     return Answer(await call.read(look), private=True)
 
 
-async def check(call: Call) -> Answer:
+async def check(call: Call, text: TextOrReply) -> Answer:
     """Say what a text would draw as a member's first message, and why."""
-    message = Message.of_text(call.argument) if call.argument else subject_of(call)
-    if message is None or not message.text:
-        raise ObjectionError("check.usage")
-    verdict = await call.verdict_on(replace(message, exempt=False))
+    verdict = await call.verdict_on(replace(text, exempt=False))
     return Answer(verdicts.explanation(call.catalogue, verdict), private=True)
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from bot.casework import rulings
 from bot.casework.lookups import load_case_file
-from bot.commands.arguments import member_in, number_in, numbered_case, split_word, subject_of
+from bot.commands.arguments import Leftover, MemberOnRecord
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.commands.changes import with_entries, write_change
 from bot.commands.moderation import is_admin, refuse_admins, response_of
@@ -14,49 +14,51 @@ from bot.platforms.base import Right
 from bot.store.database import Transaction
 from bot.views import cards
 from policies.decision import Action
+from policies.message import Person
 
 
-async def confirm(call: Call) -> Answer:
+async def confirm(call: Call, number: int) -> Answer:
     """Uphold a case. One that has drawn nothing yet is deleted, warned and struck."""
-    case = await call.read(lambda store: _case(call, store))
+    case = await call.read(lambda store: case_to_review(call, store, number))
     if case.penalised or not case.live or await is_admin(call, case.author):
         return await _uphold(call, case)
     return await _uphold(call, case, Action.WARN)
 
 
-async def mute(call: Call) -> Answer:
-    case = await call.read(lambda store: _case(call, store))
+async def mute(call: Call, number: int) -> Answer:
+    case = await call.read(lambda store: case_to_review(call, store, number))
     return await _uphold(call, case, None if case.mutes_at(time.time()) else Action.MUTE)
 
 
-async def ban(call: Call) -> Answer:
-    return await _uphold(call, await call.read(lambda store: _case(call, store)), Action.BAN)
+async def ban(call: Call, number: int) -> Answer:
+    return await _uphold(
+        call, await call.read(lambda store: case_to_review(call, store, number)), Action.BAN
+    )
 
 
-async def dismiss(call: Call) -> Answer:
+async def dismiss(call: Call, number: int) -> Answer:
     async with call.effect() as store:
-        case = await _dismiss(call, store, await _reviewable(call, store))
+        case = await _dismiss(call, store, await _reviewable(call, store, number))
         return await _updated_card(call, store, case)
 
 
-async def allow(call: Call) -> Answer:
+async def allow(call: Call, number: int) -> Answer:
     """Dismiss a case, and never flag its exact text again."""
     async with call.effect() as store:
-        case = await _case(call, store)
+        case = await case_to_review(call, store, number)
         if not cards.may_always_allow(case):
             raise ObjectionError("refuse.never_allowed")
         if case.status is not Status.DISMISSED:
             call.require(Right.DELETE)
-            case = await _dismiss(call, store, await _reviewable(call, store))
+            case = await _dismiss(call, store, await _reviewable(call, store, number))
         await write_change(call, store, with_entries("allowed_texts", [case.evidence.text]))
         answer = await _updated_card(call, store, case)
     note = call.post("done.allowed").text
     return replace(answer, post=replace(answer.post, text=(*answer.post.text, "\n", *note)))
 
 
-async def dismiss_rest(call: Call) -> Answer:
+async def dismiss_rest(call: Call, newest: int) -> Answer:
     """Clear a digest. Sanctions stand, and so does whatever is urgent or awaited by a member."""
-    newest = number_in(call.argument) or 0
     async with call.effect() as store:
         rest = [
             replace(
@@ -73,12 +75,21 @@ async def dismiss_rest(call: Call) -> Answer:
     return Answer(call.post("done.dismissed_rest", number=len(rest)))
 
 
-async def pardon(call: Call) -> Answer:
+async def pardon(
+    call: Call, member: MemberOnRecord | None = None, case: int | None = None, rest: Leftover = ""
+) -> Answer:
     """Take back one case: the numbered one, the one replied to, or the member's latest."""
-    word, _ = split_word(call.argument)
-    word = word if number_in(word) else str(await _latest_penalty(call))
+    if case is not None:
+        return await _pardon(call, case)
+    if member is not None:
+        return await _pardon(call, await _latest_penalty(call, member))
+    # What is left is the id of a member with no cases, or says nothing of whom.
+    raise ObjectionError("refuse.nothing_to_pardon" if rest.isdecimal() else "refuse.whom")
+
+
+async def _pardon(call: Call, number: int) -> Answer:
     async with call.effect() as store:
-        case = await _case(call, store, word)
+        case = await case_to_review(call, store, number)
         if case.offence.void:
             raise ObjectionError("refuse.handled")
         if not case.penalised:
@@ -90,11 +101,10 @@ async def pardon(call: Call) -> Answer:
     return Answer(call.post("done.pardoned", number=case.number))
 
 
-async def _latest_penalty(call: Call) -> int:
-    member, _ = await member_in(call, call.argument)
+async def _latest_penalty(call: Call, member: Person) -> int:
     record = await call.read(lambda store: store.cases.of_member(member.id, call.group.id))
     standing = [case for case in record if case.penalised and not case.offence.void]
-    subject = subject_of(call)
+    subject = call.subject
     replied = [case for case in record if subject and case.offence.key == subject.key]
     if not (replied or standing):
         raise ObjectionError("refuse.nothing_to_pardon")
@@ -106,7 +116,7 @@ async def _uphold(call: Call, seen: Case, sanction: Action | None = None) -> Ans
         await refuse_admins(call, seen.author)
     async with call.effect() as store:
         case = await rulings.settle(
-            store, await _reviewable(call, store), Status.CONFIRMED, call.user.id
+            store, await _reviewable(call, store, seen.number), Status.CONFIRMED, call.user.id
         )
         if sanction:
             deleting = [Action.DELETE] if case.message_id and Right.DELETE in call.rights else []
@@ -128,15 +138,18 @@ def _require_rights_to_undo(call: Call, case: Case) -> None:
         call.require(Right.BAN)
 
 
-async def _case(call: Call, store: Transaction, word: str = "") -> Case:
-    case = await numbered_case(call, store, word or call.argument)
+async def case_to_review(call: Call, store: Transaction, number: int) -> Case:
+    await store.cases.counters([call.group.id])  # holds off a second admin, in another process
+    case = await store.cases.get(call.group.id, number)
+    if case is None:
+        raise ObjectionError("refuse.no_case")
     if case.author.id == call.user.id:
         raise ObjectionError("refuse.own_case")
     return case
 
 
-async def _reviewable(call: Call, store: Transaction) -> Case:
-    case = await _case(call, store)
+async def _reviewable(call: Call, store: Transaction, number: int) -> Case:
+    case = await case_to_review(call, store, number)
     if not case.reviewable:
         raise ObjectionError("refuse.handled")
     return case

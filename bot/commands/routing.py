@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot.commands.call import Answer, Call, ObjectionError
+from bot.commands.parameters import read_arguments
 from bot.commands.table import COMMANDS, Command
 from bot.domain.groups import Group
 from bot.platforms.base import STAFF
@@ -17,16 +18,16 @@ _INTRODUCTORY = ("setup", "alerts")
 
 async def route(call: Call) -> Answer:
     call.found = _group_of(call)
-    if call.name == "start" and call.argument:
+    if call.request.command == "start" and call.request.text:
         _follow_link(call)
-    if call.name == "resume":
+    if call.request.command == "resume":
         await _resume(call)
-    command = COMMANDS.get(call.name)
+    command = COMMANDS.get(call.request.command)
     if command is None or (call.request.group and call.found is None):
         raise ObjectionError("refuse.expired")
     if command.rights and (question := await _authorise(call, command)):
         return question
-    answer = await command.handler(call)
+    answer = await command.handler(call, **await read_arguments(call, command.handler))
     # The question that a button answered makes way for the answer.
     return replace(answer, replace=True) if call.resumes and not answer.private else answer
 
@@ -45,13 +46,13 @@ def _group_of(call: Call) -> Group | None:
     if request.group is not None:
         # A button works in its own group, in that group's review chat, and in private.
         group = context.groups.get(request.group)
-        if group is None and call.name in _INTRODUCTORY:
+        if group is None and request.command in _INTRODUCTORY:
             group = next((it for it in context.groups if it.absorbed == request.group), None)
         if request.chat and group not in (here, *reviewed):
             return None
     elif request.chat and reviewed:
         group = reviewed[0] if len(reviewed) == 1 else None
-        if call.name == "reviewchat" and call.argument[-1:].isdigit():
+        if request.command == "reviewchat" and request.text[-1:].isdigit():
             group = here
     else:
         group = here
@@ -60,7 +61,7 @@ def _group_of(call: Call) -> Group | None:
 
 def _follow_link(call: Call) -> None:
     """Unpack `/start GROUP-COMMAND-ARGUMENT`, as a button that opens a private chat sends it."""
-    match call.argument.split("-"):
+    match call.request.text.split("-"):
         case [group, name, *argument] if (
             group.isdecimal() and len(group) < 10 and len(argument) < 2
         ):
@@ -71,7 +72,7 @@ def _follow_link(call: Call) -> None:
 
 
 async def _resume(call: Call) -> None:
-    name, now = call.argument, call.request
+    name, now = call.request.text, call.request
     parked = await call.read(lambda store: store.requests.parked(call.context.platform.name, name))
     if parked is None:
         raise ObjectionError("refuse.expired")
@@ -81,6 +82,7 @@ async def _resume(call: Call) -> None:
     call.request = replace(
         now,
         line=parked.line,
+        options=parked.options,
         group=parked.group,
         person=parked.person,
         scope=parked.scope,

@@ -2,10 +2,21 @@
 
 import time
 from dataclasses import replace
+from typing import Annotated, Literal
 
-from bot.commands.arguments import length_in, member_in, split_word
+from bot.commands.arguments import (
+    NOT_IN_MENU,
+    Channel,
+    DurationType,
+    Leftover,
+    Member,
+    Role,
+    Scope,
+    Word,
+)
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.commands.changes import Edit, change, of_document
+from bot.commands.keywords import in_english
 from bot.config import Language
 from bot.domain.groups import Settings
 from bot.text.posts import Post, lines, name_of, say
@@ -16,16 +27,16 @@ from policies.durations import DAY, HOUR
 from policies.editing import with_preset
 from policies.schema import Preset
 
-LONGEST_PAUSE = 7 * DAY
 MOST_EXEMPTIONS = 50
+_PAUSE_LENGTH = DurationType(7 * DAY, may_be_off=True)
 
 
 def to_preset(preset: str) -> Edit:
     return of_document(lambda document: with_preset(document, Preset(preset)))
 
 
-async def settings(call: Call) -> Answer:
-    match [split_word(word)[0] for word in call.argument.split()]:
+async def settings(call: Call, choice: Leftover = "") -> Answer:
+    match [in_english(word).lower() for word in choice.split()]:
         case ["categories"]:
             return Answer(setup.categories(call.group), replace=True)
         case ["category", category] if category in list(Category):
@@ -45,53 +56,60 @@ async def settings(call: Call) -> Answer:
     return Answer(setup.panel(call.group), replace=True)
 
 
-async def first_choice(call: Call) -> Answer:
-    if call.argument == "watch":
+async def first_choice(call: Call, choice: Word) -> Answer:
+    if choice == "watch":
         await change(call, lambda old: replace(old, watching=True))
-    elif call.argument in list(Preset):
-        await change(call, lambda old: replace(to_preset(call.argument)(old), watching=False))
+    elif choice in list(Preset):
+        await change(call, lambda old: replace(to_preset(choice)(old), watching=False))
     return Answer(Post(setup.state(call.group)))
 
 
-async def pause(call: Call) -> Answer:
-    until = 0.0
-    if split_word(call.argument)[0] != "off":
-        length, rest = length_in(call, call.argument, HOUR, LONGEST_PAUSE)
-        if rest:
-            raise ObjectionError("refuse.duration", longest=call.catalogue.duration(LONGEST_PAUSE))
-        until = time.time() + length
+async def pause(
+    call: Call, duration: Annotated[int, _PAUSE_LENGTH] = HOUR, unread: Leftover = ""
+) -> Answer:
+    if duration and unread:
+        raise _PAUSE_LENGTH.objection(call)
+    until = time.time() + duration if duration else 0.0
     await change(call, lambda old: replace(old, paused_until=until))
     return Answer(Post(setup.state(call.group)))
 
 
-async def exempt(call: Call) -> Answer:
-    request = call.request
-    verb, rest = split_word(call.argument)
-    if verb == "list" or not (call.argument or request.person or request.scope or request.subject):
+async def exempt(
+    call: Call,
+    action: Literal["list", "add", "remove"] | None = None,
+    *,
+    topic: Annotated[Literal["topic"], NOT_IN_MENU] | None = None,
+    member: Member | None = None,
+    role: Role | None = None,
+    channel: Channel | None = None,
+) -> Answer:
+    place = role or channel or (_this_topic(call) if topic else None)
+    if action == "list" or not (action or place or member):
         return _exemptions(call)
-    scope, name = await _scope(call, rest if verb in ("add", "remove") else call.argument)
+    if place:
+        scope = f"{place.kind}:{place.id}"
+        name = call.catalogue(f"scope.{place.kind}", id=place.name or place.id)
+    elif member:
+        scope, name = f"member:{member.id}", f"{name_of(member)} ({member.id})"
+    else:
+        raise ObjectionError("refuse.whom")
+    removing = action == "remove"
 
     def edit(old: Settings) -> Settings:
         others = {each: label for each, label in old.exemptions.items() if each != scope}
-        if verb != "remove" and len(others) >= MOST_EXEMPTIONS:
+        if not removing and len(others) >= MOST_EXEMPTIONS:
             raise ObjectionError("refuse.too_many_exemptions", number=MOST_EXEMPTIONS)
-        return replace(old, exemptions=others if verb == "remove" else {**others, scope: name})
+        return replace(old, exemptions=others if removing else {**others, scope: name})
 
     await change(call, edit)
-    return Answer(call.post("done.unexempted" if verb == "remove" else "done.exempted", name=name))
+    return Answer(call.post("done.unexempted" if removing else "done.exempted", name=name))
 
 
-async def _scope(call: Call, text: str) -> tuple[str, str]:
-    scope, topic = call.request.scope, call.request.place.topic
-    if not scope and split_word(text)[0] == "topic":
-        if not topic:
-            raise ObjectionError("refuse.no_topic")
-        scope = f"topic:{topic}"
-    if scope:
-        kind, _, id_ = scope.partition(":")
-        return scope, call.catalogue(f"scope.{kind}", id=call.request.scope_name or id_)
-    member, _ = await member_in(call, text)
-    return f"member:{member.id}", f"{name_of(member)} ({member.id})"
+def _this_topic(call: Call) -> Scope:
+    request = call.request
+    if not request.place.topic:
+        raise ObjectionError("refuse.no_topic")
+    return Scope("topic", request.place.topic, request.scope_name)
 
 
 def _exemptions(call: Call) -> Answer:

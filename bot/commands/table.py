@@ -15,7 +15,9 @@ from bot.commands import (
     settings,
     words,
 )
+from bot.commands.arguments import KeywordType
 from bot.commands.call import Answer, Call, Handler
+from bot.commands.parameters import Parameter, parameters_of
 from bot.config import Language
 from bot.platforms.base import STAFF, MenuEntry, Option, Right
 from bot.text.catalogues import load_catalogue
@@ -29,8 +31,7 @@ class Command:
 
     handler: Handler
     rights: frozenset[Right] = frozenset()
-    # Its options: `name`, `name!` if required, or `name=one|another`. None for a button's.
-    options: str | None = None
+    in_menu: bool = True  # false for one that only a button runs
     linkable: bool = False  # harmless enough to run from a link that anyone could have sent
 
 
@@ -41,7 +42,7 @@ async def help_(call: Call) -> Answer:
             say(catalogue, "help.row", command=f"/{name}", description=catalogue(f"command.{name}"))
             for name, command in COMMANDS.items()
             # Reporting has a line of its own, since on Discord it is not typed.
-            if command.options is not None and bool(command.rights) == staff and name != "report"
+            if command.in_menu and bool(command.rights) == staff and name != "report"
         ]
         for staff in (False, True)
     }
@@ -68,42 +69,40 @@ _DELETE, _RESTRICT, _BAN, _MANAGE = (
 )
 
 COMMANDS = {
-    "help": Command(help_, options=""),
-    "start": Command(start),
-    "report": Command(reports.report, options=""),
-    "appeal": Command(appeals.appeal, options="case reason", linkable=True),
-    "plead": Command(appeals.plead),
-    "privacy": Command(privacy.privacy, options=""),
-    "mydata": Command(privacy.my_data, options=""),
-    "forgetme": Command(privacy.forget_me, options=""),
-    "erase": Command(privacy.erase),
-    "status": Command(alerts.status, STAFF, ""),
-    "settings": Command(settings.settings, _MANAGE, ""),
-    "setup": Command(settings.first_choice, _MANAGE),
-    "policy": Command(
-        policy.policy, _MANAGE, "action=show|set|export|import|changes|undo value file"
-    ),
-    "words": Command(words.words, _MANAGE, "action=list|block|allow|remove words"),
-    "exempt": Command(settings.exempt, _MANAGE, "action=list|add|remove member role channel"),
-    "pause": Command(settings.pause, _MANAGE, "duration"),
-    "alerts": Command(alerts.alerts, STAFF, "action=on|off", linkable=True),
-    "reviewchat": Command(alerts.review_chat, _MANAGE, "action=on|off"),
-    "warn": Command(moderation.warn, _DELETE, "member! reason"),
-    "mute": Command(moderation.mute, _RESTRICT, "member! duration reason"),
-    "unmute": Command(moderation.unmute, _RESTRICT, "member!"),
-    "ban": Command(moderation.ban, _BAN, "member! reason"),
-    "unban": Command(moderation.unban, _BAN, "member!"),
-    "pardon": Command(review.pardon, _DELETE, "case member"),
-    "history": Command(records.history, STAFF, "member!"),
-    "cases": Command(records.cases, STAFF, "case", linkable=True),
-    "check": Command(records.check, STAFF, "text!"),
-    "stats": Command(records.stats, STAFF, ""),
-    "confirm": Command(review.confirm, _DELETE),
-    "dismiss": Command(review.dismiss, _DELETE),
-    "dismiss_rest": Command(review.dismiss_rest, _DELETE),
-    "case_mute": Command(review.mute, _RESTRICT),
-    "case_ban": Command(review.ban, _BAN),
-    "allow": Command(review.allow, _MANAGE),
+    "help": Command(help_),
+    "start": Command(start, in_menu=False),
+    "report": Command(reports.report),
+    "appeal": Command(appeals.appeal, linkable=True),
+    "plead": Command(appeals.plead, in_menu=False),
+    "privacy": Command(privacy.privacy),
+    "mydata": Command(privacy.my_data),
+    "forgetme": Command(privacy.forget_me),
+    "erase": Command(privacy.erase, in_menu=False),
+    "status": Command(alerts.status, STAFF),
+    "settings": Command(settings.settings, _MANAGE),
+    "setup": Command(settings.first_choice, _MANAGE, in_menu=False),
+    "policy": Command(policy.policy, _MANAGE),
+    "words": Command(words.words, _MANAGE),
+    "exempt": Command(settings.exempt, _MANAGE),
+    "pause": Command(settings.pause, _MANAGE),
+    "alerts": Command(alerts.alerts, STAFF, linkable=True),
+    "reviewchat": Command(alerts.review_chat, _MANAGE),
+    "warn": Command(moderation.warn, _DELETE),
+    "mute": Command(moderation.mute, _RESTRICT),
+    "unmute": Command(moderation.unmute, _RESTRICT),
+    "ban": Command(moderation.ban, _BAN),
+    "unban": Command(moderation.unban, _BAN),
+    "pardon": Command(review.pardon, _DELETE),
+    "history": Command(records.history, STAFF),
+    "cases": Command(records.cases, STAFF, linkable=True),
+    "check": Command(records.check, STAFF),
+    "stats": Command(records.stats, STAFF),
+    "confirm": Command(review.confirm, _DELETE, in_menu=False),
+    "dismiss": Command(review.dismiss, _DELETE, in_menu=False),
+    "dismiss_rest": Command(review.dismiss_rest, _DELETE, in_menu=False),
+    "case_mute": Command(review.mute, _RESTRICT, in_menu=False),
+    "case_ban": Command(review.ban, _BAN, in_menu=False),
+    "allow": Command(review.allow, _MANAGE, in_menu=False),
 }
 
 
@@ -116,14 +115,15 @@ def menu() -> list[MenuEntry]:
                 for language in get_args(Language)
             },
             next((right for right in Right if right in command.rights), None),
-            tuple(map(_option, command.options.split())),
+            tuple(_option(each) for each in parameters_of(command.handler) if each.in_menu),
         )
         for name, command in COMMANDS.items()
-        if command.options is not None
+        if command.in_menu
     ]
 
 
-def _option(written: str) -> Option:
-    name, _, choices = written.removesuffix("!").partition("=")
+def _option(parameter: Parameter) -> Option:
+    name = parameter.name
     description = " · ".join(load_catalogue(each)(f"option.{name}") for each in get_args(Language))
-    return Option(name, description, tuple(filter(None, choices.split("|"))), written.endswith("!"))
+    choices = parameter.type.choices if isinstance(parameter.type, KeywordType) else ()
+    return Option(name, description, choices, parameter.required)

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Collection
+from typing import Literal
 
-from bot.commands.arguments import number_in, split_word
+from bot.commands.arguments import number_in
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.commands.changes import Edit, change, of_document, with_entries
 from bot.text.posts import File, Post, lines, say, spoiler
@@ -18,16 +19,18 @@ _MOST_LISTED = 40
 _LONGEST_LIST = 1_750  # past either, the list goes as a file
 
 
-async def words(call: Call) -> Answer:
-    verb, rest = split_word(call.argument)
-    typed = [entry.strip() for entry in re.split("[,،\n]", rest) if normalise(entry).strip()]
-    if verb in _KEYS and typed:
+async def words(
+    call: Call, action: Literal["list", "block", "allow", "remove"] | None = None, words: str = ""
+) -> Answer:
+    typed = [entry.strip() for entry in re.split("[,،\n]", words) if normalise(entry).strip()]
+    if action in _KEYS and typed:
+        key = _KEYS[action]
         # Taken off the other lists first, since a word cannot be both blocked and allowed.
-        await change(call, lambda old: with_entries(_KEYS[verb], typed)(_without(typed)(old)))
-        return Answer(call.post(f"done.{_KEYS[verb]}", number=len(typed)))
-    if verb == "remove" and rest:
-        return await _remove(call, [*typed, rest])
-    if verb in ("", "list"):
+        await change(call, lambda old: with_entries(key, typed)(_without(typed)(old)))
+        return Answer(call.post(f"done.{key}", number=len(typed)))
+    if action == "remove" and words:
+        return await _remove(call, [*typed, words])
+    if action == "list" or not (action or words):
         return _list(call)
     raise ObjectionError("words.usage")
 

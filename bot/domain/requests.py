@@ -1,6 +1,6 @@
 """What someone asks of the bot."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bot.domain.places import Place
 from policies.message import Message, Person
@@ -12,7 +12,7 @@ class Request:
 
     id: str  # unique on its platform, and the same if it is delivered again
     user: Person | None  # None for an anonymous admin
-    line: str  # the command's name, without a slash, then its arguments
+    line: str  # the command's name, without a slash, then what was typed or what a button holds
     place: Place
     time: float
     chat: str | None = None  # the group or server it was made in; None in a private chat
@@ -26,3 +26,18 @@ class Request:
     scope_name: str = ""  # what people call it
     subject: Message | None = None  # the message that it replies to or reports
     attachment: str = ""  # for `Platform.download`
+    options: dict[str, str] = field(default_factory=dict)  # arguments that were given by name
+
+    @property
+    def command(self) -> str:
+        return "".join(self.line.split()[:1])
+
+    @property
+    def text(self) -> str:
+        """What follows the command's name in its line."""
+        return "".join(self.line.split(maxsplit=1)[1:]).strip()
+
+    @property
+    def written(self) -> str:
+        """The whole request as one line, for people to read."""
+        return " ".join(" ".join((self.line, *self.options.values())).split())

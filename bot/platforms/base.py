@@ -66,7 +66,7 @@ class MenuEntry:
     """A command in a platform's menu.
 
     Options named `member`, `role`, `channel` and `file` fill a request's `person`, `scope` and
-    `attachment`. The others are text, which follows the name in its `line`, in order.
+    `attachment`. The others are text, and fill its `options`.
     """
 
     name: str

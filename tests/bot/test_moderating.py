@@ -19,11 +19,14 @@ async def test_every_command_is_in_the_platforms_menu_and_the_help(bot, server, 
 
 
 async def test_a_mute_takes_a_duration_in_either_language(bot, server, group):
-    lengths = {"2h": 2 * HOUR, "ساعتين": 2 * HOUR, "٣٠ دقيقة": 30 * MINUTE, "spamming": HOUR}
+    lengths = {"2h": 2 * HOUR, "ساعتين": 2 * HOUR, "٣٠ دقيقة": 30 * MINUTE}
     for typed, seconds in lengths.items():
         member = server.join(group, "Member")
         await bot.command(group, group.owner, "mute", member=member, duration=typed)
         assert group.muted_until(member) == in_about(seconds)
+    member = server.join(group, "Member")
+    await bot.command(group, group.owner, "mute", member=member, reason="spamming")
+    assert group.muted_until(member) == in_about(HOUR)
 
 
 async def test_a_duration_that_is_unclear_or_out_of_range_is_refused(bot, group, sara):

@@ -4,12 +4,13 @@ import pytest
 from sqlalchemy import select
 
 from bot.commands import queue
-from bot.commands.table import COMMANDS
+from bot.commands.table import COMMANDS, menu
 from bot.store import tables
 from tests.bot.stage import HATE, INSULT, THREAT, shown
 from tests.servers.world import RIGHTS
 
 GUARDED = {name: command for name, command in COMMANDS.items() if command.rights}
+REQUIRED = {entry.name: {it.name for it in entry.options if it.required} for entry in menu()}
 # What each would be used with. Case 1 is open, and the member is its author.
 OPTIONS = {
     "policy": {"action": "set", "value": "friends"},
@@ -63,10 +64,10 @@ async def test_every_command_and_button_is_refused(bot, server, group, sara, cas
     for name, command in GUARDED.items():
         intruder = cast_intruder(set(command.rights))
         server.forge(introduction, intruder, f"{number} {name} {ARGUMENTS.get(name, 1)}")
-        if command.options is not None:
-            member = {"member": sara} if "member!" in command.options else {}
+        if command.in_menu:
+            member = {"member": sara} if "member" in REQUIRED[name] else {}
             server.command(group, intruder, name, **OPTIONS.get(name, member))
-        asks += 1 + (command.options is not None)
+        asks += 1 + command.in_menu
     await bot.settle()
     answers = server.posts[earlier:]
     assert len(answers) == asks

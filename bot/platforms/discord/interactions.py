@@ -148,7 +148,9 @@ class Interactions:
         resolved = data.get("resolved", {})
         # For a while after an upgrade, clients can still offer a command that is gone.
         options = self._menu[data["name"]].options if data["name"] in self._menu else ()
-        texts = [given[it.name] for it in options if it.name in given and it.name not in PICKERS]
+        texts = {
+            it.name: given[it.name] for it in options if it.name in given and it.name not in PICKERS
+        }
         if kind := next((kind for kind in ("role", "channel") if kind in given), None):
             name = resolved[f"{kind}s"][given[kind]]["name"]
             request = replace(request, scope=f"{kind}:{given[kind]}", scope_name=name)
@@ -157,7 +159,7 @@ class Interactions:
             request = replace(request, person=person)
         if file := given.get("file"):
             request = replace(request, attachment=resolved["attachments"][file]["url"])
-        return replace(request, line=" ".join((data["name"], *texts)))
+        return replace(request, line=data["name"], options=texts)
 
     def _report(self, request: Request, data: Payload, guild: discord.Guild | None) -> Request:
         message = data["resolved"]["messages"][data["target_id"]]

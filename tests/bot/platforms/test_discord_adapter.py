@@ -349,7 +349,8 @@ class TestInteractions:
         inbox.open.set()
 
         (request,) = await server.until(lambda: inbox.of(Request))
-        assert (request.line, request.person.id) == ("mute 2h spam", sara.id)
+        assert (request.line, request.person.id) == ("mute", sara.id)
+        assert request.options == {"duration": "2h", "reason": "spam"}
         assert (request.scope, request.scope_name) == (f"role:{role.id}", "students")
         downloads = [await platform.download(request.attachment, limit) for limit in (3, 99)]
         assert downloads == [b"123", b"12345"]
