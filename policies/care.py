@@ -53,7 +53,7 @@ def respond_to_spree(
 ) -> SpreeResponse:
     """Mute a member whose abuse is deleted in quick succession, and refer all of it only once."""
     deletes = any(Action.DELETE in rule.actions for rule in rules)
-    if not (deletes and _counts_towards_spree(offence)):
+    if not (deletes and is_attack(offence)):
         return SpreeResponse(rules)
     spree = spree_before(offence, own, limit)
     referred = [past for past in spree if Action.ESCALATE in past.actions]
@@ -79,11 +79,11 @@ def spree_before(offence: Offence, own: Sequence[Offence], limit: RapidAbuse) ->
         for past in own
         if 0 <= offence.time - past.time < limit.within
         and Action.DELETE in past.actions
-        and _counts_towards_spree(past)
+        and is_attack(past)
     ]
 
 
-def _counts_towards_spree(offence: Offence) -> bool:
-    """Copies of a harmless text do not, and neither does a victim's answering back."""
+def is_attack(offence: Offence) -> bool:
+    """A flood of harmless text is no attack, and neither is a victim's answering back."""
     harmful = bool(offence.categories) or offence.blocked or offence.doxxing
     return harmful and not (offence.retort or offence.void)

@@ -55,6 +55,8 @@ async def follow_up(
             tasks += _towards_member(case, decision, now, automatic=automatic)
         if Action.ESCALATE in decision.actions:
             tasks += towards_moderators(case, now, at_once=decision.urgent)
+            if case.raises_incident and case.target and case.target.identified:
+                tasks.append(Task(case.group, Kind.TELL_TARGET, case.number, member=case.target.id))
     await transaction.tasks.add(*tasks)
     await transaction.tallies.add((tally for each in decided for tally in _tallies(*each)), now)
 

@@ -4,12 +4,10 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from bot.domain.cases import Appeal, Case, Status
+from bot.domain.cases import INCIDENTS, Appeal, Case, Status
 from bot.domain.groups import Group
 from bot.store.database import Transaction
-from policies.decision import Action, Pattern
-
-_INCIDENTS = {Pattern.REPEATED_TARGETING, Pattern.PILE_ON}
+from policies.decision import Action
 
 
 async def erase_member(store: Transaction, groups: Mapping[int, Group], member: str) -> None:
@@ -36,6 +34,9 @@ async def erase_member(store: Transaction, groups: Mapping[int, Group], member: 
             if case.group in groups and case.status is not Status.OPEN
         ]
     )
+    for concern in await store.concerns.of_member(member):
+        if concern.group in groups:
+            await store.concerns.erase(concern)
     for group in await store.groups.subscriptions(member):
         if group in groups:
             await store.groups.unsubscribe(group, member)
@@ -59,6 +60,6 @@ async def _open_incidents(
     found: set[tuple[int, str | None]] = set()
     for group, target in {(c.group, c.offence.target) for c in cases if c.offence.target}:
         recent = await store.cases.aimed_at(group, target, now - groups[group].policy.memory, now)
-        if any(_INCIDENTS.intersection(c.offence.patterns) and not c.offence.void for c in recent):
+        if any(INCIDENTS.intersection(c.offence.patterns) and not c.offence.void for c in recent):
             found.add((group, target))
     return found

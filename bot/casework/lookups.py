@@ -1,20 +1,25 @@
 """Reading from the store what a card or a list of cases shows."""
 
-from bot.domain.cases import Case, CaseFile, ReviewQueue
+import time
+
+from bot.domain.cases import ATTACKS_SHOWN_FOR, Case, CaseFile, ReviewQueue
 from bot.domain.groups import Group
 from bot.platforms.base import Platform
 from bot.store.cases import MOST_COUNTED
 from bot.store.database import Transaction
+from policies.care import RAPID_ABUSE, is_attack, spree_before
 from policies.decision import Pattern
+from policies.durations import HOUR
 
 
 async def load_case_file(
     store: Transaction, platform: Platform, group: Group, case: Case
 ) -> CaseFile:
+    record = await store.cases.of_member(case.author.id, group.id)
     return CaseFile(
         case,
-        record=await store.cases.of_member(case.author.id, group.id),
-        incident=await _incident_cases(store, group, case),
+        record=record,
+        incident=await _incident_cases(store, group, case) or _spree_cases(group, case, record),
         link=platform.link(group.chat, case.channel, case.message_id) if case.message_id else None,
     )
 
@@ -27,6 +32,22 @@ async def load_queue(store: Transaction, group: Group, listed: int) -> ReviewQue
         longer=length >= MOST_COUNTED,
         newest=(await store.cases.counters([group.id]))[group.id].last_case,
     )
+
+
+async def load_attacks_on(store: Transaction, group: Group, member: str) -> list[Case]:
+    """Return the recent abuse of a member, the latest first. A victim's retort is not abuse."""
+    now = time.time()
+    aimed = await store.cases.aimed_at(group.id, member, now - ATTACKS_SHOWN_FOR, now + HOUR)
+    return [case for case in aimed if is_attack(case.offence)]
+
+
+def _spree_cases(group: Group, case: Case, record: list[Case]) -> list[Case]:
+    """Return the deletions that led up to a mute for rapid abuse."""
+    if case.rule != RAPID_ABUSE:
+        return []
+    earlier = [other for other in reversed(record) if other.number < case.number]
+    spree = spree_before(case.offence, [each.offence for each in earlier], group.policy.rapid_abuse)
+    return [other for other in earlier if other.offence in spree]
 
 
 async def _incident_cases(store: Transaction, group: Group, case: Case) -> list[Case]:

@@ -27,4 +27,4 @@ async def with_deleted_parents(database: Database, messages: Sequence[Message]) 
 
 
 def _as_parent(case: Case) -> Parent:
-    return Parent(case.message_id, case.author, case.evidence.text)
+    return Parent(case.message_id, case.author, case.evidence.words)

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.casework.consequences import apply, follow_up
-from bot.domain.cases import OVERTURNED, Case, Evidence, Origin, Status
+from bot.domain.cases import OVERTURNED, Appeal, Case, Evidence, Origin, Status
 from bot.domain.groups import Group
 from bot.judging.judge import Judge, ScreenedMessage
+from bot.judging.verdict import Verdict
 from bot.store.cases import Counters
 from bot.store.database import Database, Transaction
 from bot.store.ledger_cache import LedgerCache
@@ -32,6 +33,13 @@ def new_case(
         author_handle=message.author.handle,
         forwarded=message.forwarded,
     )
+
+
+def evidence_of(message: Message, verdict: Verdict) -> Evidence:
+    evidence = Evidence.of(message, verdict.words, verdict.terms)
+    if verdict.distressed:  # health data, which only the member's concern may hold
+        return replace(evidence, text="")
+    return replace(evidence, text="", exposed=evidence.text) if verdict.doxxing else evidence
 
 
 class CaseRecorder:
@@ -78,7 +86,22 @@ class _Recording:
             await cases.add([case for key, case in changed.items() if key not in stored])
             await cases.save([case for key, case in changed.items() if key in stored])
             await follow_up(self._transaction, self.decided, self._now, automatic=True)
+            await self._close_superseded()
         return self
+
+    async def _close_superseded(self) -> None:
+        """Take cases out of the queue that an alert now covers, unless a member waits on them."""
+        keys = {key for _, decision in self.decided for key in decision.supersedes}
+        if not keys:
+            return
+        cases = self._transaction.cases
+        await cases.save(
+            [
+                replace(case, status=Status.CLOSED)
+                for case in (await cases.by_key(keys)).values()
+                if case.status is Status.OPEN and not case.reported and case.appeal is Appeal.NONE
+            ]
+        )
 
     async def _record_one(self, group: Group, suspect: ScreenedMessage) -> None:
         message = suspect.message
@@ -100,9 +123,7 @@ class _Recording:
             case = new_case(group, number, message, decision.offence, Origin.POLICY, self._now)
         elif case.status in OVERTURNED:
             case = replace(case, status=Status.NOTED, handled_by="")
-        evidence = replace(
-            Evidence.of(message, verdict.words, verdict.terms), plea=case.evidence.plea
-        )
+        evidence = replace(evidence_of(message, verdict), plea=case.evidence.plea)
         case = apply(replace(case, live=live, evidence=evidence), decision, self._now)
         self._cases[group.id, message.key] = case
         self.decided.append((case, decision))
@@ -125,4 +146,4 @@ def _is_new_offence(edit: ScreenedMessage, case: Case) -> bool:
     if case.status in OVERTURNED:
         # A moderator has let its terms pass, so rewording the rest must not undo that.
         return not set(edit.terms) <= set(case.evidence.terms)
-    return not case.live and edit.words != case.evidence.text
+    return not case.live and edit.words != case.evidence.words

@@ -4,8 +4,13 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from bot.domain.refusals import Refusal
-from policies.decision import Action, Offence
+from bot.text.phone_numbers import hide_phone_numbers
+from policies.decision import Action, Offence, Pattern
+from policies.durations import DAY
 from policies.message import Message, Person
+
+INCIDENTS = frozenset({Pattern.REPEATED_TARGETING, Pattern.PILE_ON})
+ATTACKS_SHOWN_FOR = 28 * DAY  # every case is kept at least this long
 
 
 class Origin(StrEnum):
@@ -50,6 +55,8 @@ class Evidence:
     terms: tuple[str, ...] = ()
     note: str = ""  # a moderator's reason
     plea: str = ""  # the member's, on appeal
+    # A text that may hold someone's details is here instead, where no list or alert shows it.
+    exposed: str = ""
 
     @classmethod
     def of(
@@ -58,7 +65,12 @@ class Evidence:
         texts = (words, message.author.name, message.target.name if message.target else "")
         # Half a surrogate pair cannot be stored, and must not be a way to avoid a case.
         text, author, target = (each.encode(errors="replace").decode() for each in texts)
-        return cls(text, author, target, terms, note)
+        return cls(text, hide_phone_numbers(author), hide_phone_numbers(target), terms, note)
+
+    @property
+    def words(self) -> str:
+        """The message's text, wherever it is kept."""
+        return self.text or self.exposed
 
 
 @dataclass(frozen=True, slots=True)
@@ -121,6 +133,13 @@ class Case:
 
     def mutes_at(self, time: float) -> bool:
         return Action.MUTE in self.imposed and self.mute_end > time and not self.offence.void
+
+    @property
+    def raises_incident(self) -> bool:
+        """Whether it went to the moderators as part of an attack on one member."""
+        offence = self.offence
+        is_attack = bool(offence.target and INCIDENTS.intersection(offence.patterns))
+        return self.live and is_attack and Action.ESCALATE in offence.actions
 
     @property
     def reviewable(self) -> bool:

@@ -29,11 +29,14 @@ class Kind(StrEnum):
     NOTICE = "notice"
     ANNOUNCE = "announce"
 
+    CONCERN = "concern"  # alert moderators to a member in distress
+    COMFORT = "comfort"  # write to that member
     ALERT = "alert"
     REMIND = "remind"
     DIGEST = "digest"
     ADVISE = "advise"  # tell admins why something failed
     AWAY = "away"
+    TELL_TARGET = "tell_target"
     TELL_REPORTER = "tell_reporter"
     TELL_APPELLANT = "tell_appellant"
 
@@ -52,9 +55,12 @@ LANES = {
     ),
     Lane.NOTICES: (Kind.GREET, Kind.CHECK_RIGHTS, Kind.ANNOUNCE, Kind.NOTICE),
     Lane.ALERTS: (
+        Kind.CONCERN,
+        Kind.COMFORT,
         Kind.ALERT,
         Kind.REMIND,
         Kind.ADVISE,
+        Kind.TELL_TARGET,
         Kind.TELL_REPORTER,
         Kind.TELL_APPELLANT,
         Kind.DIGEST,

@@ -32,7 +32,9 @@ async def alert(batch: TaskBatch) -> None:
         )
         post, accused = cards.card(batch.group, file, reminder=reminder), {cases[0].author.id}
     # A pointer on the heels of a report would give the reporter away, so only urgency earns one.
-    if not await _reach(batch, post, accused) and any(case.offence.urgent for case in cases):
+    if not await reach_moderators(batch, post, accused) and any(
+        case.offence.urgent for case in cases
+    ):
         await _point(batch, cases, "pointer.urgent")
 
 
@@ -43,7 +45,7 @@ async def digest(batch: TaskBatch) -> None:
     )
     if not queue.worst:
         return
-    if not await _reach(batch, queues.digest(group, queue)):
+    if not await reach_moderators(batch, queues.digest(group, queue)):
         with suppress(RefusedError):
             await _point(batch, queue.worst, "pointer.waiting", ping=False)
     batch.then(next_digest(group.id, time.time()))
@@ -53,7 +55,7 @@ async def advise(batch: TaskBatch) -> None:
     """Say what failed and how to fix it. That names no member, so the group may see it."""
     group = batch.group
     advice = notices.advice(group, batch.task.note)
-    if not await _reach(batch, Post(lines(cards.heading(group), advice))):
+    if not await reach_moderators(batch, Post(lines(cards.heading(group), advice))):
         admins = await batch.context.admins.of(group)
         await batch.platform.send(group.place(), Post(lines(notices.roll_call(admins), advice)))
 
@@ -62,7 +64,10 @@ async def away(batch: TaskBatch) -> None:
     catalogue = batch.group.catalogue
     length = catalogue.duration(float(batch.task.note))
     text = say(catalogue, f"away.{batch.platform.name}", length=length)
-    if not await _reach(batch, Post(lines(cards.heading(batch.group), text))) and batch.group.home:
+    if (
+        not await reach_moderators(batch, Post(lines(cards.heading(batch.group), text)))
+        and batch.group.home
+    ):
         await batch.platform.send(batch.group.place(), Post(text))
 
 
@@ -80,8 +85,13 @@ async def tell_appellant(batch: TaskBatch) -> None:
         )
 
 
-async def _reach(batch: TaskBatch, post: Post, accused: Collection[str] = ()) -> bool:
-    """Post in the review chat, or else to each admin who asked. Return whether anyone got it."""
+async def reach_moderators(
+    batch: TaskBatch, post: Post, excluded: Collection[str] = (), *, or_any_admin: bool = False
+) -> bool:
+    """Post in the review chat, or else to each admin who asked. Return whether anyone got it.
+
+    With `or_any_admin`, the admins who have not asked are the last resort.
+    """
     group, platform = batch.group, batch.platform
     with suppress(RefusedError):
         # Asked each time, since a chat that was closed when it was linked may have been opened.
@@ -91,14 +101,24 @@ async def _reach(batch: TaskBatch, post: Post, accused: Collection[str] = ()) ->
     subscribers = await batch.context.database.transact(
         lambda store: store.groups.subscribers(group.id)
     )
-    for admin in subscribers:
-        if admin in accused or admin in batch.reached:
+    await _send_to_admins(batch, post, subscribers, excluded)
+    if or_any_admin and not batch.reached:
+        admins = list(await batch.context.admins.of(group))[: notices.MOST_ADMINS_CALLED]
+        await _send_to_admins(batch, post, admins, {*excluded, *subscribers})
+    return bool(batch.reached)
+
+
+async def _send_to_admins(
+    batch: TaskBatch, post: Post, admins: Sequence[str], excluded: Collection[str]
+) -> None:
+    group, platform = batch.group, batch.platform
+    for admin in admins:
+        if admin in excluded or admin in batch.reached:
             continue
         with suppress(RefusedError):
             if await platform.rights(group.chat, admin) & STAFF:
                 await platform.send(_private(admin), post)
                 batch.reached.add(admin)
-    return bool(batch.reached)
 
 
 async def _point(batch: TaskBatch, cases: Sequence[Case], key: str, *, ping: bool = True) -> None:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from bot.domain.refusals import Refusal
 from bot.domain.tasks import Kind, Task
-from bot.outbox import alerts, notices, sanctions
+from bot.outbox import alerts, care, notices, sanctions
 from bot.outbox.batch import TaskBatch
 from bot.outbox.failures import record_failure
 from bot.platforms.base import RefusedError, TransientError
@@ -32,6 +32,9 @@ _HANDLERS: dict[Kind, Callable[[TaskBatch], Awaitable[None]]] = {
     Kind.CHECK_RIGHTS: notices.check_rights,
     Kind.ANNOUNCE: notices.announce,
     Kind.NOTICE: notices.notify,
+    Kind.CONCERN: care.raise_concern,
+    Kind.COMFORT: care.comfort,
+    Kind.TELL_TARGET: care.tell_target,
     Kind.ALERT: alerts.alert,
     Kind.REMIND: alerts.alert,
     Kind.DIGEST: alerts.digest,
@@ -41,7 +44,15 @@ _HANDLERS: dict[Kind, Callable[[TaskBatch], Awaitable[None]]] = {
     Kind.TELL_APPELLANT: alerts.tell_appellant,
 }
 # How many tasks for one place go into one call; for any other kind, one.
-_MERGED = {Kind.DELETE: 100, Kind.TIDY: 100, Kind.NOTICE: 500, Kind.ALERT: 500, Kind.REMIND: 500}
+_MERGED = {
+    Kind.DELETE: 100,
+    Kind.TIDY: 100,
+    Kind.NOTICE: 500,
+    Kind.ALERT: 500,
+    Kind.REMIND: 500,
+    Kind.CONCERN: 500,
+    Kind.COMFORT: 500,
+}
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,6 +10,7 @@ from functools import partial
 from bot.casework.rulings import settle
 from bot.commands.records import STATS_DAYS
 from bot.config import Config
+from bot.domain import concerns
 from bot.domain.cases import Status
 from bot.domain.groups import Group
 from bot.store.database import Database, Transaction
@@ -45,6 +46,9 @@ class Housekeeper:
 
     async def _sweep(self, now: float) -> None:
         await self._groups.refresh()
+        # A sweep early, so that none is kept past its time.
+        concern_age = min(concerns.KEPT_FOR - SWEEP_EVERY, self._config.privacy.keep_evidence)
+        await self._exhaust(lambda store: store.retention.drop_concerns(now - concern_age))
         await self._exhaust(partial(self._lapse, now - LAPSE_AFTER))
         await self._exhaust(partial(_expire, now - self._config.privacy.keep_evidence))
         await self._drop_old_cases(now)

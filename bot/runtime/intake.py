@@ -3,11 +3,13 @@
 import asyncio
 import logging
 import time
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from bot.casework import membership
+from bot.casework.concerns import record_distress
 from bot.casework.context import PlatformContext
 from bot.casework.parents import with_deleted_parents
 from bot.casework.recorder import CaseRecorder
@@ -128,8 +130,20 @@ class LiveIntake:
         self.counts["messages"] += len(batch)
         off_loop = asyncio.get_running_loop().run_in_executor
         screened = await off_loop(_SCREENER, judge.screen, batch) if batch else []
-        await self._record([(groups[each.message.chat], each) for each in screened if each.suspect])
+        suspects = [(groups[each.message.chat], each) for each in screened if each.suspect]
+        await self._record_distress(suspects)
+        await self._record(suspects)
         return orders
+
+    async def _record_distress(self, suspects: Sequence[tuple[Group, ScreenedMessage]]) -> None:
+        by_group: defaultdict[int, list[tuple[Message, str]]] = defaultdict(list)
+        for group, suspect in suspects:
+            if suspect.distressed:
+                by_group[group.id].append((suspect.message, suspect.words))
+        for group_id, messages in by_group.items():
+            await self._context.database.transact(
+                partial(record_distress, group=group_id, messages=messages)
+            )
 
     async def _record(self, suspects: Sequence[tuple[Group, ScreenedMessage]]) -> None:
         """Open cases for the suspects that do not turn out to be admins' messages."""

@@ -4,7 +4,7 @@ from sqlalchemy import Table, delete, func, insert, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.store.engines import is_current, migrate
-from bot.store.tables import cases, groups, metadata, tasks
+from bot.store.tables import cases, concerns, groups, metadata, tasks
 from classifiers.errors import InputError
 
 _ROWS_AT_ONCE = 2_000
@@ -28,6 +28,8 @@ async def copy_store(source: AsyncEngine, destination: AsyncEngine) -> tuple[int
             )
         for table in metadata.sorted_tables:
             await writing.execute(delete(table))  # what a bot that served no group has left
+            if table is concerns:
+                continue  # a backup would keep them past their seven days
             async with reading.stream(select(table)) as rows:
                 async for some in rows.mappings().partitions(_ROWS_AT_ONCE):
                     await writing.execute(insert(table), list(map(dict, some)))

@@ -15,6 +15,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 from bot.config import Config
 from bot.retry import retry
 from bot.store.cases import Cases
+from bot.store.concerns import Concerns
 from bot.store.engines import create_engine, migrate
 from bot.store.groups import Groups
 from bot.store.keys import load_key
@@ -43,6 +44,7 @@ class Transaction:
         self.connection = connection
         self.groups = Groups(connection, cipher)
         self.cases = Cases(connection, cipher)
+        self.concerns = Concerns(connection, cipher)
         self.tasks = Tasks(connection, cipher)
         self.requests = Requests(connection, cipher)
         self.reports = Reports(connection, cipher)

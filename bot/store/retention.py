@@ -4,7 +4,7 @@ from sqlalchemy import ColumnElement, Table, delete, exists, select, tuple_, upd
 
 from bot.domain.cases import Status
 from bot.store.repository import Repository
-from bot.store.tables import cases, reports, requests, tallies
+from bot.store.tables import cases, concerns, reports, requests, tallies
 from policies.durations import DAY
 
 BATCH = 200
@@ -26,6 +26,9 @@ class Retention(Repository):
         """A report whose case still waits is kept, so that its maker hears the outcome."""
         return await self._drop(reports, (reports.c.time < before) & ~_AWAITED)
 
+    async def drop_concerns(self, before: float) -> int:
+        return await self._drop(concerns, concerns.c.time < before)
+
     async def drop_tallies(self, before: float) -> int:
         return await self._drop(tallies, tallies.c.day < int(before // DAY))
 
@@ -36,6 +39,7 @@ class Retention(Repository):
         """Drop all that is encrypted. Emptied evidence still marks a handle that must expire."""
         await self._connection.execute(update(cases).values(evidence=b""))
         await self._connection.execute(update(requests).values(body=None))
+        await self._connection.execute(delete(concerns))
 
     async def _drop(self, table: Table, condition: ColumnElement[bool]) -> int:
         batch = select(*table.primary_key).where(condition).limit(BATCH).correlate(None)

@@ -90,6 +90,16 @@ reports = Table(
     Column("time", Double, nullable=False),
 )
 
+# Health data: `body` is encrypted, and no other column says whom a row is about.
+concerns = Table(
+    "concerns",
+    metadata,
+    _group(),
+    Column("id", Text, primary_key=True),
+    Column("time", Double, nullable=False, index=True),
+    Column("body", LargeBinary, nullable=False),
+)
+
 # Counts by day, so that /stats costs the same however many cases there are.
 tallies = Table(
     "tallies",

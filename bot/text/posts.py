@@ -5,11 +5,13 @@ from dataclasses import dataclass, replace
 from string import Formatter
 
 from bot.text.catalogues import Catalogue, isolate, without_overrides
+from bot.text.phone_numbers import hide_phone_numbers
 from policies.message import Person
 
 NAME_LENGTH = 32
 NO_GROUP = 0  # for a button that concerns none
 _NEVER_CUT = 80  # a span this short is a name or the bot's own words
+_LONGEST_PHONE_NUMBER = 40  # characters, with spaces between its digits
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,7 @@ class Mention:
 
     text: str
     user: str
+    neutral: bool = False  # the member's own name must not be shown
 
 
 Span = str | Bold | Spoiler | Link | Mention
@@ -118,7 +121,9 @@ def mention(person: Person) -> Mention:
 
 
 def spoiler(text: str, length: int) -> Spoiler:
-    return Spoiler(shorten(" ".join(without_overrides(text).split()), length))
+    """Quote a member. Phone numbers are left out, since a spoiler is only one tap from clear."""
+    words = " ".join(without_overrides(text).split())[: length + _LONGEST_PHONE_NUMBER]
+    return Spoiler(shorten(hide_phone_numbers(words), length))
 
 
 def say(catalogue: Catalogue, key: str, /, **values: Span | Text | int) -> Text:

@@ -20,7 +20,7 @@ def may_appeal(case: Case) -> bool:
 
 def explanation(group: Group, case: Case) -> Post:
     """Say why, and where the case stands. After a mistake, hand the deleted text back."""
-    catalogue, text = group.catalogue, case.evidence.text
+    catalogue, text = group.catalogue, case.evidence.words
     returned = case.status is Status.DISMISSED and Action.DELETE in case.imposed and bool(text)
     body = lines(
         heading(group),

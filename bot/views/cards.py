@@ -99,6 +99,8 @@ def _quotes(group: Group, case: Case) -> Iterator[Text]:
     catalogue, evidence = group.catalogue, case.evidence
     if evidence.text:
         yield say(catalogue, "card.text", text=spoiler(evidence.text, QUOTED))
+    elif evidence.exposed:
+        yield say(catalogue, "card.exposed")
     else:
         yield say(catalogue, "card.no_text")
     if evidence.note:
@@ -123,6 +125,7 @@ def _incident(group: Group, others: Sequence[Case]) -> Iterator[Text]:
 
 def _buttons(group: Group, case: Case) -> Iterator[Button]:
     offered = {
+        "reveal": bool(case.evidence.exposed),
         "confirm": case.reviewable,
         "dismiss": case.reviewable,
         "case_mute": case.reviewable and not (case.bans or case.mutes_at(time.time())),

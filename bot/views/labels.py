@@ -25,6 +25,8 @@ def severity(catalogue: Catalogue, score: float) -> str:
 def grounds(catalogue: Catalogue, case: Case) -> str:
     """Say in a few words what a case is about, without quoting it."""
     offence = case.offence
+    if offence.doxxing:
+        return catalogue("rule.doxxing")
     if offence.categories:
         return named(catalogue, "category", offence.categories[:3])
     if offence.blocked:

@@ -5,7 +5,8 @@ from collections.abc import Collection, Mapping, Sequence
 from bot.domain.cases import Case
 from bot.domain.groups import Group
 from bot.platforms.base import Right
-from bot.text.posts import Button, Post, Text, joined, lines, mention, say
+from bot.text.catalogues import Catalogue
+from bot.text.posts import Button, Mention, Post, Text, joined, lines, mention, say
 from policies.decision import Action, Pattern, severest_sanction
 from policies.message import Person
 
@@ -33,6 +34,11 @@ def rights(group: Group, wanted: Collection[Right]) -> str:
         group.catalogue(f"right.{group.platform}.{right}") for right in Right if right in wanted
     )
     return group.catalogue.listing(list(dict.fromkeys(names)))
+
+
+def neutral_mention(catalogue: Catalogue, member: Person) -> Mention:
+    """Mention a member by the end of their id. A name can be abuse, or someone's phone number."""
+    return Mention(catalogue("notice.member", number=member.id[-4:]), member.id, neutral=True)
 
 
 def notice(group: Group, cases: Sequence[Case]) -> Post:
@@ -79,7 +85,10 @@ def _one(group: Group, case: Case) -> Text:
         cause = "abuse" if offence.categories else "flood" if flood else "rules"
         key = f"notice.{'deleted' if Action.DELETE in case.imposed else 'warned'}.{cause}"
     said = say(
-        catalogue, key, member=mention(case.author), length=catalogue.duration(case.mute_seconds)
+        catalogue,
+        key,
+        member=neutral_mention(catalogue, case.author),
+        length=catalogue.duration(case.mute_seconds),
     )
     footer = "notice.case_and_strike" if offence.strike else "notice.case"
     return lines(said, say(catalogue, footer, number=case.number, strikes=case.strikes))
@@ -91,7 +100,8 @@ def _many(group: Group, cases: Sequence[Case]) -> Text:
     for sanction in (Action.BAN, Action.MUTE, Action.WARN):
         members = {c.author.id: c.author for c in cases[:MOST_NAMED] if _sanction(c) is sanction}
         if members:
-            names = joined(catalogue("units.comma"), map(mention, members.values()))
+            mentions = (neutral_mention(catalogue, member) for member in members.values())
+            names = joined(catalogue("units.comma"), mentions)
             rows.append(say(catalogue, f"notice.many.{sanction}", members=names))
     if len(cases) > MOST_NAMED:
         rows.append(say(catalogue, "notice.many.more", number=len(cases) - MOST_NAMED))

@@ -11,7 +11,13 @@ _LONGEST_TERMS = 200
 def explanation(catalogue: Catalogue, verdict: Verdict) -> Post:
     assessment, decision = verdict.assessment, verdict.decision
     probability = f"{assessment.probability:.0%}"
-    rows = [say(catalogue, f"check.{verdict.certainty}", probability=probability)]
+    rows = []
+    if assessment.abusive or not (verdict.distressed or verdict.doxxing):
+        rows.append(say(catalogue, f"check.{verdict.certainty}", probability=probability))
+    if verdict.distressed:
+        rows.append(say(catalogue, "check.distress"))
+    if verdict.doxxing:
+        rows.append(say(catalogue, "check.doxxing"))
     if assessment.abusive:
         severity = labels.severity(catalogue, decision.severity.score)
         categories = labels.named(catalogue, "category", assessment.categories)

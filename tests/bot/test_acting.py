@@ -167,7 +167,8 @@ async def test_an_arabic_notice_isolates_what_is_put_into_it(stopped_bot, server
     member = server.join(group, "Sam\u202e 99" if server.platform == "telegram" else "Sam 99")
     await stopped_bot.sees(group, member, INSULT)
     (notice,) = notices(server, group, member)
-    assert notice.text.replace("@", "").startswith("عذرًا \u2068Sam 99\u2069،")
+    assert f"\u2068العضو {member.id[-4:]}" in notice.text
+    assert "\u202e" not in notice.text
     assert "الحالة \u20681\u2069" in notice.text
 
 

@@ -27,7 +27,7 @@ def render(post: Post, webhooks: Container[str], *, ephemeral: bool = False) -> 
     content, embed = "".join(map(_markdown, spans)), None
     if len(content) > CONTENT_LENGTH:
         content, embed = (
-            " ".join(f"<@{user}>" for user in pinged),
+            " ".join(f"||<@{user}>||" for user in pinged),
             discord.Embed(description=content),
         )
     # The view only lays the buttons out. A press is known by its custom id, even after a restart.
@@ -51,6 +51,8 @@ def render(post: Post, webhooks: Container[str], *, ephemeral: bool = False) -> 
 def _markdown(span: Span) -> str:
     text = _MARKUP.sub(r"\\\g<0>", words_of(span))
     match span:
+        case Mention(neutral=True):  # clients draw a mention as the member's name
+            return f"{text} ||<@{span.user}>||"
         case Mention():
             return f"<@{span.user}>"
         case Link():

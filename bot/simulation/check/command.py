@@ -72,7 +72,10 @@ def _explain(text: str, verdict: Verdict) -> str:
     assessment, decision = verdict.assessment, verdict.decision
     label = _LABELS[verdict.certainty]
     facts = {"verdict": f"{label} (probability of abuse {assessment.probability:.3f})"}
-    if decision.offence or assessment.abusive:
+    if verdict.distressed or verdict.doxxing:
+        danger = "distress: the writer may be in danger" if verdict.distressed else "doxxing"
+        facts["verdict"] = f"{danger}; {facts['verdict']}" if assessment.abusive else danger
+    if decision.rule or decision.offence or assessment.abusive:
         severity = decision.severity
         parts = " + ".join(f"{weight:g} ({part})" for part, weight in severity.parts)
         capped = ", capped at 1" * (sum(weight for _, weight in severity.parts) > 1.001)

@@ -1,0 +1,64 @@
+"""Concerns. All of one is encrypted, even whom it is about, so they are searched in memory."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Any
+
+from cryptography.fernet import InvalidToken
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, Select, delete, select
+
+from bot.domain.concerns import Concern
+from bot.store.repository import Repository
+from bot.store.tables import concerns
+
+MOST_READ = 200  # of one group's, so that a raid costs no more for each message
+
+_CONCERN = TypeAdapter(Concern)
+_BODIES = select(concerns.c.body).order_by(concerns.c.time.desc())
+
+
+class Concerns(Repository):
+    """Each list has the latest first."""
+
+    async def save(self, changed: Iterable[Concern]) -> None:
+        insert = self._insert(concerns)
+        upsert = insert.on_conflict_do_update(
+            index_elements=list(concerns.primary_key), set_={"body": insert.excluded.body}
+        )
+        if rows := list(map(self._row, changed)):
+            await self._connection.execute(upsert, rows)
+
+    async def get(self, group: int, concern: str) -> Concern | None:
+        query = _BODIES.where(_one(group, concern)).with_for_update()
+        return next(iter(await self._load(query)), None)
+
+    async def in_group(self, group: int) -> list[Concern]:
+        query = _BODIES.where(concerns.c.group_id == group).limit(MOST_READ)
+        return await self._load(query.with_for_update())
+
+    async def of_member(self, member: str) -> list[Concern]:
+        """Return a member's concerns, in any group on any platform."""
+        return [concern for concern in await self._load(_BODIES) if concern.member.id == member]
+
+    async def erase(self, concern: Concern) -> None:
+        await self._connection.execute(delete(concerns).where(_one(concern.group, concern.id)))
+
+    async def _load(self, query: Select[Any]) -> list[Concern]:
+        found = []
+        for sealed in await self._connection.scalars(query):
+            with suppress(InvalidToken):  # under a key that the operator has given up
+                found.append(_CONCERN.validate_json(self._cipher.decrypt(sealed)))
+        return found
+
+    def _row(self, concern: Concern) -> dict[str, Any]:
+        return {
+            "group_id": concern.group,
+            "id": concern.id,
+            "time": concern.opened_at,
+            "body": self._cipher.encrypt(_CONCERN.dump_json(concern)),
+        }
+
+
+def _one(group: int, concern: str) -> ColumnElement[bool]:
+    return (concerns.c.group_id == group) & (concerns.c.id == concern)
