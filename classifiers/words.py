@@ -1,34 +1,129 @@
-"""A group's own list of blocked or allowed words."""
+"""A group's own list of blocked or allowed words. Anyone can write one, so its cost is bounded."""
 
-from collections.abc import Iterable
+import re
+import threading
+import zlib
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
 
-from classifiers.matcher import Matcher
+import orjson
+from cachetools import LRUCache, cached
+
 from classifiers.normaliser import normalise, respell
+from classifiers.phrase_index import WILDCARD, PhraseIndex
 
-_REMEMBERED_WORDS = 512  # few, as every group may have lists of its own
+LONGEST_ENTRY = 100
+MOST_FOUND = 20  # entries named for one text
+COMPILED_BYTES = 96 * 2**20  # for all groups together: about 3,000 lists of 2,000 words
+_INDEX_OVERHEAD = 1_000
+_SHORTEST_PREFIX = 2
+_ONE_LATIN_LETTER = re.compile("[a-z]")
+
+
+class EntryProblem(StrEnum):
+    """Why an entry would not match what its author means."""
+
+    EMPTY = "empty"  # it has no letter, digit or emoji
+    TOO_LONG = "too_long"
+    ONE_LETTER = "one_letter"  # `www` is read as a stretched `w`, and would match that
+    WILDCARD = "wildcard"  # a `*` that is not at the end, or that follows too little
+
+
+def spelling(entry: str) -> str:
+    """Give an entry as it is matched. Two entries with one spelling are the same entry."""
+    spelled, typed = respell(entry), entry.strip()
+    ends_in_wildcard = typed.endswith(WILDCARD) and typed.count(WILDCARD) == 1
+    if ends_in_wildcard and len(spelled.rpartition(" ")[2]) >= _SHORTEST_PREFIX:
+        return spelled + WILDCARD
+    return spelled
+
+
+def problem_with(entry: str) -> EntryProblem | None:
+    spelled, typed = spelling(entry), entry.strip()
+    if max(len(typed), len(spelled)) > LONGEST_ENTRY:
+        return EntryProblem.TOO_LONG
+    if not spelled:
+        return EntryProblem.EMPTY
+    if WILDCARD in typed and not spelled.endswith(WILDCARD):
+        return EntryProblem.WILDCARD
+    if len(typed) > 1 and _ONE_LATIN_LETTER.fullmatch(spelled):
+        return EntryProblem.ONE_LETTER
+    return None
 
 
 class WordList:
-    """Words, phrases and emoji, found through clitics, inflection and disguises."""
+    """Words, phrases and emoji, found through clitics, inflection and disguises.
 
-    def __init__(self, words: Iterable[str]) -> None:
-        entries = [(word, word) for word in words]
-        self._matcher = Matcher(entries, _REMEMBERED_WORDS) if entries else None
+    It holds its entries compressed, and is compiled on first use into a cache that all share.
+    """
+
+    __slots__ = ("_count", "_packed")
+
+    def __init__(self, entries: Iterable[str] = ()) -> None:
+        listed = list(entries)
+        self._count = len(listed)
+        self._packed = zlib.compress(orjson.dumps(listed), level=1)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(_unpacked(self._packed))
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, WordList | tuple) and tuple(self) == tuple(other)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
 
     def find(self, text: str) -> tuple[str, ...]:
         """Give the entries that a text holds, its links included, in order of appearance."""
-        if self._matcher is None:
+        if not self._count:
             return ()
-        matches = self._matcher.scan_overlapping(respell(text).split())
-        return tuple(dict.fromkeys(entry for _, _, entry in matches))
+        words = respell(text).split()
+        if "](" in text:  # a markdown link may cut a word in two, which readers see whole
+            words += [WILDCARD, *normalise(text).split()]  # no entry reaches across a bare `*`
+        found = _compiled(self._packed).search(words)
+        if not found:
+            return ()
+        entries = _unpacked(self._packed)
+        found.sort(key=lambda each: (each.first, each.length, each.phrase))
+        by_spelling: dict[str, str] = {}
+        for each in found[:MOST_FOUND]:
+            by_spelling.setdefault(spelling(entries[each.phrase]), entries[each.phrase])
+        return tuple(by_spelling.values())
 
     def mask(self, text: str) -> str:
         """Give a text unchanged if it holds no entry, or else normalised and without them."""
-        if self._matcher is None:
+        if not self._count:
             return text
         words = normalise(text).split()
-        matches = self._matcher.scan_overlapping(words)
-        masked = {position for start, stop, _ in matches for position in range(start, stop)}
+        masked = 0
+        for occurrences in _compiled(self._packed).search(words):
+            masked |= occurrences.covered
         if not masked:
             return text
-        return " ".join(word for position, word in enumerate(words) if position not in masked)
+        return " ".join(word for position, word in enumerate(words) if not masked >> position & 1)
+
+
+def _unpacked(packed: bytes) -> list[str]:
+    entries: list[str] = orjson.loads(zlib.decompress(packed))
+    return entries
+
+
+# Keyed by hash, since a key that was the list itself would outlive its group uncounted.
+@cached(
+    LRUCache(COMPILED_BYTES, getsizeof=lambda index: index.size + _INDEX_OVERHEAD),
+    key=hash,
+    lock=threading.Lock(),
+)
+def _compiled(packed: bytes) -> PhraseIndex:
+    return PhraseIndex([_phrase(entry) for entry in _unpacked(packed)])
+
+
+def _phrase(entry: str) -> list[str]:
+    """Split an entry into words. One that ligatures make too long is matched by its start."""
+    spelled = spelling(entry)
+    if len(spelled) > LONGEST_ENTRY + len(WILDCARD):
+        return spelled[:LONGEST_ENTRY].split()[:-1]
+    return spelled.split()

@@ -1,6 +1,11 @@
-import pytest
+import tracemalloc
+from itertools import islice, product
 
-from classifiers.words import WordList
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from classifiers.words import MOST_FOUND, WordList, problem_with
 
 WORDS = WordList(["غبي", "حمار", "كس", "زب", "جزمة", "أهبل", "ابن كلب", "Spam", "🐷", "bit.ly"])
 
@@ -47,3 +52,85 @@ def test_masking_takes_out_whole_words_and_phrases():
 def test_an_entry_with_no_letters_matches_nothing():
     assert WordList(["", "..."]).find("مرحبا ...") == ()
     assert WordList([]).mask("مرحبًا!") == "مرحبًا!"
+
+
+@pytest.mark.parametrize(
+    ("entry", "text"),
+    [
+        *(("بطيخ", word) for word in ("وبالبطيخ", "وكالبطيخ", "فبالبطيخ", "وعالبطيخ", "وبهالبطيخ")),
+        ("بطيخ", "هات بط[يخ](https://example.com) معك"),
+        ("t.me", "ادخلوا https://t.me/joinchat/abc"),
+        ("t.me/", "T.ME/abc"),
+        ("t.me", "[هنا](https://t.me/abc)"),
+        ("http", "https://example.com"),
+        ("@seller", "كلموا @seller"),
+        ("05*", "رقمي 0551234567"),
+        ("05*", "رقمي٠٥٥١٢٣٤٥٦٧"),
+        ("تسويق*", "والتسويقيات"),
+        ("free crypt*", "get FREE cryptocoins"),
+    ],
+)
+def test_an_entry_that_is_accepted_works(entry, text):
+    assert problem_with(entry) is None
+    assert WordList([entry]).find(text) == (entry,)
+
+
+@pytest.mark.parametrize(
+    ("entry", "text"),
+    [("05*", "الساعة 05:30"), ("05*", "عام 2005"), ("قرب", "عقرب"), ("t.me", "don't meet me")],
+)
+def test_an_entry_matches_no_more_than_it_says(entry, text):
+    assert WordList([entry]).find(text) == ()
+
+
+@pytest.mark.parametrize(
+    ("entry", "problem"),
+    [
+        ("...", "empty"),
+        ("*", "empty"),
+        ("كلمة " * 30, "too_long"),
+        ("ﷺ" * 10, "too_long"),
+        ("www.", "one_letter"),
+        ("*tube", "wildcard"),
+        ("ح*ر", "wildcard"),
+        ("a*", "wildcard"),
+    ],
+)
+def test_an_entry_that_cannot_work_says_why(entry, problem):
+    assert problem_with(entry) == problem
+
+
+PHRASES = st.lists(st.sampled_from(["cat", "cats", "dog"]), min_size=1, max_size=4)
+
+
+@settings(derandomize=True, max_examples=150, deadline=None)
+@given(st.lists(PHRASES, max_size=6), st.lists(st.sampled_from(["cat", "cats", "dog", "owl"])))
+def test_overlapping_phrases_are_found_as_a_plain_search_finds_them(phrases, words):
+    spans = [
+        (" ".join(phrase), range(start, start + len(phrase)))
+        for phrase in phrases
+        for start in range(len(words) - len(phrase) + 1)
+        if all(
+            word in (stem, stem + "s") for stem, word in zip(phrase, words[start:], strict=False)
+        )
+    ]
+    covered = {position for _, span in spans for position in span}
+    listed, text = WordList(map(" ".join, phrases)), " ".join(words)
+    assert set(listed.find(text)) == {entry for entry, _ in spans}
+    assert listed.mask(text).split() == [w for at, w in enumerate(words) if at not in covered]
+
+
+def test_a_text_that_holds_thousands_of_entries_names_a_few():
+    phrases = map(" ".join, islice(product(["cat", "cats"], repeat=20), 2_000))
+    assert len(WordList(phrases).find("cats " * 819)) == MOST_FOUND
+
+
+def test_ligatures_do_not_make_a_list_large_in_memory():
+    entries = [f"{number} " + "ﷺ" * 40 for number in range(200)]
+    tracemalloc.start()
+    listed = WordList(entries)
+    assert listed.find("مرحبا") == ()
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < 200_000
+    assert listed.find(entries[7]) == (entries[7],)
