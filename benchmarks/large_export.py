@@ -85,7 +85,7 @@ def seconds_to_open(report: Path, chromium: str) -> float:
         page = playwright.chromium.launch(executable_path=chromium).new_page()
         start = time.perf_counter()
         page.goto(report.as_uri())
-        page.wait_for_selector("#decisions.scripted")
+        page.wait_for_selector("body.scripted")
         return time.perf_counter() - start
 
 

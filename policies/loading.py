@@ -23,6 +23,8 @@ def load_document(source: str) -> Document:
         raise InputError(f"no policy {source!r}: give a TOML file or one of {', '.join(Preset)}")
     try:
         document = read_toml(Path(source))
+        if not document:
+            raise InputError('it is empty; for the default policy, write extends = "balanced"')
         build_policy(document)
     except InputError as error:
         raise InputError(f"{source}: {error}") from None

@@ -27,6 +27,8 @@ from policies.durations import DAY, HOUR, MINUTE, parse_duration
 
 LONGEST_MUTE = 28 * DAY  # Discord's limit; Telegram's is longer
 MAX_WORDS = 2_000
+LONGEST_WORD = 100
+MAX_WINDOW_COUNT = 50
 
 
 def _lower(value: Any) -> Any:
@@ -70,7 +72,9 @@ AnyCase = BeforeValidator(_lower)
 Duration = Annotated[int, BeforeValidator(_duration)]
 MuteLength = Annotated[Duration, AfterValidator(_mute_length)]
 Confidence = Annotated[Literal["sure", "unsure"] | float, PlainValidator(_confidence)]
-Word = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=100)]
+Word = Annotated[
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_WORD)
+]
 Words = Annotated[tuple[Word, ...], Field(max_length=MAX_WORDS)]
 
 
@@ -147,7 +151,7 @@ class Step(Table):
 class Window(Table):
     """So many within so long."""
 
-    count: int = Field(ge=2, le=50)
+    count: int = Field(ge=2, le=MAX_WINDOW_COUNT)
     within: Duration
 
 

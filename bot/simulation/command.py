@@ -2,22 +2,20 @@
 
 import io
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-
-from rich.console import Console
-from rich.progress import Progress
 
 from bot.config import Language
 from bot.simulation.exports import Export
 from bot.simulation.outputs.files import check_outputs, open_output
 from bot.simulation.outputs.listings import CsvListing, JsonListing
+from bot.simulation.outputs.progress import showing_progress
 from bot.simulation.outputs.report import render_report
 from bot.simulation.outputs.terminal import print_summary
 from bot.simulation.replay.entry_filter import EntryFilter
-from bot.simulation.results.aliases import Aliases
+from bot.simulation.results.anonymiser import Anonymiser
 from bot.simulation.results.tuning import tune
 from bot.simulation.simulation import Candidate, ResultSink, Simulation
 from bot.text.catalogues import load_catalogue
@@ -55,10 +53,14 @@ def run_simulation(
     candidates = Candidate.load(policies)
     comparing = len(candidates) > 1
     catalogue = load_catalogue(outputs.language)
-    with closing(JsonListing(comparing)) as as_json, closing(CsvListing(comparing)) as as_csv:
-        with _progress_bar() as show_progress:
-            aliases = Aliases(export, catalogue) if outputs.anonymise else None
-            simulation = Simulation(Classifier.load(model), candidates, entry_filter, aliases)
+    time_form = "%Y-%m-%d" if outputs.anonymise else "%Y-%m-%d %H:%M:%S"
+    with (
+        closing(JsonListing(comparing, time_form)) as as_json,
+        closing(CsvListing(comparing, time_form)) as as_csv,
+    ):
+        with showing_progress() as show_progress:
+            anonymiser = Anonymiser(catalogue) if outputs.anonymise else None
+            simulation = Simulation(Classifier.load(model), candidates, entry_filter, anonymiser)
             listings: list[ResultSink] = [as_json] if outputs.as_json else []
             listings += [as_csv] if outputs.csv else []
             simulation.run(export, listings, show_progress)
@@ -66,7 +68,7 @@ def run_simulation(
         if outputs.tuned_policy:
             simulation.tuning = tune(simulation.accuracy, outputs.budget)
             with open_output(outputs.tuned_policy) as file:
-                file.write(simulation.tuning.policy_file(candidates[0].document).encode())
+                file.write(simulation.tuned_policy.encode())
         if outputs.csv:
             with open_output(outputs.csv) as file:
                 as_csv.write(file)
@@ -88,11 +90,3 @@ def _check_names(entry_filter: EntryFilter) -> None:
         raise InputError(f"--chat names no chat in this export; it has {known}")
     for name in entry_filter.unknown_admins:
         print(f"rifq: --admin {name!r} matches nobody who wrote in this chat", file=sys.stderr)
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[float], None]]:
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as progress:
-        task = progress.add_task("Replaying", total=None)
-        yield lambda share: progress.update(task, total=1, completed=share)

@@ -4,13 +4,16 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Self
 
+import tomli_w
+
 from bot.simulation.exports import Export
 from bot.simulation.exports.entry import Chat
 from bot.simulation.replay.entry_filter import EntryFilter
 from bot.simulation.replay.replayer import FlaggedMessage, Replayer
 from bot.simulation.results.accuracy import Accuracy
-from bot.simulation.results.aliases import Aliases
+from bot.simulation.results.anonymiser import Anonymiser
 from bot.simulation.results.excerpt import Excerpt
+from bot.simulation.results.harm import Harm
 from bot.simulation.results.incidents import IncidentLog
 from bot.simulation.results.tally import Tally
 from bot.simulation.results.tuning import Tuning
@@ -32,6 +35,15 @@ class Candidate(NamedTuple):
     name: str
     document: Document
     policy: Policy
+
+    @property
+    def preset(self) -> str | None:
+        """Its name, if it is a preset with nothing changed."""
+        return self.name if self.document == {"extends": self.name} else None
+
+    @property
+    def toml(self) -> str:
+        return tomli_w.dumps(self.document)
 
     @classmethod
     def load(cls, sources: Sequence[str]) -> list[Self]:
@@ -55,18 +67,33 @@ class Simulation:
         classifier: Classifier,
         candidates: Sequence[Candidate],
         entry_filter: EntryFilter,
-        aliases: Aliases | None = None,
+        anonymiser: Anonymiser | None = None,
     ) -> None:
+        if anonymiser:
+            candidates = [
+                each._replace(name=anonymiser.policy_name(each.name, number))
+                for number, each in enumerate(candidates, 1)
+            ]
+        self.candidates = candidates
         self.entry_filter = entry_filter
         self.replayer = Replayer(classifier, [each.policy for each in candidates])
         self.tally = Tally([each.name for each in candidates])
+        self.harm = Harm()
         self.log = IncidentLog(candidates[0].policy.patterns)
         self.excerpt = Excerpt()
         scored = {each.name: each.policy for each in candidates}
         scored |= {preset.value: load_policy(preset) for preset in Preset}
         self.accuracy = Accuracy(self.replayer.judge, classifier.thresholds, scored)
         self.tuning: Tuning | None = None
-        self._aliases = aliases
+        self._anonymiser = anonymiser
+
+    @property
+    def anonymised(self) -> bool:
+        return self._anonymiser is not None
+
+    @property
+    def tuned_policy(self) -> str:
+        return self.tuning.policy_file(self.candidates[0].document) if self.tuning else ""
 
     @property
     def comparing(self) -> bool:
@@ -75,19 +102,21 @@ class Simulation:
     @property
     def chats(self) -> list[Chat]:
         chats = list(self.entry_filter.resolvers)
-        return list(map(self._aliases.chat, chats)) if self._aliases else chats
+        return list(map(self._anonymiser.chat, chats)) if self._anonymiser else chats
 
     def run(
-        self, export: Export, sinks: Sequence[ResultSink], on_progress: Callable[[float], None]
+        self, export: Export, sinks: Sequence[ResultSink], on_progress: Callable[[float, int], None]
     ) -> None:
-        sinks = [self.tally, self.log, self.excerpt, *sinks]
+        sinks = [self.tally, self.harm, self.log, self.excerpt, *sinks]
         for batch in self.entry_filter.batches(export):
-            for found in self.replayer.replay(batch):
-                flagged = self._aliases.apply(found) if self._aliases else found
+            found = self.replayer.replay(batch)
+            if self._anonymiser:
+                found = filter(None, map(self._anonymiser.apply, found))
+            for flagged in found:
                 for sink in sinks:
                     sink.add(flagged)
             self.accuracy.add(batch)
-            on_progress(export.progress)
+            on_progress(export.progress, self.entry_filter.messages)
 
     def summary(self) -> dict[str, Any]:
         """Return the totals, as `--json` gives them."""
@@ -98,6 +127,7 @@ class Simulation:
             "judged_alone": self.entry_filter.alone,
             "unsent": self.replayer.unsent,
             "policy": main,
+            "targets": [victim.as_json() for victim in self.harm.most_targeted()],
         }
         if others:
             summary["against"] = others[0]

@@ -11,6 +11,8 @@ import orjson
 from bot.judging.verdict import Verdict
 from bot.simulation.exports.entry import wall_clock
 from bot.simulation.replay.replayer import FlaggedMessage
+from bot.simulation.results.excerpt import is_listed
+from bot.simulation.results.mistakes import mistake_in
 from bot.text.posts import name_of
 from classifiers.tables.files import MEGABYTE
 
@@ -20,17 +22,17 @@ _EXCEL_DIGITS = 15
 _CSV_COLUMNS = (
     *("message_id", "chat", "time", "author", "author_name", "target", "text", "actions", "rule"),
     *("categories", "severity", "severity_score", "probability", "terms", "blocked_words"),
-    *("patterns", "strike", "strikes", "mute_seconds", "urgent", "while_muted"),
+    *("patterns", "strike", "strikes", "mute_seconds", "urgent", "while_muted", "mistake"),
 )
 _RESPONSE = ("actions", "rule", "strike", "mute_seconds", "urgent", "while_muted")
 
 
-def describe(flagged: FlaggedMessage, verdict: Verdict) -> dict[str, Any]:
+def describe(flagged: FlaggedMessage, verdict: Verdict, time_form: str) -> dict[str, Any]:
     entry, decision = flagged.entry, verdict.decision
     return {
         "message_id": entry.id,
         "chat": entry.chat.name,
-        "time": entry.moment and wall_clock(entry.moment.wall).isoformat(" ", "seconds"),
+        "time": entry.moment and wall_clock(entry.moment.wall).strftime(time_form),
         "author": entry.author.id,
         "author_name": name_of(entry.author),
         "target": flagged.target and flagged.target.id,
@@ -41,11 +43,12 @@ def describe(flagged: FlaggedMessage, verdict: Verdict) -> dict[str, Any]:
         "mute_seconds": decision.mute_seconds,
         "urgent": decision.urgent,
         "while_muted": decision.while_muted,
+        "mistake": mistake_in(flagged),
     }
 
 
 def _other_response(flagged: FlaggedMessage) -> dict[str, Any]:
-    other = describe(flagged, flagged.verdicts[1])
+    other = describe(flagged, flagged.verdicts[1], time_form="")
     return {key: other[key] for key in _RESPONSE}
 
 
@@ -64,13 +67,18 @@ class _Spool(SpooledTemporaryFile[bytes]):
 class JsonListing:
     """The object that `--json` prints."""
 
-    def __init__(self, comparing: bool) -> None:
-        self._lists = {"decisions": _Spool()} | ({"differences": _Spool()} if comparing else {})
+    def __init__(self, comparing: bool, time_form: str) -> None:
+        self._time_form = time_form
+        self._lists = {"decisions": _Spool(), "mistakes": _Spool()}
+        if comparing:
+            self._lists["differences"] = _Spool()
 
     def add(self, flagged: FlaggedMessage) -> None:
-        decision = describe(flagged, flagged.verdict)
+        decision = describe(flagged, flagged.verdict, self._time_form)
         if decision["actions"]:
             self._lists["decisions"].add_item(decision)
+        if decision["mistake"]:
+            self._lists["mistakes"].add_item(decision)
         if flagged.disputed:
             self._lists["differences"].add_item(decision | {"against": _other_response(flagged)})
 
@@ -90,7 +98,8 @@ class JsonListing:
 class CsvListing:
     """A table for Excel, which needs the byte-order mark to show Arabic."""
 
-    def __init__(self, comparing: bool) -> None:
+    def __init__(self, comparing: bool, time_form: str) -> None:
+        self._time_form = time_form
         self._comparing = comparing
         self._spool = _Spool()
         self._text = io.TextIOWrapper(self._spool, encoding="utf-8-sig", newline="")
@@ -100,8 +109,8 @@ class CsvListing:
         self._writer.writerow([*_CSV_COLUMNS, *others])
 
     def add(self, flagged: FlaggedMessage) -> None:
-        if flagged.verdict.treatment or flagged.disputed:
-            decision = describe(flagged, flagged.verdict)
+        if is_listed(flagged):
+            decision = describe(flagged, flagged.verdict, self._time_form)
             others = _other_response(flagged).values() if self._comparing else ()
             self._writer.writerow(map(_cell, [*map(decision.get, _CSV_COLUMNS), *others]))
 

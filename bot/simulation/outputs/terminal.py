@@ -1,17 +1,20 @@
 """A replay's summary, for the terminal."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 
 from rich import box
 from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from bot.judging.verdict import Verdict
 from bot.simulation.exports.entry import wall_clock
-from bot.simulation.outputs.wording import caveats, response, tuning_result
+from bot.simulation.outputs.wording import caveats, reason, response, tuning_result
 from bot.simulation.replay.replayer import FlaggedMessage
 from bot.simulation.results.accuracy import Fate
+from bot.simulation.results.harm import Victim
+from bot.simulation.results.mistakes import mistake_in
 from bot.simulation.simulation import Simulation
 from bot.text.catalogues import load_catalogue
 from bot.text.posts import name_of, shorten
@@ -19,6 +22,7 @@ from bot.text.printable import printable
 
 _MOST_ROWS = 12
 _TEXT_LENGTH = 80
+_IMPORTING = "send its file to the bot with /policy import"
 
 # Few terminals lay out right-to-left text, so the frame is English whatever the report's language.
 _catalogue = load_catalogue("en")
@@ -31,7 +35,8 @@ def print_summary(simulation: Simulation) -> None:
         console.print(note)
     if simulation.entry_filter.alone == simulation.entry_filter.messages > 0:
         console.print("If the file has them, name them with --author-column and --time-column.")
-    for section in (*_replay_sections(simulation), *_label_sections(simulation)):
+    parts = (_total_sections, _decision_sections, _label_sections)
+    for section in chain.from_iterable(part(simulation) for part in parts):
         console.print()
         console.print(section)
 
@@ -50,7 +55,7 @@ def _heading(simulation: Simulation) -> str:
     return heading
 
 
-def _replay_sections(simulation: Simulation) -> Iterator[RenderableType]:
+def _total_sections(simulation: Simulation) -> Iterator[RenderableType]:
     tally = simulation.tally
     yield _table(
         "What the bot would have done",
@@ -60,11 +65,14 @@ def _replay_sections(simulation: Simulation) -> Iterator[RenderableType]:
             for key in tally.totals[0].figures
         ],
     )
+    if victims := simulation.harm.most_targeted():
+        rows = ([name_of(each.person), each.messages, _abuse_of(each)] for each in victims)
+        yield _table("Who was targeted", ["Member", "Messages", "With"], rows, len(victims))
     if records := tally.worst_records():
         keys = ("delete", "warn", "strikes", "mute")
         rows = (
             [
-                record.totals.name,
+                name_of(record.person),
                 *(record.totals.figures[key] for key in keys),
                 _catalogue.listing(list(map(_catalogue, record.main_reasons))),
             ]
@@ -73,9 +81,10 @@ def _replay_sections(simulation: Simulation) -> Iterator[RenderableType]:
         headings = ["Member", "Deleted", "Warned", "Strikes", "Muted", "Mostly for"]
         yield _table("Who would have been sanctioned", headings, rows, len(records))
     if incidents := simulation.log.largest():
+        time_form = "%Y-%m-%d" if simulation.anonymised else "%Y-%m-%d %H:%M"
         rows = (
             [
-                f"{wall_clock(incident.start.wall):%Y-%m-%d %H:%M}",
+                wall_clock(incident.start.wall).strftime(time_form),
                 _catalogue(f"pattern.{incident.pattern}"),
                 shorten(_catalogue.listing(list(map(name_of, incident.members.values()))), 60),
                 name_of(incident.target) if incident.target else "",
@@ -86,17 +95,23 @@ def _replay_sections(simulation: Simulation) -> Iterator[RenderableType]:
         yield _table(
             "Incidents", ["Began", "Pattern", "By", "At", "Messages"], rows, len(incidents)
         )
-    if flagged_messages := simulation.excerpt.flagged_messages(_MOST_ROWS):
+
+
+def _decision_sections(simulation: Simulation) -> Iterator[RenderableType]:
+    excerpt, candidates = simulation.excerpt, simulation.candidates
+    if listed := excerpt.sample(_MOST_ROWS):
         rows = (
-            [*_message(flagged), _reason(flagged), _response(flagged)]
-            for flagged in flagged_messages
+            [*_message(each), reason(_catalogue, each.verdict), _response(each.verdict)]
+            for each in listed
         )
-        headings = ["Member", "Message", "Why", "Response"]
-        yield _table("Decisions", headings, rows, simulation.excerpt.total)
-    if disputed := simulation.excerpt.flagged_messages(_MOST_ROWS, disputed=True):
-        rows = ([*_message(each), _response(each), _response(each, 1)] for each in disputed)
-        headings = ["Member", "Message", *(totals.name for totals in tally.totals)]
-        yield _table("Where the two policies differ", headings, rows, tally.disputed)
+        yield _table("Decisions", ["Member", "Message", "Why", "Response"], rows, excerpt.total)
+    if disputed := excerpt.sample(_MOST_ROWS, lambda each: each.disputed):
+        rows = ([*_message(each), *map(_ruling, each.verdicts)] for each in disputed)
+        headings = ["Member", "Message", *(each.name for each in candidates)]
+        yield _table("Where the two policies differ", headings, rows, simulation.tally.disputed)
+        for each in candidates:
+            how = f"send /policy set {each.preset}" if each.preset else _IMPORTING
+            yield Text(f"To apply {printable(each.name)}, {how}")
     elif simulation.comparing:
         yield Text("The two policies agree on every message.")
 
@@ -126,18 +141,31 @@ def _label_sections(simulation: Simulation) -> Iterator[RenderableType]:
     yield _table("By threshold", ["sure_at", "Caught", "Wrongly punished"], points)
     if simulation.tuning:
         yield Text("\n".join(tuning_result(_catalogue, simulation.tuning)))
+        yield Text(f"To apply the tuned policy, {_IMPORTING}")
+    if wrong := simulation.excerpt.sample(_MOST_ROWS, mistake_in):
+        mistakes = (
+            [*_message(each), _catalogue(f"report.mistake.{mistake_in(each)}")] for each in wrong
+        )
+        total = simulation.tally.mistakes.total()
+        yield _table("Rows that it got wrong", ["Member", "Message", "Mistake"], mistakes, total)
 
 
 def _message(flagged: FlaggedMessage) -> tuple[str, str]:
     return name_of(flagged.entry.author), shorten(flagged.entry.text, _TEXT_LENGTH)
 
 
-def _reason(flagged: FlaggedMessage) -> str:
-    return _catalogue.listing(list(map(_catalogue, flagged.verdict.reasons)))
+def _abuse_of(victim: Victim) -> str:
+    kinds = [("rule.doxxing", victim.doxxing)]
+    kinds += [(f"category.{category}", count) for category, count in victim.gravest_first]
+    return _catalogue.listing([f"{_catalogue(key)} ×{count:,}" for key, count in kinds if count])
 
 
-def _response(flagged: FlaggedMessage, policy: int = 0) -> str:
-    return response(_catalogue, flagged.verdicts[policy].decision)
+def _response(verdict: Verdict) -> str:
+    return response(_catalogue, verdict.decision)
+
+
+def _ruling(verdict: Verdict) -> str:
+    return f"{_response(verdict)} ({reason(_catalogue, verdict)})"
 
 
 def _table(
@@ -154,11 +182,16 @@ def _table(
         box=box.SIMPLE_HEAD,
         show_edge=False,
     )
-    shown = list(rows)
-    for heading, cell in zip(headings, shown[0], strict=True):
-        is_number = isinstance(cell, int)
+    # A column with nothing in it, such as the messages once they are anonymised, is left out.
+    columns = [
+        (heading, cells)
+        for heading, *cells in zip(headings, *rows, strict=True)
+        if any(cell != "" for cell in cells)
+    ]
+    for heading, cells in columns:
+        is_number = isinstance(cells[0], int)
         table.add_column(Text(heading), justify="right" if is_number else "left", overflow="fold")
-    for row in shown:
+    for row in zip(*(cells for _, cells in columns), strict=True):
         table.add_row(
             *(Text(f"{cell:,}" if isinstance(cell, int) else printable(str(cell))) for cell in row)
         )

@@ -1,6 +1,8 @@
 """The sentences that the terminal and the report share."""
 
+from bot.judging.verdict import Verdict
 from bot.simulation.results.accuracy import Score
+from bot.simulation.results.harm import gravest
 from bot.simulation.results.tuning import Tuning
 from bot.simulation.simulation import Simulation
 from bot.text.catalogues import Catalogue
@@ -23,6 +25,18 @@ def response(catalogue: Catalogue, decision: Decision) -> str:
     if decision.strike:
         parts.append(catalogue("report.strike", number=decision.strikes))
     return catalogue.listing(parts) or catalogue("report.nothing")
+
+
+def reason_keys(verdict: Verdict) -> list[str]:
+    """Return a verdict's reasons, with a threat among them even if it is not the main one."""
+    categories = verdict.assessment.categories
+    threat = [f"category.{gravest(categories)}"] if categories else []
+    return list(dict.fromkeys([*threat, *verdict.reasons]))
+
+
+def reason(catalogue: Catalogue, verdict: Verdict) -> str:
+    found = catalogue.listing(list(map(catalogue, reason_keys(verdict))))
+    return found or catalogue("report.why.nothing_found")
 
 
 def caveats(catalogue: Catalogue, simulation: Simulation) -> list[str]:

@@ -80,7 +80,7 @@ class Replayer:
             member = (message.chat, message.author.id)
             if member in self._muted_until and not entry.alone:
                 self.unsent += message.time < self._muted_until[member]
-            if place not in suspects:
+            if place not in suspects and not entry.label:  # abuse that was missed is listed too
                 continue
             verdicts = tuple(
                 track.decide(screened[place], alone=entry.alone)

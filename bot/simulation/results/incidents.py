@@ -24,7 +24,7 @@ class Incident:
 
 
 class IncidentLog:
-    """The main policy's incidents."""
+    """The main policy's incidents, with what its mutes would have stopped, which still hurt."""
 
     def __init__(self, patterns: Patterns) -> None:
         self._incidents: list[Incident] = []
@@ -37,7 +37,7 @@ class IncidentLog:
     def add(self, flagged: FlaggedMessage) -> None:
         entry, decision = flagged.entry, flagged.verdict.decision
         offence = decision.offence
-        if offence is None or entry.moment is None or entry.alone or decision.while_muted:
+        if offence is None or entry.moment is None or entry.alone:
             return
         is_attack = offence.categories and not offence.retort
         victim = flagged.target.id if flagged.target else ""

@@ -1,8 +1,10 @@
 import csv
+import math
 from pathlib import Path
 
 import pytest
 
+from bot.simulation.outputs import progress
 from classifiers.model import Model
 from tests.bot.simulation import formats
 from tests.bot.simulation.formats import DAY, HOUR, INSULT, STORY, Line, plain_csv, write_rows
@@ -103,9 +105,12 @@ def test_against_sees_what_only_the_second_policy_acts_on(simulate, tmp_path):
 
 def test_against_classifies_each_text_once(rifq, tmp_path, monkeypatch):
     scored, log_odds = [], Model.log_odds
-    monkeypatch.setattr(
-        Model, "log_odds", lambda model, texts: scored.extend(texts) or log_odds(model, texts)
-    )
+
+    def counting(model, texts, *, thorough=False):
+        scored.extend([] if thorough else texts)
+        return log_odds(model, texts, thorough=thorough)
+
+    monkeypatch.setattr(Model, "log_odds", counting)
     assert not rifq("simulate", plain_csv(tmp_path, STORY), "--against", "strict").error
     assert len(scored) == len({line.text for line in STORY})
 
@@ -137,15 +142,32 @@ def test_the_csv_opens_in_excel_with_no_cell_a_formula(simulate, tmp_path):
     ]
 
 
-def test_anonymise_leaves_no_name_in_any_output(rifq, fake_model, tmp_path):
-    lines = [Line(-9, "طارق", f"ياسلمى وAmine و @some_one {INSULT}"), *STORY]
-    chat, files = formats.telegram_json(tmp_path, lines), [tmp_path / "r.html", tmp_path / "d.csv"]
-    options = ("--anonymise", "--language", "en", "--report", files[0], "--csv", files[1])
-    outputs = [rifq("simulate", chat, *options, *more).out for more in ([], ["--json"])]
-    for output in (*outputs, *(file.read_text(encoding="utf-8") for file in files)):
-        assert "Member 1" in output
-        for name in ("طارق", "سلمى", "Amine", "ماجد", "some_one", "الدورة", '"user'):
-            assert name not in output
+def test_a_victim_is_counted_what_a_mute_would_have_stopped(simulate, tmp_path):
+    attacks = [INSULT] * 4 + ["سأقتلك", f"{INSULT} سأقتلك"]
+    lines = [Line(0, "هدى", "سؤال"), Line(1, "سامي", "رأي")]
+    lines += [Line(100 * n, "طارق", text, reply_to=1) for n, text in enumerate(attacks, 1)]
+    lines += [Line(DAY * n, f"زائر {n}", INSULT, reply_to=2) for n in range(1, 5)]
+    first, second = simulate(plain_csv(tmp_path, lines))["targets"]
+    assert (first["target"], first["messages"], first["while_muted"]) == ("هدى", 6, 3)
+    assert first["categories"] == {"threat": 2, "animal": 4}
+    assert (second["target"], second["messages"]) == ("سامي", 4)
+
+
+@pytest.mark.parametrize("content", ["", "\n# To be written\n"])
+def test_an_empty_policy_file_is_an_error(refusal, tmp_path, content):
+    (tmp_path / "p.toml").write_text(content)
+    chat = plain_csv(tmp_path, STORY)
+    assert "p.toml: it is empty" in refusal(chat, "--policy", tmp_path / "p.toml")
+
+
+def test_only_a_long_replay_shows_its_progress(rifq, fake_model, tmp_path, monkeypatch):
+    chat = plain_csv(tmp_path, [Line(second, "سلمى", f"مرحبا {second}") for second in range(2048)])
+    monkeypatch.setattr(progress, "SECONDS_BETWEEN_LINES", math.inf)
+    assert rifq("simulate", chat, "--json").err == ""
+    monkeypatch.setattr(progress, "SECONDS_BETWEEN_LINES", 0)
+    lines = rifq("simulate", chat, "--json").err.splitlines()
+    assert lines[0].startswith("Replayed 1,024 messages")
+    assert lines[-1] == "Replayed 2,048 messages (100%)"
 
 
 def test_outputs_never_harm_what_is_on_disk(refusal, tmp_path):

@@ -64,3 +64,11 @@ def test_tuning_says_when_it_cannot(refusal, tmp_path):
     assert "even the highest threshold" in refusal(table, *tune)
     assert "such as 1%" in refusal(table, *tune, "--budget", "few")
     assert not (tmp_path / "tuned.toml").exists()
+
+
+def test_the_rows_that_disagree_with_their_labels_are_listed(simulate, rifq, tmp_path):
+    rows = [[INSULT, 1], ["خفي", 1], ["ركبت حمار", 0], ["هلا", 0], [f"{INSULT} p=0.6", 1]]
+    table = write_rows(tmp_path / "t.csv", [["text", "label"], *rows])
+    mistakes = [(each["message_id"], each["mistake"]) for each in simulate(table)["mistakes"]]
+    assert mistakes == [("2", "missed"), ("3", "false_alarm"), ("5", "missed")]
+    assert "Labelled harmless, but punished" in rifq("simulate", table).out

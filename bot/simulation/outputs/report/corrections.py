@@ -1,0 +1,54 @@
+"""The changes to a policy that would put a wrong decision right.
+
+The page's script gathers those that an admin picks into a policy file and into commands.
+"""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import tomli_w
+
+from bot.judging.verdict import Verdict
+from bot.simulation.simulation import Candidate
+from policies.decision import Pattern
+from policies.schema import LONGEST_WORD, MAX_WINDOW_COUNT
+
+_LISTS = ("blocked_words", "allowed_words", "allowed_texts")
+
+
+class Correction(NamedTuple):
+    """One change. Its kind is named under `report.correction` in the catalogues."""
+
+    kind: str
+    words: str = ""
+
+
+def corrections_for(verdict: Verdict) -> Iterator[Correction]:
+    """Yield the choices for one row, the narrowest first."""
+    assessment, decision = verdict.assessment, verdict.decision
+    yield from (Correction("unblock", word) for word in decision.blocked)
+    found_by_model = assessment.abusive or verdict.doxxing or verdict.distressed
+    if found_by_model and (decision.actions or decision.while_muted):
+        yield Correction("allow_text", verdict.words)
+        yield from (Correction("allow_word", term.text) for term in assessment.terms)
+    if Pattern.FLOOD in decision.patterns:
+        yield Correction("allow_repeats")
+    may_be_missed = not (verdict.punished or verdict.distressed or decision.blocked)
+    if may_be_missed and 0 < len(verdict.words) <= LONGEST_WORD:
+        yield Correction("block", verdict.words)
+
+
+def editable_policy(candidate: Candidate) -> dict[str, Any]:
+    """Split a policy into the lists that the script edits, and the rest as finished TOML."""
+    document = candidate.document
+    rest = {key: value for key, value in document.items() if key not in _LISTS}
+    repeats = min(2 * candidate.policy.patterns.flood.count, MAX_WINDOW_COUNT)
+    patterns = rest.get("patterns", {})
+    flood = {**patterns.get("flood", {}), "count": repeats}
+    return {
+        "lists": {key: document.get(key, []) for key in _LISTS},
+        "rest": tomli_w.dumps(rest),
+        "repeats": repeats,
+        "restWithRepeats": tomli_w.dumps({**rest, "patterns": {**patterns, "flood": flood}}),
+        "longestWord": LONGEST_WORD,
+    }
