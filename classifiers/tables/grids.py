@@ -7,7 +7,7 @@ import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
-from typing import BinaryIO, NamedTuple, TextIO
+from typing import Any, BinaryIO, NamedTuple, TextIO
 
 from classifiers.errors import InputError
 from classifiers.tables.columns import Column, Row, locate, require
@@ -63,20 +63,13 @@ def read_delimited(
 
 def read_workbook(file: BinaryIO, columns: Sequence[Column]) -> Iterator[Row]:
     """Read the sheet whose headings fit best."""
-    import openpyxl  # slow to import, and most files are not spreadsheets
+    # openpyxl is slow to import, and most files are not spreadsheets.
+    from classifiers.tables.workbooks import open_workbook
 
     try:
-        with zipfile.ZipFile(file) as archive:
-            if sum(part.file_size for part in archive.infolist()) > MAX_UNZIPPED_BYTES:
-                limit = MAX_UNZIPPED_BYTES // MEGABYTE
-                raise InputError(f"unzips to over the limit of {limit} MB; save it as CSV")
-        sheets = []
-        for sheet in openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets:
-            sheet.reset_dimensions()  # some programs state a wrong size, which would drop rows
-            records = _sheet_records(sheet.iter_rows(values_only=True))
-            top = list(islice(records, MAX_TITLE_ROWS))
-            sheets.append((_find_header(top, columns), chain(top, records)))
-        header, rest = max(sheets, key=lambda found: len(found[0].places))
+        sheets = open_workbook(file, MAX_UNZIPPED_BYTES).worksheets
+        found = (_sheet_with_header(sheet, columns) for sheet in sheets)
+        header, rest = max(found, key=lambda each: len(each[0].places))
         require(columns, header.places, header.headings)
         yield from filter(None, (_row(line, cells, header) for line, cells in rest))
     except _DAMAGED_WORKBOOK:
@@ -97,6 +90,13 @@ def cell_text(value: object) -> str:
         case list():
             return ",".join(map(cell_text, value))
     return str(value)
+
+
+def _sheet_with_header(sheet: Any, columns: Sequence[Column]) -> tuple[_Header, Iterator[Record]]:
+    sheet.reset_dimensions()  # some programs state a wrong size, which would drop rows
+    records = _sheet_records(sheet.iter_rows(values_only=True))
+    top = list(islice(records, MAX_TITLE_ROWS))
+    return _find_header(top, columns), chain(top, records)
 
 
 def _sheet_records(rows: Iterable[Sequence[object]]) -> Iterator[Record]:

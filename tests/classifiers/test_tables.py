@@ -1,11 +1,13 @@
 import csv
 import datetime
+import io
 import zipfile
 
 import openpyxl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openpyxl.xml.constants import REL_NS, SHARED_STRINGS, SHEET_MAIN_NS
 
 from classifiers.errors import InputError
 from classifiers.tables import LABEL, TEXT, grids, parse_label, parse_label_map, read_table
@@ -100,6 +102,57 @@ def test_a_workbook_that_unzips_past_the_limit_is_refused(tmp_path, monkeypatch)
     with zipfile.ZipFile(tmp_path / "t.xlsx", "w", zipfile.ZIP_DEFLATED) as archive:
         archive.writestr("sheet.xml", " " * 1001)
     with pytest.raises(InputError, match="unzips to over the limit"):
+        list(read_table(tmp_path / "t.xlsx", [TEXT]))
+
+
+def bloated_workbook(path, part, before, filling, padding):
+    """Save a small workbook with `filling` in one part. Padding hides how well that compresses."""
+    book, plain = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["text"])
+    book.active.append(["hello"])
+    book.save(plain)
+    with zipfile.ZipFile(plain) as source, zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as copy:
+        parts = {name: source.read(name).decode() for name in source.namelist()}
+        parts.setdefault(TEXTS, f'<sst xmlns="{SHEET_MAIN_NS}"><si><t>hello</t></si></sst>')
+        if TEXTS not in parts["[Content_Types].xml"]:
+            listing = f'<Override PartName="/{TEXTS}" ContentType="{SHARED_STRINGS}"/></Types>'
+            parts["[Content_Types].xml"] = parts["[Content_Types].xml"].replace("</Types>", listing)
+        assert before in parts[part]
+        parts[part] = parts[part].replace(before, filling + before, 1)
+        for name, content in parts.items():
+            copy.writestr(name, content)
+        copy.writestr("padding", bytes(padding), zipfile.ZIP_STORED)
+
+
+SHEET, TEXTS = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"
+
+
+@pytest.mark.parametrize(
+    ("part", "before", "piece", "times", "padding", "complaint"),
+    [
+        (SHEET, "</row>", "<c/>", 3_000_000, 0, "100 times its size"),
+        (SHEET, "</row>", "<c/>", 3_000_000, 200_000, "a row or a cell is over"),
+        (TEXTS, "hello", "a", 12_000_000, 200_000, "a row or a cell is over"),
+        (SHEET, "</sheetData>", "<a/>", 400_000, 0, "too much besides its cells"),
+        ("xl/styles.xml", "</cellXfs>", "<xf/>", 400_000, 0, "too much besides its cells"),
+        (
+            "xl/workbook.xml",
+            "</sheets>",
+            '<sheet name="a" sheetId="1" r:id="rId1"/>',
+            500,
+            0,
+            "200 s",
+        ),
+        (SHEET, "<worksheet", '<!DOCTYPE a [<!ENTITY b "c">]>', 1, 0, "not a readable xlsx"),
+    ],
+)
+def test_a_small_workbook_that_would_fill_memory_is_refused(
+    tmp_path, part, before, piece, times, padding, complaint
+):
+    if "r:id" in piece:
+        piece = piece.replace("r:id", f'xmlns:r="{REL_NS}" r:id')
+    bloated_workbook(tmp_path / "t.xlsx", part, before, piece * times, padding)
+    with pytest.raises(InputError, match=complaint):
         list(read_table(tmp_path / "t.xlsx", [TEXT]))
 
 
