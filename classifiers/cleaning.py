@@ -22,14 +22,14 @@ _WORD_FORMS: dict[str, Callable[[str], str]] = {
 
 
 @cache
-def _stop_words() -> frozenset[str]:
+def stop_words() -> frozenset[str]:
     listing = files("classifiers").joinpath("data/stop_words.txt").read_text("utf-8")
     return frozenset(word for entry in listing.split() for word in normalise(entry).split())
 
 
 def _clean(text: str, word_form: Callable[[str], str], keep_stop_words: bool) -> str:
     words = _ARABIC_WORD.findall(normalise(_HASHTAG.sub(" ", text)))
-    dropped = frozenset() if keep_stop_words else _stop_words()
+    dropped = frozenset() if keep_stop_words else stop_words()
     return " ".join(word_form(word) for word in words if word not in dropped)
 
 

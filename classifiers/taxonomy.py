@@ -45,6 +45,19 @@ WEIGHTS: Mapping[Category, float] = {
 # Danger to a life: never excused as a retort, and never put on an allow list.
 DANGEROUS = frozenset({Category.THREAT, Category.SELF_HARM})
 
+# What friends call each other in fun, and fans call a referee. The rest is abuse in any setting.
+EVERYDAY = frozenset(
+    {
+        Category.APPEARANCE,
+        Category.ANIMAL,
+        Category.PSYCHOLOGICAL,
+        Category.POLITICAL,
+        Category.CURSE,
+        Category.CULTURAL,
+        Category.GENERAL,
+    }
+)
+
 
 class Signal(StrEnum):
     """What a model reads in a text besides abuse, for judging a conversation."""

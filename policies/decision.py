@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from classifiers.severity import Severity
-from classifiers.taxonomy import Category
+from classifiers.taxonomy import EVERYDAY, Category
+from policies.context import AimedAt, Circumstance
 
 
 class Action(StrEnum):
@@ -33,6 +34,14 @@ class Pattern(StrEnum):
     FLOOD = "flood"
 
 
+class Hold(StrEnum):
+    """Where an insult stands that may have been a joke."""
+
+    WAITING = "waiting"
+    LAPSED = "lapsed"  # it was taken well
+    RELEASED = "released"  # it was not, and has been acted on
+
+
 @dataclass(frozen=True, slots=True)
 class Offence:
     """What later decisions need to know about a message that was not harmless."""
@@ -55,6 +64,28 @@ class Offence:
     strike: bool = False
     muted_until: float | None = None
     void: bool = False  # a moderator overturned it
+    probability: float = 0.0
+    aimed_at: AimedAt = AimedAt.MEMBER
+    circumstances: tuple[Circumstance, ...] = ()
+    hold: Hold | None = None
+    pieces: tuple[str, ...] = ()  # the keys of the earlier messages that it was read together with
+    cleared_until: float = 0.0  # set if it belongs to an incident that a moderator dismissed
+
+    @property
+    def counts(self) -> bool:
+        """Whether it is abuse that counts towards the patterns."""
+        excused = self.void or self.cleared_until or self.hold in (Hold.WAITING, Hold.LAPSED)
+        return bool(self.categories) and not (excused or Circumstance.PROTEST in self.circumstances)
+
+    @property
+    def everyday(self) -> bool:
+        """Whether it is only the kind of insult that one friend might aim at another in fun."""
+        is_insult = bool(self.categories) and EVERYDAY.issuperset(self.categories)
+        return is_insult and self.aimed_at is AimedAt.MEMBER and not (self.blocked or self.doxxing)
+
+    @property
+    def gesture(self) -> bool:
+        return Circumstance.GESTURE in self.circumstances
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,4 +103,5 @@ class Decision:
     urgent: bool = False
     while_muted: bool = False
     supersedes: tuple[str, ...] = ()  # the keys of earlier referrals that its alert now covers
+    pieces: tuple[str, ...] = ()  # the keys of earlier messages that are deleted with it
     offence: Offence | None = None  # None when there is nothing new to remember

@@ -9,7 +9,7 @@ from policies.documents import Document, MistakeError, parse_toml
 from policies.loading import resolve
 from policies.schema import Policy, Preset
 
-_LIST_KEYS = ("actions", "categories", "patterns")
+_LIST_KEYS = ("actions", "categories", "patterns", "aimed_at")
 _DEEPEST_KEY = 3
 
 

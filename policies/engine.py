@@ -1,21 +1,27 @@
 """The policy engine. It is pure: time comes from the message, the past from the history."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from classifiers.assessment import Assessment
-from classifiers.severity import score_severity
-from classifiers.taxonomy import DANGEROUS
-from policies import care
-from policies.decision import SANCTIONS, Action, Decision, Offence, Pattern, severest_sanction
+from classifiers.severity import Severity, score_severity
+from classifiers.taxonomy import DANGEROUS, Category
+from policies import care, holds
+from policies.context import AT_NO_MEMBER, Circumstance, Context
+from policies.decision import Action, Decision, Hold, Offence, Pattern
 from policies.history import History
-from policies.matching import abuse_rules, flood_rules, heeded_categories, is_dangerous
+from policies.matching import abuse_rules, flood_rules, gesture_rules, heeded_categories
 from policies.message import Message
 from policies.patterns import Hounding, find_hounding
-from policies.schema import Policy, Response, Rule, Strikes
+from policies.sanctions import conclude, respond
+from policies.schema import Policy, Response, Rule
 
 NOTHING = Decision()
+NO_CONTEXT = Context()
 ALERT_QUIET_SECONDS = 300
+
+# What someone who has just been wronged says: "may God judge you", "have you no shame?"
+_PROTESTS = frozenset({Category.CURSE, Category.GENERAL, Category.CULTURAL})
 
 
 def decide(
@@ -24,16 +30,44 @@ def decide(
     policy: Policy,
     history: History,
     blocked: tuple[str, ...] = (),
+    *,
+    context: Context = NO_CONTEXT,
 ) -> Decision:
     """Decide what a message draws. For an edit, that is only what it has not drawn already.
 
-    The engine reads no text: `assessment` and `blocked` say what the judge found in it.
+    The engine reads no text: `assessment`, `blocked` and `context` say what the judge found.
     """
     if not care.shows_distress(assessment):
-        return _decide_on_conduct(message, assessment, policy, history, blocked)
+        return _decide_on_conduct(message, assessment, policy, history, blocked, context=context)
     # Neither a blocked word nor repeating it makes a cry for help an offence.
-    decision = _decide_on_conduct(message, assessment, policy, replace(history, repeats=0), ())
+    history = replace(history, repeats=0)
+    decision = _decide_on_conduct(message, assessment, policy, history, (), context=context)
     return decision if decision.actions else care.DISTRESS
+
+
+def settle(
+    offence: Offence, outcome: Circumstance, policy: Policy, history: History, now: float
+) -> Decision:
+    """Record how an insult was taken. If badly, and it has drawn nothing yet, it is judged now."""
+    offence = replace(offence, circumstances=(*offence.circumstances, outcome))
+    if outcome in holds.TAKEN_WELL:
+        hold = Hold.LAPSED if offence.hold is Hold.WAITING else offence.hold
+        return Decision(offence=replace(offence, hold=hold))
+    if not holds.is_undecided(offence):
+        return Decision(offence=offence)
+    # It dates from now, so that all that is released together makes one burst and one notice.
+    offence = replace(offence, hold=offence.hold and Hold.RELEASED, time=now, cleared_until=0)
+    hounding = find_hounding(offence, history, policy.patterns)
+    decision = _apply_rules(offence, hounding, (), policy, replace(history, earlier=None))
+    return replace(decision, severity=Severity(offence.severity))
+
+
+def impose(
+    offence: Offence, response: Response, policy: Policy, history: History, now: float
+) -> Decision:
+    """Decide what a moderator's order comes to. No burst softens it; a strike climbs the ladder."""
+    offence = replace(offence, hold=offence.hold and Hold.RELEASED)
+    return conclude(offence, [response], history, policy.strikes, now, strike=response.strike)
 
 
 def _decide_on_conduct(
@@ -42,6 +76,8 @@ def _decide_on_conduct(
     policy: Policy,
     history: History,
     blocked: tuple[str, ...],
+    *,
+    context: Context,
 ) -> Decision:
     doxxing = care.doxxing_rules(assessment)
     categories = heeded_categories(assessment, policy)
@@ -50,8 +86,8 @@ def _decide_on_conduct(
     if message.exempt or not (categories or blocked or flooding or doxxing):
         return Decision(severity=severity)
 
-    hounding = find_hounding(message, history, policy.patterns) if categories else Hounding()
-    target = message.target.id if message.target else None
+    at_no_member = context.aimed_at in AT_NO_MEMBER and not doxxing
+    target = message.target.id if message.target and not at_no_member else None
     offence = Offence(
         key=message.key,
         author=message.author.id,
@@ -62,133 +98,77 @@ def _decide_on_conduct(
         severity=severity.score,
         blocked=bool(blocked),
         doxxing=bool(doxxing),
-        patterns=(*hounding.part_of, Pattern.FLOOD) if flooding else hounding.part_of,
-        retort=hounding.retort and not is_dangerous(assessment),
+        patterns=(Pattern.FLOOD,) if flooding else (),
+        probability=assessment.probability,
+        aimed_at=context.aimed_at,
+        circumstances=context.circumstances,
+        pieces=context.pieces,
     )
     if history.earlier and not _is_worse(offence, history.earlier):
         return NOTHING
 
+    decision = _weigh(offence, context, doxxing, policy, history)
+    if at_no_member and not (decision.rule or history.earlier):
+        return Decision(severity=severity)  # nobody here was wronged, so nothing is kept
+    return replace(decision, severity=severity, blocked=blocked)
+
+
+def _weigh(
+    offence: Offence, context: Context, built_in: Sequence[Rule], policy: Policy, history: History
+) -> Decision:
+    """Hold what may be a joke, let a victim's protest pass, and apply the rules to the rest."""
+    if holds.is_cleared(offence, history):
+        offence = replace(offence, cleared_until=history.cleared_until)
+    in_patterns = offence.counts and offence.aimed_at not in AT_NO_MEMBER
+    hounding = find_hounding(offence, history, policy.patterns) if in_patterns else Hounding()
+    if offence.everyday and Pattern.FLOOD not in offence.patterns and not history.earlier_drew:
+        if reason := holds.reason_to_hold(offence, context, history, policy):
+            return Decision(offence=_noting(replace(offence, hold=Hold.WAITING), reason))
+        if _is_protest(offence, context, hounding):
+            return Decision(offence=_noting(replace(offence, retort=True), Circumstance.PROTEST))
+    return _apply_rules(offence, hounding, built_in, policy, history)
+
+
+def _apply_rules(
+    offence: Offence, hounding: Hounding, built_in: Sequence[Rule], policy: Policy, history: History
+) -> Decision:
+    is_retort = (hounding.retort or hounding.provoked) and DANGEROUS.isdisjoint(offence.categories)
+    offence = replace(offence, patterns=(*hounding.part_of, *offence.patterns), retort=is_retort)
+    if hounding.provoked:
+        offence = _noting(offence, Circumstance.RETORT)
+
     own = [past for past in history.offences if past.author == offence.author]
-    rules = [*doxxing, *abuse_rules(assessment, severity.score, hounding, policy)]
-    if blocked:
+    rules = [*built_in, *_rules_for_abuse(offence, hounding, policy)]
+    if offence.blocked:
         rules.append(policy.blocked_rule)
     warned_for_words = any(Action.WARN in rule.actions for rule in rules)
-    if flooding:
-        rules += flood_rules(policy, under_way=_was_flooding(own, message.time, policy))
+    if Pattern.FLOOD in offence.patterns:
+        rules += flood_rules(policy, under_way=_was_flooding(own, offence.time, policy))
     rules = [rule for rule in rules if rule.actions or rule.strike]
     if not hounding.opened and _has_just_alerted(own, offence):
         rules = [rule.model_copy(update={"urgent": False}) for rule in rules]
     rules, supersedes = care.respond_to_spree(offence, rules, own, policy.rapid_abuse)
 
-    decision = _respond(offence, rules, own, history, policy.strikes, tally=warned_for_words)
+    decision = respond(offence, rules, own, history, policy.strikes, tally=warned_for_words)
     rule = max(rules, key=_weight).name if rules else None
-    return replace(decision, rule=rule, severity=severity, blocked=blocked, supersedes=supersedes)
+    return replace(decision, rule=rule, supersedes=supersedes)
 
 
-def impose(
-    offence: Offence, response: Response, policy: Policy, history: History, now: float
-) -> Decision:
-    """Decide what a moderator's order comes to. No burst softens it; a strike climbs the ladder."""
-    return _conclude(offence, [response], history, policy.strikes, now, strike=response.strike)
+def _rules_for_abuse(offence: Offence, hounding: Hounding, policy: Policy) -> Iterable[Rule]:
+    """An emoji that its target has complained of is taken as an unsure insult."""
+    if offence.gesture and holds.COMPLAINTS.isdisjoint(offence.circumstances):
+        return gesture_rules(offence, hounding, policy)
+    return abuse_rules(offence, hounding, policy)
 
 
-def _respond(
-    offence: Offence,
-    rules: Sequence[Rule],
-    own: Sequence[Offence],
-    history: History,
-    strikes: Strikes,
-    *,
-    tally: bool,
-) -> Decision:
-    """Soften what the rules ask for, in a burst, a mute or a retort."""
-    muted = offence.time < history.muted_until
-    burst = [
-        past
-        for past in own
-        if past.burst_start is not None and 0 <= offence.time - past.burst_start < strikes.burst
-    ]
-    withheld = set(SANCTIONS) if muted else set()
-    if any(severest_sanction(past.actions) for past in burst):
-        withheld.add(Action.WARN)
-    if any(rule.punishes for rule in rules):
-        offence = replace(offence, burst_start=burst[0].burst_start if burst else offence.time)
-
-    strike = any(rule.strike for rule in rules)
-    may_strike = not (muted or offence.retort or any(past.strike for past in burst))
-    if tally and may_strike and not strike and Action.WARN not in withheld:
-        offence = replace(offence, tallied=True)
-        warnings = 1 + sum(
-            past.tallied and offence.time - past.time < strikes.warnings_within for past in own
-        )
-        strike = warnings % strikes.warnings == 0
-    decision = _conclude(
-        offence,
-        rules,
-        history,
-        strikes,
-        offence.time,
-        strike=strike and may_strike,
-        withheld=withheld,
-    )
-    return replace(decision, while_muted=True) if muted else decision
+def _is_protest(offence: Offence, context: Context, hounding: Hounding) -> bool:
+    """One sign is not enough: anyone can curse, and anyone can sound offended."""
+    only_curses = _PROTESTS.issuperset(offence.categories) and not offence.gesture
+    return only_curses + context.objects + (hounding.provoked or hounding.retort) >= 2
 
 
-def _conclude(
-    offence: Offence,
-    responses: Sequence[Response],
-    history: History,
-    strikes: Strikes,
-    now: float,
-    *,
-    strike: bool,
-    withheld: Collection[Action] = (),
-) -> Decision:
-    """Merge the responses with the ladder's, less what this same message has drawn before."""
-    earlier = history.earlier if history.earlier and not history.earlier.void else None
-    strike = strike and not (earlier and earlier.strike)
-    live_strikes = strike + sum(now - time < strikes.expire_after for time in history.strikes)
-    asked = {action for response in responses for action in response.actions}.difference(withheld)
-    urgent = any(each.urgent and Action.ESCALATE in each.actions for each in responses)
-    mute = max((each.mute for each in responses if Action.MUTE in each.actions), default=0)
-    if strike and (step := strikes.step_at(live_strikes)):
-        mute = max(mute, step.mute or 0)
-        asked.update(step.actions)
-
-    fresh = _merge(asked)
-    if earlier:
-        urgent = urgent and not earlier.urgent
-        repeatable = {Action.ESCALATE: urgent, Action.MUTE: True}
-        fresh = tuple(
-            action for action in fresh if action not in earlier.actions or repeatable.get(action)
-        )
-    mute = mute if Action.MUTE in fresh else 0
-    offence = replace(
-        offence,
-        actions=fresh,
-        urgent=urgent,
-        strike=strike,
-        muted_until=now + mute if mute else None,
-    )
-    return Decision(
-        actions=fresh,
-        patterns=offence.patterns,
-        strike=strike,
-        strikes=live_strikes,
-        mute_seconds=mute,
-        urgent=urgent,
-        offence=_raised(earlier, offence) if earlier else offence,
-    )
-
-
-def _raised(earlier: Offence, offence: Offence) -> Offence:
-    return replace(
-        offence,
-        actions=_merge({*earlier.actions, *offence.actions}),
-        urgent=earlier.urgent or offence.urgent,
-        strike=earlier.strike or offence.strike,
-        muted_until=offence.muted_until or earlier.muted_until,
-    )
+def _noting(offence: Offence, circumstance: Circumstance) -> Offence:
+    return replace(offence, circumstances=(*offence.circumstances, circumstance))
 
 
 def _is_worse(offence: Offence, earlier: Offence) -> bool:
@@ -216,15 +196,6 @@ def _has_just_alerted(own: Iterable[Offence], offence: Offence) -> bool:
         and past.doxxing >= offence.doxxing
         and DANGEROUS.intersection(offence.categories) <= set(past.categories)
         for past in own
-    )
-
-
-def _merge(actions: Collection[Action]) -> tuple[Action, ...]:
-    severest = severest_sanction(actions)
-    return tuple(
-        action
-        for action in Action
-        if action in actions and (action not in SANCTIONS or action is severest)
     )
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 
-from policies.decision import Offence
+from policies.decision import Hold, Offence
 from policies.message import Message
 
 # Patterns look at this many of a member's latest offences, so a raid costs no more per message.
@@ -22,6 +22,12 @@ class History:
     muted_until: float = 0.0
     earlier: Offence | None = None  # this same message, before an edit
     repeats: int = 0  # how often its author has just sent this text
+    cleared_until: float = 0.0  # a moderator has dismissed an incident between its two members
+
+    @property
+    def earlier_drew(self) -> bool:
+        """Whether this same message was acted on before its edit."""
+        return bool(self.earlier and self.earlier.actions and not self.earlier.void)
 
 
 class Ledger:
@@ -30,8 +36,10 @@ class Ledger:
     def __init__(self, offences: Iterable[Offence] = ()) -> None:
         self._offences: dict[str, Offence] = {}
         self._involving: dict[str, tuple[str, ...]] = {}
+        self._unaimed: tuple[str, ...] = ()  # held messages whose target is not known
         self._strikes: dict[str, tuple[float, ...]] = {}
         self._muted_until: dict[str, float] = {}
+        self._cleared_until: dict[frozenset[str | None], float] = {}
         for offence in offences:
             self.remember(offence)
 
@@ -41,31 +49,48 @@ class Ledger:
     def remember(self, offence: Offence) -> None:
         earlier = self._offences.get(offence.key)
         self._offences[offence.key] = offence
+        if offence.cleared_until:
+            pair = frozenset((offence.author, offence.target))
+            self._cleared_until[pair] = max(offence.cleared_until, self._cleared_until.get(pair, 0))
         if offence.void:
             return
         if earlier is not None and earlier.void:
             earlier = None
-        if earlier is None:
-            for member in (offence.author, offence.target):
-                if member is not None:
-                    _append(self._involving, member, offence.key)
+        known = (earlier.author, earlier.target) if earlier else ()
+        for member in (offence.author, offence.target):
+            if member is not None and member not in known:
+                _append(self._involving, member, offence.key)
+        if offence.hold is Hold.WAITING and offence.target is None and earlier is None:
+            self._unaimed = (*self._unaimed[1 - DEPTH :], offence.key)
         if offence.strike and not (earlier and earlier.strike):
             _append(self._strikes, offence.author, offence.time)
         if offence.muted_until and offence.muted_until > self._muted_until.get(offence.author, 0):
             self._muted_until[offence.author] = offence.muted_until
 
     def history(self, message: Message, repeats: int = 0) -> History:
-        author = message.author.id
+        target = message.target.id if message.target else None
+        return self._history(message.key, message.author.id, target, repeats)
+
+    def history_of(self, offence: Offence) -> History:
+        return self._history(offence.key, offence.author, offence.target, 0)
+
+    def concerning(self, member: str) -> list[Offence]:
+        """Return the offences by or at a member, and the held ones that may be at them."""
+        keys = dict.fromkeys((*self._involving.get(member, ()), *self._unaimed))
+        return [self._offences[key] for key in keys]
+
+    def _history(self, key: str, author: str, target: str | None, repeats: int) -> History:
         keys = dict.fromkeys(self._involving.get(author, ()))
-        if message.target:
-            keys.update(dict.fromkeys(self._involving.get(message.target.id, ())))
-        keys.pop(message.key, None)
+        if target is not None:
+            keys.update(dict.fromkeys(self._involving.get(target, ())))
+        keys.pop(key, None)
         return History(
             offences=tuple(map(self._offences.__getitem__, keys)),
             strikes=self._strikes.get(author, ()),
             muted_until=self._muted_until.get(author, 0.0),
-            earlier=self._offences.get(message.key),
+            earlier=self._offences.get(key),
             repeats=repeats,
+            cleared_until=self._cleared_until.get(frozenset((author, target)), 0.0),
         )
 
 

@@ -1,10 +1,11 @@
 """Which of a policy's rules an abusive message or a flood matches."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from classifiers.assessment import Assessment
-from classifiers.taxonomy import DANGEROUS, Category
-from policies.decision import Action, Pattern
+from classifiers.taxonomy import Category
+from policies.decision import SANCTIONS, Action, Offence, Pattern
 from policies.patterns import Hounding
 from policies.schema import Policy, Rule, Shorthand
 
@@ -18,13 +19,11 @@ def heeded_categories(assessment: Assessment, policy: Policy) -> tuple[Category,
     )
 
 
-def abuse_rules(
-    assessment: Assessment, severity: float, hounding: Hounding, policy: Policy
-) -> Iterator[Rule]:
-    heeded = heeded_categories(assessment, policy)
+def abuse_rules(offence: Offence, hounding: Hounding, policy: Policy) -> Iterator[Rule]:
+    heeded = offence.categories
     ruled = [category for category in heeded if category not in policy.responses]
     for rule in policy.rules:
-        if not _is_met(rule, assessment, severity):
+        if not _is_met(rule, offence):
             continue
         # A category's own response replaces the rules that punish, not those that ask a person.
         covered = ruled if rule.punishes and not rule.patterns else heeded
@@ -36,8 +35,15 @@ def abuse_rules(
             yield without(rule, Action.ESCALATE)  # an incident alerts once
     for category in heeded:
         own = policy.category_rules.get(category)
-        if own and _is_met(own, assessment, severity):
+        if own and _is_met(own, offence):
             yield own
+
+
+def gesture_rules(offence: Offence, hounding: Hounding, policy: Policy) -> Iterator[Rule]:
+    """An emoji matches only an incident's rules, which may remove it but sanction nobody."""
+    for rule in abuse_rules(replace(offence, sure=True, probability=1.0), hounding, policy):
+        if rule.patterns:
+            yield without(rule, *SANCTIONS).model_copy(update={"strike": False})
 
 
 def flood_rules(policy: Policy, *, under_way: bool) -> Iterator[Rule]:
@@ -50,14 +56,12 @@ def without(rule: Rule, *actions: Action) -> Rule:
     return rule.model_copy(update={"actions": rule.actions.difference(actions)})
 
 
-def is_dangerous(assessment: Assessment) -> bool:
-    return not DANGEROUS.isdisjoint(assessment.categories)
-
-
-def _is_met(rule: Rule, assessment: Assessment, severity: float) -> bool:
-    if severity < rule.min_severity or (rule.unless_sure and assessment.sure):
+def _is_met(rule: Rule, offence: Offence) -> bool:
+    if rule.aimed_at and offence.aimed_at not in rule.aimed_at:
+        return False
+    if offence.severity < rule.min_severity or (rule.unless_sure and offence.sure):
         return False
     if isinstance(rule.confidence, float):
-        return assessment.probability >= rule.confidence
+        return offence.probability >= rule.confidence
     needs_sure = rule.punishes if rule.confidence is None else rule.confidence == "sure"
-    return assessment.sure or not needs_sure
+    return offence.sure or not needs_sure

@@ -1,6 +1,7 @@
 """A chat message, as any platform or export delivers it."""
 
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import NamedTuple, Self
 
 
@@ -49,6 +50,14 @@ class Parent:
     by_member: bool = True  # false for a bot's message or a system notice
 
 
+class Form(StrEnum):
+    """How something was said. A sticker's text is its emoji, and so is a reaction's."""
+
+    TEXT = "text"
+    STICKER = "sticker"
+    REACTION = "reaction"  # its parent is the message that it was put on
+
+
 @dataclass(frozen=True, slots=True)
 class Message:
     """One message, or one edit of it. The judge decides which parts are the author's own words."""
@@ -68,6 +77,8 @@ class Message:
     exempt: bool = False  # the platform shows that it comes from an admin
     forwarded: bool = False
     original: bool = True  # false for an edit, or an album's later items: no part of a flood
+    form: Form = Form.TEXT
+    inferred_target: Person | None = None  # set by the judge, from the conversation
 
     @classmethod
     def of_text(cls, text: str) -> Self:
@@ -85,7 +96,9 @@ class Message:
 
     @property
     def target(self) -> Person | None:
-        """The member whom it first mentions, or else replies to."""
+        """The member whom it first mentions, or else replies to, unless the judge knows better."""
+        if self.inferred_target:
+            return self.inferred_target
         replied_to = self.parent.author if self.parent and self.parent.by_member else None
         if not self.mentions:
             return replied_to

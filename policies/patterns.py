@@ -3,13 +3,14 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from policies.context import Circumstance
 from policies.decision import Offence, Pattern
 from policies.history import History
-from policies.message import Message
 from policies.schema import Patterns, Window
 
 # A victim who answers this soon need not reply to, or mention, the attacker.
 RETORT_SECONDS = 600
+_RETORTS_A_PROVOCATION = 2
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,28 +21,37 @@ class Hounding:
     opened: tuple[Pattern, ...] = ()  # those of them that begin with it
     target_under: tuple[Pattern, ...] = ()  # all incidents open on its target, whoever is behind
     retort: bool = False  # its author is the victim of one, answering back
+    provoked: bool = False  # there is no incident, but its author has just been attacked
 
 
-def find_hounding(message: Message, history: History, patterns: Patterns) -> Hounding:
+def find_hounding(offence: Offence, history: History, patterns: Patterns) -> Hounding:
     """Place an abusive message. An incident stays open until its window passes quietly."""
     windows = {
         Pattern.REPEATED_TARGETING: patterns.repeated_targeting,
         Pattern.PILE_ON: patterns.pile_on,
     }
-    abuse = [offence for offence in history.offences if offence.categories and not offence.retort]
+    # An insult that was sent in pieces counts once, however many of them were abusive.
+    pieces = {key for each in (offence, *history.offences) for key in each.pieces}
+    abuse = [
+        past
+        for past in history.offences
+        if past.counts and past.key not in pieces and not _was_hounded(past)
+    ]
     recent = {
-        pattern: [offence for offence in abuse if message.time - offence.time <= window.within]
+        pattern: [past for past in abuse if offence.time - past.time <= window.within]
         for pattern, window in windows.items()
     }
-    if any(_answers_back(message, pattern, recent[pattern]) for pattern in windows):
+    if any(_answers_back(offence, pattern, recent[pattern]) for pattern in windows):
         return Hounding(retort=True)
-    if message.target is None or message.target.id == message.author.id:
+    if _is_provoked(offence, history.offences):
+        return Hounding(provoked=True)
+    if offence.target is None:
         return Hounding()
 
-    author, target = message.author.id, message.target.id
+    author, target = offence.author, offence.target
     part_of, opened, target_under = [], [], []
     for pattern, window in windows.items():
-        attacks = [offence for offence in recent[pattern] if offence.target == target]
+        attacks = [past for past in recent[pattern] if past.target == target and not past.retort]
         under_way = any(pattern in attack.patterns for attack in attacks)
         if pattern is Pattern.REPEATED_TARGETING:
             attacks = [attack for attack in attacks if attack.author == author]
@@ -71,12 +81,37 @@ def _is_incident(
     return size >= window.count and 2 * returned < received
 
 
-def _answers_back(message: Message, pattern: Pattern, recent: Sequence[Offence]) -> bool:
-    attacks = [offence for offence in recent if offence.target == message.author.id]
+def _was_hounded(past: Offence) -> bool:
+    """A hounded member's retorts never turn the incident into a quarrel."""
+    return past.retort and Circumstance.RETORT not in past.circumstances
+
+
+def _answers_back(offence: Offence, pattern: Pattern, recent: Sequence[Offence]) -> bool:
+    attacks = [past for past in recent if past.target == offence.author]
     incident = [attack for attack in attacks if pattern in attack.patterns]
     if not incident:
         return False
-    if message.target is None:
-        return any(message.time - attack.time <= RETORT_SECONDS for attack in incident)
+    if offence.target is None:
+        return any(offence.time - attack.time <= RETORT_SECONDS for attack in incident)
     involved = attacks if pattern is Pattern.PILE_ON else incident
-    return any(attack.author == message.target.id for attack in involved)
+    return any(attack.author == offence.target for attack in involved)
+
+
+def _is_provoked(offence: Offence, offences: Sequence[Offence]) -> bool:
+    """Say whether an everyday insult answers an attack. A retort is itself no provocation."""
+    provocations = [
+        past.time
+        for past in offences
+        if past.target == offence.author
+        and offence.target in (past.author, None)
+        and (past.counts or past.doxxing)
+        and not past.retort
+        and 0 <= offence.time - past.time <= RETORT_SECONDS
+    ]
+    if not (provocations and offence.everyday):
+        return False
+    latest = max(provocations)
+    retorts = sum(
+        past.author == offence.author and past.retort and past.time >= latest for past in offences
+    )
+    return retorts < _RETORTS_A_PROVOCATION

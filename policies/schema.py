@@ -22,6 +22,7 @@ from classifiers.normaliser import normalise
 from classifiers.severity import LEVEL_FLOORS, Level
 from classifiers.taxonomy import WEIGHTS, Category
 from classifiers.words import WordList
+from policies.context import AimedAt
 from policies.decision import Action, Pattern
 from policies.durations import DAY, HOUR, MINUTE, parse_duration
 
@@ -69,6 +70,7 @@ def _confidence(value: Any) -> Any:
 
 
 AnyCase = BeforeValidator(_lower)
+OneOrMore = BeforeValidator(lambda value: [value] if isinstance(value, str) else value)
 Duration = Annotated[int, BeforeValidator(_duration)]
 MuteLength = Annotated[Duration, AfterValidator(_mute_length)]
 Confidence = Annotated[Literal["sure", "unsure"] | float, PlainValidator(_confidence)]
@@ -111,6 +113,7 @@ class Rule(Response):
     name: Word
     categories: frozenset[Annotated[Category, AnyCase]] = frozenset()
     patterns: frozenset[Annotated[Pattern, AnyCase]] = frozenset()
+    aimed_at: Annotated[frozenset[Annotated[AimedAt, AnyCase]], OneOrMore] = frozenset()
     min_severity: Annotated[float, PlainValidator(_severity)] = 0.0
     confidence: Confidence | None = None  # unset: "sure" to punish, "unsure" only to escalate
     unless_sure: bool = False
@@ -198,6 +201,7 @@ class Policy(Table):
     allowed_words: Words = ()
     allowed_texts: Annotated[tuple[str, ...], Field(max_length=MAX_WORDS)] = ()
     sure_at: Annotated[float, Field(ge=0, le=1)] | None = None  # in place of the model's own
+    hold_banter: bool  # wait to see how a playful insult is taken
     weights: dict[Annotated[Category, AnyCase], Annotated[float, Field(ge=0, le=1)]] = {}
     responses: dict[Annotated[Category, AnyCase], Annotated[Shorthand, AnyCase]] = {}
     rules: Annotated[tuple[Rule, ...], Field(max_length=100)] = ()
@@ -229,10 +233,20 @@ class Policy(Table):
                 name=category,
                 actions=frozenset(_SHORTHANDS[response]),
                 strike=Action.DELETE in _SHORTHANDS[response],
+                aimed_at=self._punished_when_aimed_at(category),
             )
             for category, response in self.responses.items()
             if response is not Shorthand.IGNORE
         }
+
+    def _punished_when_aimed_at(self, category: Category) -> frozenset[AimedAt]:
+        """A category's own response changes what is done, but not who is protected."""
+        return frozenset(
+            aim
+            for rule in self.rules
+            if rule.punishes and not rule.patterns and category in (rule.categories or Category)
+            for aim in rule.aimed_at or AimedAt
+        )
 
     @cached_property
     def memory(self) -> int:

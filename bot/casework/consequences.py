@@ -2,13 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 
-from bot.domain.cases import Case, Origin, Status
+from bot.domain.cases import Case, Origin, Status, storable_name
 from bot.domain.tasks import Kind, Task
 from bot.store.database import Transaction
 from bot.store.tallies import Measure, TallyKey
-from policies.decision import SANCTIONS, Action, Decision
+from policies.decision import SANCTIONS, Action, Decision, Hold
 from policies.durations import DAY, MINUTE
+from policies.message import Person
 
 REMIND_AFTER = 15 * MINUTE
 # A warning for a message older than this would only puzzle the group.
@@ -39,6 +41,17 @@ def apply(case: Case, decision: Decision, now: float) -> Case:
     if decision.actions and case.status is Status.NOTED:
         return replace(case, status=Status.CLOSED)
     return case
+
+
+def apply_settling(case: Case, decision: Decision, by: Person, now: float) -> Case:
+    """Return a case as it stands once a member has shown how its insult was taken."""
+    offence, evidence = decision.offence or case.offence, case.evidence
+    if offence.target == by.id and not evidence.target_name:
+        evidence = replace(evidence, target_name=storable_name(by))
+    if offence.hold is Hold.LAPSED and case.status is Status.NOTED:
+        evidence = replace(evidence, text="", terms=())  # a joke between friends is no evidence
+    case = replace(case, offence=offence, evidence=evidence)
+    return apply(case, decision, now) if decision.rule else case
 
 
 async def follow_up(
@@ -82,17 +95,19 @@ def _towards_member(
     if any(action in announced for action in decision.actions):
         kinds.append(Kind.NOTICE)
     member = case.offence.author
+    task = partial(
+        Task,
+        case.group,
+        case=case.number,
+        member=member,
+        channel=case.channel,
+        topic=case.topic,
+        automatic=automatic,
+    )
+    for key in decision.pieces:
+        yield task(Kind.DELETE, message_id=key.removeprefix(f"{case.channel}:"))
     for kind in kinds:
-        yield Task(
-            case.group,
-            kind,
-            case.number,
-            member=member,
-            channel=case.channel,
-            topic=case.topic,
-            message_id=case.message_id,
-            automatic=automatic,
-        )
+        yield task(kind, message_id=case.message_id)
     if decision.while_muted:
         yield Task(case.group, Kind.CHECK_MUTE, member=member, once=f"{Kind.CHECK_MUTE}:{member}")
 

@@ -1,10 +1,10 @@
 """From a batch's suspect messages to stored cases."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
-from bot.casework.consequences import apply, follow_up
+from bot.casework.consequences import apply, apply_settling, follow_up
 from bot.domain.cases import OVERTURNED, Appeal, Case, Evidence, Origin, Status
 from bot.domain.groups import Group
 from bot.judging.judge import Judge, ScreenedMessage
@@ -14,7 +14,7 @@ from bot.store.database import Database, Transaction
 from bot.store.ledger_cache import LedgerCache
 from policies.decision import Decision, Offence
 from policies.history import Ledger
-from policies.message import Message
+from policies.message import Message, Person
 
 
 def new_case(
@@ -69,6 +69,7 @@ class _Recording:
         self._cache = cache
         self._now = time.time()
         self._cases: dict[tuple[int, str], Case] = {}
+        self._stored: set[tuple[int, str]] = set()
         self.counters: dict[int, Counters] = {}
         self.ledgers: dict[tuple[int, bool], tuple[Group, Ledger]] = {}
         self.decided: list[tuple[Case, Decision]] = []
@@ -76,18 +77,22 @@ class _Recording:
     async def record(self, suspects: Sequence[tuple[Group, ScreenedMessage]]) -> "_Recording":
         cases = self._transaction.cases
         self.counters = await cases.counters({group.id for group, _ in suspects})
-        stored = await cases.by_key({suspect.message.key for _, suspect in suspects})
-        self._cases = dict(stored)
+        await self._load({suspect.message.key for _, suspect in suspects})
         for group, suspect in suspects:
             await self._record_one(group, suspect)
         if self.decided:
             changed = {(case.group, case.offence.key): case for case, _ in self.decided}
             await cases.advance(self.counters)
-            await cases.add([case for key, case in changed.items() if key not in stored])
-            await cases.save([case for key, case in changed.items() if key in stored])
+            await cases.add([case for key, case in changed.items() if key not in self._stored])
+            await cases.save([case for key, case in changed.items() if key in self._stored])
             await follow_up(self._transaction, self.decided, self._now, automatic=True)
             await self._close_superseded()
         return self
+
+    async def _load(self, keys: Collection[str]) -> None:
+        found = await self._transaction.cases.by_key(keys)
+        self._stored.update(found)
+        self._cases = found | self._cases
 
     async def _close_superseded(self) -> None:
         """Take cases out of the queue that an alert now covers, unless a member waits on them."""
@@ -114,7 +119,9 @@ class _Recording:
             # What it drew while watched was never done, so it counts for nothing here.
             ledger.remember(case.offence if case.live == live else replace(case.offence, void=True))
         afresh = case is not None and live and _is_new_offence(suspect, case)
-        verdict = self._judge.decide(suspect, ledger, afresh=afresh)
+        verdict = self._judge.decide(suspect, ledger, friends=group.friends, afresh=afresh)
+        for settling in verdict.settled:
+            await self._record_settling(group, settling, message.author)
         decision = verdict.decision
         if decision.offence is None:
             return
@@ -127,6 +134,15 @@ class _Recording:
         case = apply(replace(case, live=live, evidence=evidence), decision, self._now)
         self._cases[group.id, message.key] = case
         self.decided.append((case, decision))
+
+    async def _record_settling(self, group: Group, decision: Decision, by: Person) -> None:
+        """Record what a later message has decided about an earlier one."""
+        key = decision.offence.key if decision.offence else ""
+        if (group.id, key) not in self._cases:
+            await self._load([key])
+        if case := self._cases.get((group.id, key)):
+            case = self._cases[group.id, key] = apply_settling(case, decision, by, self._now)
+            self.decided.append((case, decision))
 
     async def _ledger(self, group: Group, moment: float, *, live: bool) -> Ledger:
         if (group.id, live) not in self.ledgers:

@@ -45,6 +45,15 @@ class Appeal(StrEnum):
     WAIVED = "waived"  # the member had its evidence erased, so it cannot be reviewed
 
 
+def storable_name(person: Person) -> str:
+    return hide_phone_numbers(_storable(person.name))
+
+
+def _storable(text: str) -> str:
+    """Half a surrogate pair cannot be stored, and must not be a way to avoid a case."""
+    return text.encode(errors="replace").decode()
+
+
 @dataclass(frozen=True, slots=True)
 class Evidence:
     """The words and names in a case. They are stored encrypted, and they expire."""
@@ -62,10 +71,8 @@ class Evidence:
     def of(
         cls, message: Message, words: str, terms: tuple[str, ...] = (), note: str = ""
     ) -> "Evidence":
-        texts = (words, message.author.name, message.target.name if message.target else "")
-        # Half a surrogate pair cannot be stored, and must not be a way to avoid a case.
-        text, author, target = (each.encode(errors="replace").decode() for each in texts)
-        return cls(text, hide_phone_numbers(author), hide_phone_numbers(target), terms, note)
+        target = storable_name(message.target) if message.target else ""
+        return cls(_storable(words), storable_name(message.author), target, terms, note)
 
     @property
     def words(self) -> str:

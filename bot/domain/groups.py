@@ -53,6 +53,7 @@ class Group:
     review: Place | None = None
     advised: frozenset[str] = frozenset()  # the problems that its admins have been told of
     left_at: float | None = None
+    friends: frozenset[tuple[str, str]] = frozenset()  # sorted pairs, marked by moderators
 
     @property
     def policy(self) -> Policy:
@@ -74,6 +75,11 @@ class Group:
         return bool(exemptions) and not exemptions.keys().isdisjoint(
             (f"member:{message.author.id}", f"topic:{message.topic}", *message.scopes)
         )
+
+    def ignores(self, message: Message) -> bool:
+        """Say whether a message is in an exempt channel or topic, where nothing is read."""
+        channels = (scope for scope in message.scopes if scope.startswith("channel:"))
+        return not self.settings.exemptions.keys().isdisjoint((f"topic:{message.topic}", *channels))
 
     def place(self, channel: str = "", topic: str = "") -> Place:
         """Return where to post about a message, which after a migration is not where it was."""

@@ -1,50 +1,20 @@
 """From messages to verdicts, for the live bot, /check, reports, `check`, `simulate` and tuning."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
-from bot.judging.doxxing import with_phone_numbers
-from bot.judging.own_words import own_words
-from bot.judging.recent_lines import RecentLines
+from bot.judging.screened import ScreenedMessage
+from bot.judging.screening import Batch, Screener
 from bot.judging.verdict import Verdict
-from classifiers.assessment import Assessment
 from classifiers.classifier import Classifier
-from policies import care, engine
+from policies import engine, holds
+from policies.context import AT_NO_MEMBER, Circumstance, Context
+from policies.decision import Decision, Hold, Offence
 from policies.history import Ledger
 from policies.message import Message
-from policies.repeats import RepeatCounter
 from policies.schema import Policy
 
-Batch = Sequence[tuple[Message, Policy]]
-
-
-class ScreenedMessage(NamedTuple):
-    """All that is known about a message before its group's past offences are looked at."""
-
-    message: Message
-    policy: Policy
-    words: str  # the author's own
-    assessment: Assessment
-    blocked: tuple[str, ...]  # the policy's blocked words that it holds
-    repeats: int = 1  # how often its author has just sent this text, this time included
-
-    @property
-    def suspect(self) -> bool:
-        """Whether it may draw something. If not, deciding on it needs no ledger."""
-        flooding = self.repeats >= self.policy.patterns.flood.count
-        needs_care = self.distressed or care.is_doxxing(self.assessment)
-        return self.assessment.abusive or bool(self.blocked) or flooding or needs_care
-
-    @property
-    def distressed(self) -> bool:
-        """Whether its writer may be in danger from themselves."""
-        return care.shows_distress(self.assessment)
-
-    @property
-    def terms(self) -> tuple[str, ...]:
-        """The lexicon's terms and the policy's blocked words that it holds."""
-        return (*(term.text for term in self.assessment.terms), *self.blocked)
+__all__ = ["Judge", "ScreenedMessage"]
 
 
 class Judge:
@@ -55,74 +25,122 @@ class Judge:
     """
 
     def __init__(self, classifier: Classifier) -> None:
-        self._classifier = classifier
-        self._recent = RecentLines()
-        self._repeats = RepeatCounter()
+        self._screener = Screener(classifier)
 
     def screen(self, batch: Batch) -> list[ScreenedMessage]:
-        """Take in the chats' next messages, in the order sent, and from one thread at a time."""
-        words = []
-        for message, _ in batch:
-            words.append(self.own_words(message))
-            self._recent.remember(message, words[-1])
-        return [self._in_conversation(scored) for scored in self._score(batch, words)]
+        """Take in the chats' next messages, in the order sent."""
+        return self._screener.screen(batch)
 
-    def decide(self, screened: ScreenedMessage, ledger: Ledger, *, afresh: bool = False) -> Verdict:
+    def decide(
+        self,
+        screened: ScreenedMessage,
+        ledger: Ledger,
+        *,
+        friends: Collection[tuple[str, str]] = (),
+        afresh: bool = False,
+    ) -> Verdict:
         """Apply the policy, and enter any offence in the group's ledger.
 
-        An edit normally counts only if it is worse than before. `afresh` treats it as new.
+        `friends` holds sorted pairs of members. An edit normally counts only if it is worse than
+        before; `afresh` treats it as new.
         """
-        message, policy, words, assessment, blocked, repeats = screened
+        message, policy, now = screened.message, screened.policy, screened.message.time
+        context = _context(screened, friends)
         if not screened.suspect:
-            return Verdict(words, assessment)
-        history = ledger.history(message, repeats)
-        if afresh:
-            history = replace(history, earlier=None)
-        decision = engine.decide(message, assessment, policy, history, blocked)
+            return Verdict(screened.words, screened.assessment, context=context)
+
+        settled: list[Decision] = []
+        if reception := screened.reception:
+            outcome = Circumstance.OBJECTED if reception.objects else Circumstance.LAUGHED
+            insults = holds.received(message, reception, ledger.concerning(message.author.id))
+            settled += _settle(insults, outcome, ledger, policy, now)
+
+        decision = _decide(screened, context, ledger, afresh=afresh)
+        if decision.offence and (ended := _end_holds(decision.offence, ledger, policy)):
+            settled += ended
+            if decision.offence.hold is None:  # what was released counts towards its patterns
+                decision = _decide(screened, _carrying_on(context, ended), ledger, afresh=afresh)
         if decision.offence:
             ledger.remember(decision.offence)
-        return Verdict(words, assessment, screened.terms, decision)
+        return Verdict(
+            screened.words, screened.assessment, screened.terms, decision, context, tuple(settled)
+        )
+
+    def hear_report(
+        self, key: str, reporter: str, ledger: Ledger, policy: Policy, now: float
+    ) -> list[Decision]:
+        """Act on what is held, if the member who reports a message is its target."""
+        insults = holds.reported(key, reporter, ledger.concerning(reporter))
+        return _settle(insults, Circumstance.REPORTED, ledger, policy, now)
 
     def judge_alone(self, messages: Sequence[Message], policy: Policy) -> list[Verdict]:
-        """Judge each message as a member's first, and remember nothing of it."""
-        batch = [(message, policy) for message in messages]
-        scored = self._score(batch, list(map(self.own_words, messages)))
-        return [self.decide(each, Ledger()) for each in scored]
+        """Judge each message as a member's first offence, and remember nothing of it."""
+        screened = self._screener.screen_alone(messages, policy)
+        return [self.decide(each, Ledger()) for each in screened]
 
     def own_words(self, message: Message) -> str:
-        return own_words(message, self._recent)
+        return self._screener.own_words(message)
 
-    def _score(self, batch: Batch, words: Sequence[str]) -> list[ScreenedMessage]:
-        """Score each text by itself. The classifier takes them in one call, and caches by text."""
-        assessments = self._classifier.assess(
-            [_unless_allowed(*each, own) for each, own in zip(batch, words, strict=True)]
-        )
-        return [
-            ScreenedMessage(
-                message,
-                policy,
-                own,
-                with_phone_numbers(_with_sure_at(found, policy), own),
-                policy.blocked_in(own),
-            )
-            for (message, policy), own, found in zip(batch, words, assessments, strict=True)
-        ]
+    def resume(self, chat: str, held: Offence) -> None:
+        """Listen again, after a restart, for how a held message is taken."""
+        self._screener.awaited.add(chat, held.target, held.time)
 
-    def _in_conversation(self, scored: ScreenedMessage) -> ScreenedMessage:
-        """Add what only the messages before it can show. Harmless messages pass here too."""
-        repeats = self._repeats.count(scored.message, scored.policy.patterns.flood)
-        return scored._replace(repeats=repeats) if repeats > 1 else scored
+    def forget_old(self, now: float) -> None:
+        self._screener.forget_old(now)
 
 
-def _unless_allowed(message: Message, policy: Policy, words: str) -> str:
-    """Return what the classifier should see. An allowed text may include the names in it."""
-    if policy.allows_text(words) or (words != message.text and policy.allows_text(message.text)):
-        return ""
-    return policy.without_allowed_words(words)
+def _context(screened: ScreenedMessage, friends: Collection[tuple[str, str]]) -> Context:
+    if screened.reading is None:
+        return engine.NO_CONTEXT
+    message, context = screened.message, screened.reading.context
+    if (
+        friends
+        and message.target
+        and tuple(sorted((message.author.id, message.target.id))) in friends
+    ):
+        return replace(context, friends=True)
+    return context
 
 
-def _with_sure_at(assessment: Assessment, policy: Policy) -> Assessment:
-    """Put the policy's `sure_at` in the place of the model's own threshold."""
-    if policy.sure_at is None or not assessment.abusive:
-        return assessment
-    return replace(assessment, sure=assessment.probability >= policy.sure_at)
+def _decide(
+    screened: ScreenedMessage, context: Context, ledger: Ledger, *, afresh: bool
+) -> Decision:
+    message = screened.message
+    history = ledger.history(message, screened.repeats)
+    if afresh:
+        history = replace(history, earlier=None)
+    return engine.decide(
+        message, screened.judged_as, screened.policy, history, screened.blocked, context=context
+    )
+
+
+def _end_holds(offence: Offence, ledger: Ledger, policy: Policy) -> list[Decision]:
+    """A tease in return lets the teasing that it answers lapse. A further attack releases it."""
+    history, now = ledger.history_of(offence), offence.time
+    if offence.hold is Hold.WAITING:
+        returned = holds.returned(offence, history)
+        return _settle(returned, Circumstance.TEASED_BACK, ledger, policy, now)
+    if not offence.counts or offence.retort or offence.aimed_at in AT_NO_MEMBER:
+        return []
+    waiting = holds.unanswered(offence, history, policy)
+    alone = all(each.author == offence.author for each in waiting)
+    outcome = Circumstance.ONE_SIDED if alone else Circumstance.JOINED
+    return _settle(waiting, outcome, ledger, policy, now)
+
+
+def _carrying_on(context: Context, released: Sequence[Decision]) -> Context:
+    """Give the attack that ended a wait the same reason as the messages that it released."""
+    outcomes = [each.offence.circumstances[-1] for each in released if each.offence]
+    circumstances = (*context.circumstances, *outcomes[:1])
+    return replace(context, circumstances=circumstances, playful=False, teasing=False)
+
+
+def _settle(
+    insults: Iterable[Offence], outcome: Circumstance, ledger: Ledger, policy: Policy, now: float
+) -> list[Decision]:
+    decisions = []
+    for insult in insults:
+        decision = engine.settle(insult, outcome, policy, ledger.history_of(insult), now)
+        ledger.remember(decision.offence or insult)
+        decisions.append(decision)
+    return decisions

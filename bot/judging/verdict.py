@@ -1,12 +1,15 @@
 """What one policy makes of one message."""
 
+from dataclasses import replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from classifiers.assessment import Assessment
+from classifiers.taxonomy import Category
 from policies import care
+from policies.context import Circumstance, Context
 from policies.decision import Action, Decision
-from policies.engine import NOTHING
+from policies.engine import NO_CONTEXT, NOTHING
 
 
 class Certainty(StrEnum):
@@ -43,6 +46,21 @@ class Verdict(NamedTuple):
     assessment: Assessment  # after the policy's allowed words and `sure_at`
     terms: tuple[str, ...] = ()  # from the lexicon and from the policy's blocked words
     decision: Decision = NOTHING
+    context: Context = NO_CONTEXT
+    # On earlier messages, whose fate this one decided. They come before its own decision.
+    settled: tuple[Decision, ...] = ()
+
+    @property
+    def circumstances(self) -> tuple[Circumstance, ...]:
+        """Why it drew more, or less, than its text alone would."""
+        offence = self.decision.offence
+        return offence.circumstances if offence else self.context.circumstances
+
+    @property
+    def categories(self) -> tuple[Category, ...]:
+        """What it was judged as, which for an emoji or a barb is not what its text shows."""
+        offence = self.decision.offence
+        return offence.categories if offence else self.assessment.categories
 
     @property
     def certainty(self) -> Certainty:
@@ -76,10 +94,16 @@ class Verdict(NamedTuple):
         return [
             *(["rule.distress"] if self.distressed else []),
             *(["rule.doxxing"] if self.doxxing else []),
-            *(f"category.{category}" for category in self.assessment.categories[:1]),
+            *(f"category.{category}" for category in self.categories[:1]),
             *(["report.blocked_word"] if self.decision.blocked else []),
             *(f"pattern.{pattern}" for pattern in self.decision.patterns),
         ]
+
+    def after(self, settling: Decision) -> "Verdict":
+        """Return it as it stands once a later message has shown how it was taken."""
+        if settling.rule is None:
+            return self._replace(decision=replace(self.decision, offence=settling.offence))
+        return self._replace(decision=settling)
 
     def as_json(self, text: str) -> dict[str, Any]:
         assessment, decision = self.assessment, self.decision
@@ -94,6 +118,8 @@ class Verdict(NamedTuple):
             "actions": decision.actions,
             "rule": decision.rule,
             "blocked_words": decision.blocked,
+            "aimed_at": self.context.aimed_at if self.categories else None,
+            "circumstances": self.circumstances,
             "distress": self.distressed,
             "doxxing": self.doxxing,
         }

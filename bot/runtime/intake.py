@@ -6,6 +6,7 @@ import time
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from functools import partial
 
 from bot.casework import membership
@@ -123,11 +124,11 @@ class LiveIntake:
             if group is None:
                 continue
             groups[message.chat] = group
-            if self._is_moderated(message, group):
-                batch.append((message, group.policy))
+            if as_read := self._as_read(message, group):
+                batch.append((as_read, group.policy))
             if group.settings.bare_words and (order := order_in(message, judge.own_words(message))):
                 orders.append(order)
-        self.counts["messages"] += len(batch)
+        self.counts["messages"] += sum(not message.exempt for message, _ in batch)
         off_loop = asyncio.get_running_loop().run_in_executor
         screened = await off_loop(_SCREENER, judge.screen, batch) if batch else []
         suspects = [(groups[each.message.chat], each) for each in screened if each.suspect]
@@ -149,12 +150,15 @@ class LiveIntake:
         """Open cases for the suspects that do not turn out to be admins' messages."""
         admins = self._context.admins
         await admins.glance(group for group, _ in suspects)
-        by_members = [
-            (group, suspect)
+        steps = [
+            (
+                group,
+                step.exempted() if admins.knows_as_admin(group, step.message.author.id) else step,
+            )
             for group, suspect in suspects
-            if not admins.knows_as_admin(group, suspect.message.author.id)
+            for step in suspect.steps
         ]
-        if by_members:
+        if by_members := [(group, step) for group, step in steps if step.suspect]:
             decisions = await self._recorder.record(by_members)
             self.counts.update(action for decision in decisions for action in decision.actions)
 
@@ -165,11 +169,11 @@ class LiveIntake:
         group = context.groups.find(context.platform.name, message.chat)
         return group if group and context.serves(group) else None
 
-    def _is_moderated(self, message: Message, group: Group) -> bool:
+    def _as_read(self, message: Message, group: Group) -> Message | None:
+        """An exempt member is never judged, but can be a target, and so is part of the talk."""
         context = self._context
-        return bool(
-            message.text
-            and not message.exempt
-            and not group.exempts(message)
-            and not context.groups.reviewed_in(context.platform.name, message.channel)
-        )
+        if not message.text or context.groups.reviewed_in(context.platform.name, message.channel):
+            return None
+        if not group.exempts(message):
+            return message
+        return None if group.ignores(message) else replace(message, exempt=True)

@@ -1,6 +1,6 @@
 """One replay from start to finish, and all that it found."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, Self
 
@@ -8,8 +8,9 @@ import tomli_w
 
 from bot.simulation.exports import Export
 from bot.simulation.exports.entry import Chat
-from bot.simulation.replay.entry_filter import EntryFilter
-from bot.simulation.replay.replayer import FlaggedMessage, Replayer
+from bot.simulation.replay.entry_filter import AdmittedEntry, EntryFilter
+from bot.simulation.replay.flagged import FlaggedMessage
+from bot.simulation.replay.replayer import Replayer
 from bot.simulation.results.accuracy import Accuracy
 from bot.simulation.results.anonymiser import Anonymiser
 from bot.simulation.results.excerpt import Excerpt
@@ -108,14 +109,19 @@ class Simulation:
         self, export: Export, sinks: Sequence[ResultSink], on_progress: Callable[[float, int], None]
     ) -> None:
         sinks = [self.tally, self.harm, self.log, self.excerpt, *sinks]
+        found = self.replayer.replay(self._batches(export, on_progress))
+        if self._anonymiser:
+            found = filter(None, map(self._anonymiser.apply, found))
+        for flagged in found:
+            for sink in sinks:
+                sink.add(flagged)
+
+    def _batches(
+        self, export: Export, on_progress: Callable[[float, int], None]
+    ) -> Iterator[list[AdmittedEntry]]:
         for batch in self.entry_filter.batches(export):
-            found = self.replayer.replay(batch)
-            if self._anonymiser:
-                found = filter(None, map(self._anonymiser.apply, found))
-            for flagged in found:
-                for sink in sinks:
-                    sink.add(flagged)
-            self.accuracy.add(batch)
+            yield batch
+            self.accuracy.add(each for each in batch if not each.message.exempt)
             on_progress(export.progress, self.entry_filter.messages)
 
     def summary(self) -> dict[str, Any]:

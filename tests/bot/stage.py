@@ -4,6 +4,7 @@ import asyncio
 import re
 import time
 from contextlib import AsyncExitStack
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pytest
@@ -11,7 +12,7 @@ import pytest
 from bot.config import Config
 from bot.runtime.service import running
 from classifiers.assessment import Assessment, Term
-from classifiers.taxonomy import Category
+from classifiers.taxonomy import AIMS, Category, Signal
 
 HARMLESS = "مرحبا"
 MILD = "تفو عليك"
@@ -29,14 +30,25 @@ TERMS = {
 
 
 class FakeClassifier:
-    """Finds four words abusive. `p=0.6` in a text sets its probability."""
+    """Finds four words abusive. In a text, `p=0.6` sets its probability and `+game` a signal."""
 
     thresholds = SimpleNamespace(unsure=0.5, sure=0.8)
 
     def assess(self, texts):
         return list(map(self._assess, texts))
 
+    def signals(self, texts):
+        return list(map(self._signals, texts))
+
+    def _signals(self, text):
+        return frozenset(map(Signal, re.findall(r"\+([a-z_]{4,})", text)))
+
     def _assess(self, text):
+        signals = self._signals(text)
+        aim = next((each for each in AIMS if each in signals), None)
+        return replace(self._score(text), aim=aim, signals=signals, sure_signals=signals)
+
+    def _score(self, text):
         terms = tuple(Term(word, category) for word, category in TERMS.items() if word in text)
         if not terms:
             return Assessment(0.01)

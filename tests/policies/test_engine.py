@@ -36,13 +36,16 @@ class Scene:
         id_ = str(next(self.ids) if edit_of is None else edit_of)
         parent = at and Parent("", Person(at))
         message = Message("chat", "chat", id_, Person(author), self.now, text or id_, parent=parent)
-        self.assessment = assessment
+        self.assessment, self.text = assessment, message.text
         (screened,) = self.judge.screen([(message, self.policy)])
         return self.judge.decide(screened, self.ledger).decision
 
     def assess(self, texts):
         """Stand in for the classifier."""
-        return [self.assessment]
+        return [self.assessment if text == self.text else HARMLESS for text in texts]
+
+    def signals(self, texts):
+        return [frozenset() for _ in texts]
 
 
 @pytest.mark.parametrize(

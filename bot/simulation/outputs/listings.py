@@ -10,7 +10,7 @@ import orjson
 
 from bot.judging.verdict import Verdict
 from bot.simulation.exports.entry import wall_clock
-from bot.simulation.replay.replayer import FlaggedMessage
+from bot.simulation.replay.flagged import FlaggedMessage
 from bot.simulation.results.excerpt import is_listed
 from bot.simulation.results.mistakes import mistake_in
 from bot.text.posts import name_of

@@ -11,7 +11,7 @@ from rich.text import Text
 from bot.judging.verdict import Verdict
 from bot.simulation.exports.entry import wall_clock
 from bot.simulation.outputs.wording import caveats, reason, response, tuning_result
-from bot.simulation.replay.replayer import FlaggedMessage
+from bot.simulation.replay.flagged import FlaggedMessage
 from bot.simulation.results.accuracy import Fate
 from bot.simulation.results.harm import Victim
 from bot.simulation.results.mistakes import mistake_in

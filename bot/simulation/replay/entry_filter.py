@@ -83,11 +83,12 @@ class EntryFilter:
                 entry.skip = Skip.ADMIN
         if entry.skip:
             self.skipped[entry.skip] += 1
-            return None
+            if entry.skip is not Skip.ADMIN:  # an admin is not judged, but is part of the talk
+                return None
+        else:
+            self.messages += 1
+            self.alone += entry.alone
 
-        self.messages += 1
-        alone = entry.alone
-        self.alone += alone
         time = 0.0
         if entry.moment:
             time, wall = entry.moment
@@ -104,7 +105,8 @@ class EntryFilter:
             parent,
             entry.attachments,
             forwarded=entry.forwarded,
-            original=not alone,
+            exempt=entry.skip is Skip.ADMIN,
+            original=not entry.alone,
         )
         return AdmittedEntry(message, entry, before)
 

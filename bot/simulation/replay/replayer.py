@@ -1,39 +1,25 @@
 """Running messages through the live bot's judge, on the export's own clock."""
 
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections import defaultdict, deque
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from math import inf
 
 from bot.judging.judge import Judge, ScreenedMessage
 from bot.judging.verdict import Verdict
 from bot.simulation.exports.entry import ExportEntry
 from bot.simulation.replay.entry_filter import AdmittedEntry
+from bot.simulation.replay.flagged import FlaggedMessage, PendingMessages
 from classifiers.classifier import Classifier
+from policies.context import AT_NO_MEMBER, Circumstance, Context
 from policies.decision import Action, Decision
 from policies.history import Ledger
-from policies.message import Person
+from policies.message import Message, Person
 from policies.schema import Policy
 
+Screenings = Sequence[Sequence[ScreenedMessage]]  # a batch, as each policy screened it
 
-@dataclass(frozen=True, slots=True)
-class FlaggedMessage:
-    """A message that some policy took a second look at, with each policy's verdict."""
-
-    entry: ExportEntry
-    target: Person | None
-    before: ExportEntry | None
-    before_is_clean: bool
-    verdicts: tuple[Verdict, ...]
-
-    @property
-    def verdict(self) -> Verdict:
-        """The main policy's."""
-        return self.verdicts[0]
-
-    @property
-    def disputed(self) -> bool:
-        return len({_effect(verdict.decision) for verdict in self.verdicts}) > 1
+_BATCHES_KEPT = 3  # for finding the earlier pieces of a message
 
 
 class _Track:
@@ -50,10 +36,10 @@ class _Track:
     def decide(self, screened: ScreenedMessage, *, alone: bool) -> Verdict:
         ledger = Ledger() if alone else self._ledgers[screened.message.chat]
         verdict = self.judge.decide(screened, ledger)
-        decision = verdict.decision
-        if decision.offence and Action.BAN in decision.actions:
-            # The live bot never hears from a banned member again, but the export goes on.
-            ledger.remember(replace(decision.offence, muted_until=inf))
+        for decision in (*verdict.settled, verdict.decision):
+            if decision.offence and Action.BAN in decision.actions:
+                # The live bot never hears from a banned member again, but the export goes on.
+                ledger.remember(replace(decision.offence, muted_until=inf))
         return verdict
 
 
@@ -65,39 +51,111 @@ class Replayer:
         self._tracks = [_Track(classifier, policy) for policy in policies]
         self._muted_until: dict[tuple[str, str], float] = {}
         self._last_suspect: dict[str, ExportEntry] = {}
+        self._pending = PendingMessages()
+        self._batches: deque[tuple[Sequence[AdmittedEntry], Screenings]] = deque(
+            maxlen=_BATCHES_KEPT
+        )
 
     @property
     def judge(self) -> Judge:
         """The main policy's."""
         return self._tracks[0].judge
 
-    def replay(self, batch: Sequence[AdmittedEntry]) -> Iterator[FlaggedMessage]:
+    def replay(self, batches: Iterable[Sequence[AdmittedEntry]]) -> Iterator[FlaggedMessage]:
+        """Yield each flagged message once its fate is known, which for a held one is later."""
+        for batch in batches:
+            self._take(batch)
+            yield from self._pending.overflow()
+        yield from self._pending.rest()
+
+    def _take(self, batch: Sequence[AdmittedEntry]) -> None:
         by_track = [track.screen(batch) for track in self._tracks]
-        suspects = {
-            place for screened in by_track for place, each in enumerate(screened) if each.suspect
+        self._batches.append((batch, by_track))
+        noticed = {
+            place
+            for screened in by_track
+            for place, each in enumerate(screened)
+            if each.suspect or (each.assessment.abusive and not each.message.exempt)
         }
-        for place, (message, entry, before) in enumerate(batch):
+        for place, admitted in enumerate(batch):
+            message, entry = admitted.message, admitted.entry
             member = (message.chat, message.author.id)
             if member in self._muted_until and not entry.alone:
                 self.unsent += message.time < self._muted_until[member]
-            if place not in suspects and not entry.label:  # abuse that was missed is listed too
-                continue
-            verdicts = tuple(
-                track.decide(screened[place], alone=entry.alone)
-                for track, screened in zip(self._tracks, by_track, strict=True)
-            )
-            if not entry.alone and (until := _silenced_until(verdicts[0].decision)):
-                self._muted_until[member] = until
-            clean = before is not self._last_suspect.get(message.chat)
-            self._last_suspect[message.chat] = entry
-            yield FlaggedMessage(entry, message.target, before, clean, verdicts)
+            if place in noticed or entry.label:  # abuse that was missed is listed too
+                self._judge(admitted, [screened[place] for screened in by_track])
+
+    def _judge(self, admitted: AdmittedEntry, by_track: Sequence[ScreenedMessage]) -> None:
+        verdicts = []
+        for place, (track, screened) in enumerate(zip(self._tracks, by_track, strict=True)):
+            if screened.resented:
+                self._reopen(place, screened.resented, track.decide(screened.resented, alone=False))
+            verdicts.append(track.decide(screened, alone=admitted.entry.alone))
+            self._follow_up(place, screened.message, verdicts[-1], alone=admitted.entry.alone)
+        only_responds = not any(each.suspect_itself or each.assessment.abusive for each in by_track)
+        if not admitted.message.exempt and (admitted.entry.label or not only_responds):
+            self._flag(admitted, _target(by_track[0].message, verdicts[0]), tuple(verdicts))
+
+    def _reopen(self, place: int, resented: ScreenedMessage, verdict: Verdict) -> None:
+        message = resented.message
+        self._follow_up(place, message, verdict, alone=False)
+        if verdict.decision.offence and (flagged := self._earlier(message.chat, message.key)):
+            flagged.revise(place, verdict)
+            flagged.target = message.target
+
+    def _follow_up(self, place: int, message: Message, verdict: Verdict, *, alone: bool) -> None:
+        """Carry out what one policy's verdict means for the messages before it."""
+        for decision in verdict.settled:
+            offence = decision.offence
+            if offence and (held := self._pending.find(message.chat, offence.key)):
+                held.revise(place, held.verdicts[place].after(decision))
+                if held.target is None and offence.target == message.author.id:
+                    held.target = message.author
+        for decision in (*verdict.settled, verdict.decision):
+            for key in decision.pieces:
+                if piece := self._earlier(message.chat, key):
+                    piece.revise(place, _deleted_with(decision, piece.verdicts[place]))
+            until = _silenced_until(decision)
+            if until and decision.offence and place == 0 and not alone:
+                self._muted_until[message.chat, decision.offence.author] = until
+
+    def _flag(
+        self, admitted: AdmittedEntry, target: Person | None, verdicts: tuple[Verdict, ...]
+    ) -> FlaggedMessage:
+        message, entry, before = admitted
+        clean = before is not self._last_suspect.get(message.chat)
+        self._last_suspect[message.chat] = entry
+        flagged = FlaggedMessage(entry, target, before, clean, verdicts)
+        self._pending.add(message, flagged)
+        return flagged
+
+    def _earlier(self, chat: str, key: str) -> FlaggedMessage | None:
+        """Return a recent message, flagging it now if it had seemed harmless."""
+        if flagged := self._pending.find(chat, key):
+            return flagged
+        for batch, by_track in reversed(self._batches):
+            for place, admitted in enumerate(batch):
+                if (admitted.message.key, admitted.message.chat) == (key, chat):
+                    screened = (each[place] for each in by_track)
+                    verdicts = tuple(Verdict(each.words, each.assessment) for each in screened)
+                    return self._flag(admitted, None, verdicts)
+        return None
+
+
+def _target(message: Message, verdict: Verdict) -> Person | None:
+    return None if verdict.context.aimed_at in AT_NO_MEMBER else message.target
+
+
+def _deleted_with(whole: Decision, piece: Verdict) -> Verdict:
+    actions = (Action.DELETE, *piece.decision.actions)
+    decision = replace(
+        piece.decision, actions=actions, rule=whole.rule, while_muted=whole.while_muted
+    )
+    context = Context(circumstances=(Circumstance.FRAGMENTS,))
+    return piece._replace(decision=decision, context=context)
 
 
 def _silenced_until(decision: Decision) -> float | None:
     if Action.BAN in decision.actions:
         return inf
     return decision.offence.muted_until if decision.offence else None
-
-
-def _effect(decision: Decision) -> tuple[object, ...]:
-    return decision.actions, decision.strike, decision.mute_seconds, decision.urgent

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from bot.judging.verdict import Verdict
 from bot.simulation.exports.entry import Chat, ExportEntry, Moment
-from bot.simulation.replay.replayer import FlaggedMessage
+from bot.simulation.replay.flagged import FlaggedMessage
 from bot.text.catalogues import Catalogue
 from classifiers.assessment import Assessment
 from classifiers.severity import Severity

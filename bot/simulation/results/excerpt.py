@@ -9,7 +9,7 @@ from itertools import chain, islice, zip_longest
 from random import Random
 
 from bot.judging.verdict import Treatment
-from bot.simulation.replay.replayer import FlaggedMessage
+from bot.simulation.replay.flagged import FlaggedMessage
 from bot.simulation.results.harm import victim_of
 from bot.simulation.results.mistakes import mistake_in
 

@@ -7,7 +7,7 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
-from bot.simulation.replay.replayer import FlaggedMessage
+from bot.simulation.replay.flagged import FlaggedMessage
 from bot.text.posts import name_of
 from classifiers.severity import Level
 from classifiers.taxonomy import DANGEROUS, Category

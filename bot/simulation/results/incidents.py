@@ -4,7 +4,7 @@ from collections import defaultdict, deque
 from dataclasses import dataclass
 
 from bot.simulation.exports.entry import Moment
-from bot.simulation.replay.replayer import FlaggedMessage
+from bot.simulation.replay.flagged import FlaggedMessage
 from policies.decision import Pattern
 from policies.history import DEPTH
 from policies.message import Person

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from bot.simulation.replay.replayer import FlaggedMessage
+from bot.simulation.replay.flagged import FlaggedMessage
 
 
 class Mistake(StrEnum):

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from bot.judging.verdict import Treatment, Verdict
-from bot.simulation.replay.replayer import FlaggedMessage
+from bot.simulation.replay.flagged import FlaggedMessage
 from bot.simulation.results.mistakes import Mistake, mistake_in
 from policies.decision import Action
 from policies.durations import HOUR

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from bot.judging.verdict import Certainty
 from bot.simulation.outputs.wording import reason_keys
-from bot.simulation.replay.replayer import FlaggedMessage
+from bot.simulation.replay.flagged import FlaggedMessage
 from bot.simulation.results.harm import victim_of
 from bot.simulation.results.mistakes import Mistake, mistake_in
 from bot.text.catalogues import Catalogue

@@ -1,0 +1,121 @@
+"""Whom abuse is aimed at. The model says what kind of target; the conversation says who."""
+
+from typing import NamedTuple
+
+from bot.judging.conversation import Line
+from bot.judging.names import Naming, named_in
+from classifiers.taxonomy import Signal
+from policies.context import AimedAt
+from policies.durations import MINUTE
+from policies.message import Person
+
+TURN_SECONDS = 10 * MINUTE  # how long after a member speaks a remark can still be an answer
+_TOPIC_SECONDS = 3 * MINUTE  # how long a group goes on about the same person
+_TOPIC_LINES = 6
+
+
+class Aim(NamedTuple):
+    """For an outsider, `member` is whom it would be about if that reading were wrong."""
+
+    at: AimedAt
+    member: Person | None
+
+
+def find_aim(line: Line, grammar: Signal | None, *, answers_personal: bool = False) -> Aim:
+    """Place an abusive line. `grammar` is the model's view, if it has one."""
+    match grammar:
+        case Signal.AT_LISTENER:
+            return _listener(line)
+        case Signal.AT_THIRD_PARTY:
+            return _third_party(line, answers_personal=answers_personal)
+        case Signal.AT_IDENTITY:
+            return Aim(AimedAt.IDENTITY, line.message.target)
+        case Signal.AT_WRITER:
+            return Aim(AimedAt.WRITER, addressee(line))
+    return Aim(AimedAt.MEMBER, line.message.target)
+
+
+def addressee(line: Line) -> Person | None:
+    """Return whom a line replies to or mentions, or else whose turn it answers."""
+    return _stated_target(line) or _last_speaker(line)
+
+
+def gesture_target(line: Line) -> Person | None:
+    """An emoji that is no reply is aimed at the last speaker only if they are under attack."""
+    if line.message.target or not line.is_turn:
+        return _stated_target(line)
+    speaker = _last_speaker(line)
+    attacked = speaker and any(
+        each.aimed_at is AimedAt.MEMBER and each.target and each.target.id == speaker.id
+        for each in line.before(TURN_SECONDS)
+    )
+    return speaker if attacked else None
+
+
+def _listener(line: Line) -> Aim:
+    if stated := _stated_target(line):
+        return Aim(AimedAt.MEMBER, stated)
+    namings = _namings(line)
+    if named := next((each for each in namings if each.called), next(iter(namings), None)):
+        return Aim(AimedAt.MEMBER, named.member)
+    topic = _latest_abuse(line)
+    if topic and topic.aimed_at is AimedAt.OUTSIDER:
+        return Aim(AimedAt.OUTSIDER, _last_speaker(line))  # fans shout "you" at the screen
+    return Aim(AimedAt.MEMBER, _ongoing_target(line) or _last_speaker(line))
+
+
+def _third_party(line: Line, *, answers_personal: bool) -> Aim:
+    message, topic = line.message, _latest_abuse(line)
+    stated = _stated_target(line)
+    in_rant = topic is not None and topic.aimed_at is AimedAt.OUTSIDER
+    if stated and (message.mentions or answers_personal) and not in_rant:
+        return Aim(AimedAt.MEMBER, stated)
+    named = next((each.member for each in _namings(line) if not each.called), None)
+    if named and not in_rant:
+        return Aim(AimedAt.MEMBER, named)
+    if topic and topic.aimed_at is AimedAt.MEMBER and not in_rant:
+        is_victim = topic.target is not None and topic.target.id == line.author.id
+        return Aim(AimedAt.MEMBER, topic.author if is_victim else topic.target)
+    return Aim(AimedAt.OUTSIDER, named or addressee(line))
+
+
+def _stated_target(line: Line) -> Person | None:
+    target = line.message.target
+    return target if target and target.id != line.author.id else None
+
+
+def _last_speaker(line: Line) -> Person | None:
+    speakers = (each.author for each in line.before(TURN_SECONDS) if each.is_turn)
+    return next((each for each in speakers if each.id != line.author.id), None)
+
+
+def _ongoing_target(line: Line) -> Person | None:
+    """Return the member whom its author, or the last speaker, was already attacking."""
+    speaker = _last_speaker(line)
+    for each in line.before(TURN_SECONDS, _TOPIC_LINES):
+        if each.aimed_at is not AimedAt.MEMBER or each.target is None:
+            continue
+        if each.target.id == line.author.id:
+            return each.author
+        if each.author.id in (line.author.id, speaker and speaker.id):
+            return each.target
+    return None
+
+
+def _latest_abuse(line: Line) -> Line | None:
+    return next((each for each in line.before(_TOPIC_SECONDS, _TOPIC_LINES) if each.aimed_at), None)
+
+
+def _namings(line: Line) -> list[Naming]:
+    """A member who has used the name themselves was speaking of a namesake."""
+    others = [each for each in line.before() if each.author.id != line.author.id]
+    members = {each.author.id: each.author for each in others}
+    return [
+        naming
+        for naming in named_in(line.words, members.values())
+        if naming.called
+        or not any(
+            each.author.id == naming.member.id and any(named_in(each.words, [naming.member]))
+            for each in others
+        )
+    ]

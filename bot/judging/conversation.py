@@ -1,0 +1,116 @@
+"""The chats' latest messages, in memory only, for half an hour at most."""
+
+from collections import OrderedDict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from classifiers.assessment import Assessment
+from classifiers.taxonomy import Signal
+from policies.context import AimedAt
+from policies.durations import MINUTE
+from policies.message import Form, Message, Parent, Person
+
+REMEMBERED_SECONDS = 30 * MINUTE
+MOST_LINES = 20_000
+MOST_CHARACTERS = 2_000_000
+_LOOK_BACK = 60  # lines
+
+_UNSCORED = Assessment(0.0)
+
+
+@dataclass(slots=True, eq=False)
+class Line:
+    """A message in its place in a conversation, and what the judge made of it."""
+
+    message: Message
+    words: str  # the author's own
+    assessment: Assessment = _UNSCORED
+    previous: "Line | None" = None
+    following: "Line | None" = None
+    signals: frozenset[Signal] | None = None  # read only when another line needs them
+    aimed_at: AimedAt | None = None  # None unless it was taken for abuse
+    target: Person | None = None
+    doubted: bool = False  # it passed only by the benefit of the doubt
+
+    @property
+    def author(self) -> Person:
+        return self.message.author
+
+    @property
+    def is_turn(self) -> bool:
+        """Whether its author took a turn in the conversation, as a reaction does not."""
+        return self.message.form is not Form.REACTION
+
+    def before(
+        self, seconds: float = REMEMBERED_SECONDS, most: int = _LOOK_BACK
+    ) -> Iterator["Line"]:
+        """Yield the lines that came shortly before it, the latest first."""
+        line, since = self.previous, self.message.time - seconds
+        for _ in range(most):
+            if line is None or line.message.time < since:
+                return
+            yield line
+            line = line.previous
+
+
+class Conversations:
+    """One chain of lines for each channel or topic. When it is full, the oldest line goes first."""
+
+    def __init__(self) -> None:
+        self._lines: OrderedDict[tuple[str, str, str], Line] = OrderedDict()
+        self._latest: dict[tuple[str, str, str], Line] = {}
+        self._characters = 0
+
+    def __len__(self) -> int:
+        return len(self._lines)
+
+    def add(self, message: Message, words: str) -> Line:
+        """Add a line. An edit, or a message delivered again, keeps the place that it had."""
+        line, key = Line(message, words), (message.chat, message.channel, message.id)
+        if not message.author.id:
+            return line
+        if known := self._lines.get(key):
+            line.previous = known.previous
+            return line
+        if not message.original:
+            return line  # its place is no longer known, and it is not the latest thing said
+        place = _place(message)
+        if latest := self._latest.get(place):
+            line.previous, latest.following = latest, line
+        self._lines[key] = self._latest[place] = line
+        self._characters += _size(message)
+        return line
+
+    def find(self, beside: Message, message_id: str) -> Line | None:
+        """Return a recent line of the channel that a message is in."""
+        line = self._lines.get((beside.chat, beside.channel, message_id))
+        return line if line and beside.time - line.message.time <= REMEMBERED_SECONDS else None
+
+    def with_parent(self, reaction: Message) -> Message:
+        """Fill in the message that a reaction was put on, of which platforms say little."""
+        line = reaction.parent and self.find(reaction, reaction.parent.id)
+        if line is None:
+            return reaction
+        parent = Parent(line.message.id, line.author, line.words)
+        return replace(reaction, parent=parent, topic=line.message.topic)
+
+    def forget_old(self, now: float) -> None:
+        while self._lines:
+            line = next(iter(self._lines.values()))
+            is_full = len(self._lines) > MOST_LINES or self._characters > MOST_CHARACTERS
+            if not is_full and now - line.message.time <= REMEMBERED_SECONDS:
+                return
+            self._lines.popitem(last=False)
+            self._characters -= _size(line.message)
+            if line.following:
+                line.following.previous = line.following = None
+            else:
+                del self._latest[_place(line.message)]
+
+
+def _place(message: Message) -> tuple[str, str, str]:
+    return message.chat, message.channel, message.topic
+
+
+def _size(message: Message) -> int:
+    return len(message.text) + len((message.parent and message.parent.text) or "")

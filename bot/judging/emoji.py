@@ -1,0 +1,33 @@
+"""Laughter and rude emoji: the only things that the judge knows from a list."""
+
+import re
+
+from classifiers.taxonomy import Category
+
+# Not the dog's or the monkey's face, which are used fondly, nor the goat, which is praise.
+_GESTURES = dict.fromkeys("🐷🐖🐽🐄🐮🐂🐃🐕🐴🫏🐒🦍🐀", Category.ANIMAL) | {"🖕": Category.GENERAL}
+_GESTURE = re.compile(f"[{''.join(_GESTURES)}]")
+_LAUGHTER = re.compile(
+    r"[😂🤣😆😹😁😄😜😝😛🤪]"
+    r"|ه{3,}|خ{3,}|(?<!\w)(?:(?:ها){2,}\w?|(?:هع){2,}|لو+ل)(?!\w)"
+    r"|h{3,}|(?<!\w)(?:a?(?:h+[aei]){2,}h*|(?:kh){3,}|lo+l|lmf?ao+|[mp]t?dr+|xd+)(?!\w)",
+    re.IGNORECASE,
+)
+
+
+def laughs(text: str) -> bool:
+    return _LAUGHTER.search(text) is not None
+
+
+def without_laughter(text: str) -> str:
+    return _LAUGHTER.sub(" ", text)
+
+
+def gesture_in(text: str) -> Category | None:
+    """Return the kind of insult that a text makes with emoji. Among words, a cow is just a cow."""
+    found = _GESTURE.search(text)
+    if found is None:
+        return None
+    if "🖕" in text:
+        return _GESTURES["🖕"]
+    return None if any(map(str.isalnum, without_laughter(text))) else _GESTURES[found[0]]

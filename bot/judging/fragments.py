@@ -1,0 +1,113 @@
+"""Reading one author's quick messages together, since an insult can be sent a piece at a time."""
+
+from collections.abc import Iterator, Sequence
+from itertools import takewhile
+from typing import NamedTuple
+
+from bot.judging.conversation import Line
+from classifiers.assessment import Assessment
+from classifiers.taxonomy import EVERYDAY
+from policies.care import shows_distress
+from policies.message import Form
+
+_LONGEST_GAP = 12  # seconds
+_MOST_PIECES = 8
+_LONGEST_PIECE = 32  # characters
+_LONGEST_SYLLABLE = 3  # and no innocent remark is lost with a piece as short as this
+
+
+class Joining(NamedTuple):
+    """One way to read a line together with those before it."""
+
+    lines: tuple[Line, ...]  # the oldest first
+    glued: int = 0  # how many of the last ones continue the word before them
+
+    @property
+    def pieces(self) -> tuple[Line, ...]:
+        return self.lines[:-1]
+
+    @property
+    def text(self) -> str:
+        parts = [line.words.strip() for line in self.lines]
+        spaced = len(parts) - self.glued
+        return " ".join(parts[:spaced]) + "".join(parts[spaced:])
+
+
+def run_before(line: Line) -> list[Line]:
+    """Return the short messages that its author sent just before a short line, the oldest first."""
+    run: list[Line] = []
+    later = line
+    while len(run) < _MOST_PIECES - 1 and later.previous and _leads_into(later.previous, later):
+        later = later.previous
+        run.insert(0, later)
+    return run
+
+
+def joinings(line: Line, run: Sequence[Line]) -> Iterator[Joining]:
+    """Yield the run as a sentence, and with each possible ending glued into one word."""
+    lines = (*run, line)
+    yield Joining(lines)
+    parts = [each.words.strip() for each in lines]
+    for glued in range(1, len(lines)):
+        syllables = [parts[-glued - 1].rpartition(" ")[2], *parts[-glued:]]
+        if not all(map(str.isalnum, syllables)):
+            return
+        if min(map(len, syllables)) <= _LONGEST_SYLLABLE:
+            yield Joining(lines, glued)
+
+
+def endings(joining: Joining) -> Iterator[Joining]:
+    """Yield the same reading with fewer of the earlier lines, the shortest first."""
+    for count in range(max(1, joining.glued) + 1, len(joining.lines)):
+        yield Joining(joining.lines[-count:], joining.glued)
+
+
+def rank(scored: tuple[Joining, Assessment]) -> tuple[tuple[bool, ...], float]:
+    return _strength(scored[1])
+
+
+def gravity(assessment: Assessment) -> tuple[bool, bool, bool]:
+    """Order assessments by how much they would draw."""
+    return assessment.abusive, assessment.sure, not EVERYDAY.issuperset(assessment.categories)
+
+
+def adds_abuse(joining: Joining, together: Assessment, line: Line) -> bool:
+    """Say whether the pieces together are worse than any of them alone."""
+    if any(shows_distress(each.assessment) for each in joining.lines):
+        return False
+    if not together.abusive or (joining.glued and not together.terms):
+        return False  # a glued word that no list knows is more likely nonsense than an insult
+    if gravity(together) <= gravity(line.assessment):
+        return False
+    worst = max((piece.assessment for piece in joining.pieces), key=_strength)
+    return _strength(together) > _strength(worst)
+
+
+def ends_harmlessly(whole: Joining, together: Assessment) -> bool:
+    """Say whether a rude word only finishes a harmless sentence, as in "I rode / a donkey"."""
+    *pieces, last = whole.lines
+    harmless = not (together.abusive or any(piece.assessment.abusive for piece in pieces))
+    return harmless and not last.message.target and EVERYDAY.issuperset(last.assessment.categories)
+
+
+def with_lead_in(pieces: Sequence[Line], run: Sequence[Line]) -> tuple[Line, ...]:
+    """Add to an insult's pieces the scraps, such as يا, that come before them in their run."""
+    earlier = reversed(run[: len(run) - len(pieces)])
+    scraps = list(takewhile(lambda line: len(line.words.strip()) <= _LONGEST_SYLLABLE, earlier))
+    return (*reversed(scraps), *pieces)
+
+
+def _strength(assessment: Assessment) -> tuple[tuple[bool, ...], float]:
+    return gravity(assessment), assessment.probability
+
+
+def _leads_into(earlier: Line, later: Line) -> bool:
+    first, second = earlier.message, later.message
+    return (
+        first.author.id == second.author.id
+        and 0 <= second.time - first.time <= _LONGEST_GAP
+        and max(len(earlier.words), len(later.words)) <= _LONGEST_PIECE
+        and earlier.words != later.words
+        and first.form is second.form is Form.TEXT
+        and second.target in (None, first.target)
+    )

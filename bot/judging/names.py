@@ -1,0 +1,79 @@
+"""Finding a member's name in a text, in Arabic or in Latin letters."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+from classifiers.cleaning import stop_words
+from classifiers.normaliser import normalise
+from policies.message import Person
+
+VOCATIVES = frozenset({"يا", "ya"})
+_MOST_WORDS = 60
+_SHORTEST_NAME = 3
+# A name that starts with one of these needs its second word too.
+_PREFIXES = frozenset(
+    map(normalise, ("أبو", "بو", "أم", "عبد", "ابن", "بنت", "abu", "abo", "abou", "om", "um", "el"))
+)
+_ARABIC_SPELLINGS = {
+    "kh": "خ", "gh": "غ", "sh": "ش", "ch": "[شج]", "th": "[ثذظ]", "dh": "[ذظض]", "dj": "ج",
+    "ph": "ف", "ou": "و?", "oo": "و", "ee": "ي", "aa": "[اع]{1,2}", "ai": "ا?ي", "ei": "ي",
+    "a": "ا?", "e": "[يا]?", "i": "ي?", "o": "و?", "u": "و?", "y": "ي", "w": "و",
+    "b": "ب", "c": "[كس]", "d": "[دض]", "f": "ف", "g": "[جقغ]", "h": "[هح]", "j": "ج",
+    "k": "[كق]", "l": "ل", "m": "م", "n": "ن", "p": "ب", "q": "ق", "r": "ر", "s": "[سص]",
+    "t": "[تط]", "v": "ف", "x": "كس", "z": "[زذظ]",
+    "2": "[ءقا]", "3": "ع", "5": "خ", "6": "ط", "7": "ح", "8": "غ", "9": "[قص]",
+}  # fmt: skip
+_FINAL_SPELLINGS = {"a": "(?:اء?|ه|ي)", "e": "[هي]?", "i": "ي", "o": "و"}
+_SOUND = re.compile("|".join(_ARABIC_SPELLINGS))
+_DOUBLED_CONSONANT = re.compile(r"([^aeo])\1")
+
+
+class Naming(NamedTuple):
+    """A member whose name is in a text."""
+
+    member: Person
+    called: bool  # spoken to, as after يا, and not spoken about
+
+
+def named_in(text: str, members: Iterable[Person]) -> Iterator[Naming]:
+    """Yield the members whom a text names, in the order that it names them."""
+    words = normalise(text).split()[:_MOST_WORDS]
+    names = [(member, name) for member in members if (name := _short_name(member.name))]
+    for place, word in enumerate(words):
+        called = place > 0 and words[place - 1] in VOCATIVES
+        # علي is also a preposition, and هادي a pronoun.
+        if word in stop_words() and word not in _PREFIXES and not called:
+            continue
+        for member, name in names:
+            if _spells(words[place : place + len(name)], name):
+                yield Naming(member, called)
+
+
+def _short_name(name: str) -> tuple[str, ...]:
+    """Return what others would call a member: the first name, or both words of "Abu Ali"."""
+    words = [word for word in normalise(name).split() if word.isalnum()]
+    short = words[:2] if words and words[0] in _PREFIXES else words[:1]
+    return tuple(short) if len("".join(short)) >= _SHORTEST_NAME else ()
+
+
+def _spells(words: Sequence[str], name: Sequence[str]) -> bool:
+    return len(words) == len(name) and all(map(_is_same_word, words, name))
+
+
+def _is_same_word(word: str, name: str) -> bool:
+    if word.isascii() == name.isascii():
+        return word in (name, f"و{name}", f"يا{name}")
+    latin, arabic = (word, name) if word.isascii() else (name, word)
+    return _in_arabic(latin).fullmatch(arabic) is not None
+
+
+@lru_cache(maxsize=2_000)
+def _in_arabic(latin: str) -> re.Pattern[str]:
+    """Match the ways that Arabic, which leaves short vowels out, could spell a Latin word."""
+    sounds = _SOUND.findall(_DOUBLED_CONSONANT.sub(r"\1", latin[:16])) or [""]
+    letters = [_ARABIC_SPELLINGS.get(sound, "") for sound in sounds]
+    letters[-1] = _FINAL_SPELLINGS.get(sounds[-1], letters[-1])
+    opening = "[اع]" if sounds[0].startswith(tuple("aeiou")) else ""
+    return re.compile(opening + "".join(letters))

@@ -1,0 +1,191 @@
+"""What a line means in its conversation: a riddle's answer, a game, a barb or an insult."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.judging.aim import TURN_SECONDS, Aim, addressee, find_aim, gesture_target
+from bot.judging.conversation import Line
+from bot.judging.emoji import gesture_in, laughs
+from bot.judging.names import VOCATIVES
+from classifiers.assessment import Assessment
+from classifiers.classifier import Classifier
+from classifiers.normaliser import normalise
+from classifiers.taxonomy import EVERYDAY, Category, Signal
+from policies.context import AT_NO_MEMBER, AimedAt, Circumstance, Context
+from policies.durations import MINUTE
+from policies.message import Person
+
+_QUESTION_SECONDS = 5 * MINUTE
+_NEARBY_LINES = 6
+_LONGEST_ANSWER = 2  # words
+_LONGEST_BOAST = 6  # a threat longer than this has room for a real place or time
+_IN_FUN = frozenset({Signal.PLAYFUL, Signal.AMUSEMENT})
+
+
+class Reading(NamedTuple):
+    """How the policy should take a line."""
+
+    assessment: Assessment
+    context: Context
+    target: Person | None = None  # for a line that passes, whom it might have been aimed at
+
+    @property
+    def passes(self) -> bool:
+        """Whether it is let off by a reading that could be wrong."""
+        return self.context.aimed_at in AT_NO_MEMBER or not self.assessment.abusive
+
+
+class ContextReader:
+    """Reads the lines around a suspect one. A plainly harmless line costs it nothing."""
+
+    def __init__(self, classifier: Classifier) -> None:
+        self._classifier = classifier
+
+    def read(self, line: Line, assessment: Assessment) -> Reading | None:
+        """Return None if the conversation adds nothing to a harmless text."""
+        if assessment.abusive:
+            return self._read_abuse(line, assessment)
+        if (category := gesture_in(line.words)) and Signal.DISTRESS not in assessment.signals:
+            return self._read_gesture(line, assessment, category)
+        if Signal.BARBED in assessment.signals and Signal.DISTRESS not in assessment.signals:
+            return self._read_barb(line, assessment)
+        return None
+
+    def signals(self, line: Line) -> frozenset[Signal]:
+        if line.signals is None:
+            known = line.assessment.signals
+            line.signals = known or self._classifier.signals([line.words])[0]
+        return line.signals
+
+    def _read_abuse(self, line: Line, assessment: Assessment) -> Reading:
+        if self._is_answer(line, assessment):
+            return excused(line, assessment, Circumstance.ANSWER)
+        noted: tuple[Circumstance, ...] = ()
+        if self._is_play(line, assessment):
+            assessment, noted = _without_threat(assessment), (Circumstance.GAME,)
+            if not assessment.abusive:
+                return excused(line, assessment, Circumstance.GAME)
+        about_another = assessment.aim is Signal.AT_THIRD_PARTY
+        personal = about_another and Signal.PERSONAL in self._parents_signals(line)
+        aim = find_aim(line, assessment.aim, answers_personal=personal)
+        if aim.at is AimedAt.OUTSIDER:
+            noted += (Circumstance.OUTSIDER,)
+        return self._aimed(line, assessment, aim, noted)
+
+    def _read_gesture(self, line: Line, text: Assessment, category: Category) -> Reading | None:
+        target = gesture_target(line)
+        if target is None or self._answers_question(line):
+            return None
+        assessment = replace(text, abusive=True, categories=(category,))
+        return self._aimed(line, assessment, Aim(AimedAt.MEMBER, target), (Circumstance.GESTURE,))
+
+    def _read_barb(self, line: Line, text: Assessment) -> Reading:
+        if Signal.PERSONAL not in self._parents_signals(line):
+            return Reading(text, Context(), addressee(line))
+        # Never sure: the same words can be a compliment, and only a person can tell.
+        assessment = replace(text, abusive=True, categories=(Category.GENERAL,))
+        aim = Aim(AimedAt.MEMBER, line.message.target)
+        return self._aimed(line, assessment, aim, (Circumstance.BARBED,))
+
+    def _aimed(
+        self, line: Line, assessment: Assessment, aim: Aim, noted: tuple[Circumstance, ...]
+    ) -> Reading:
+        target = aim.member
+        targets_lines = [each for each in line.before() if target and each.author.id == target.id]
+        last = next(iter(targets_lines), None)
+        was_addressed = last is not None and _is(addressee(last), line.author)
+        context = Context(
+            aimed_at=aim.at,
+            circumstances=noted,
+            playful=Signal.PLAYFUL in assessment.signals or laughs(line.words),
+            teasing=last is not None and was_addressed and self._jokes(last, line),
+            objects=was_addressed and Signal.OBJECTION in assessment.signals,
+            target_spoke_at=last.message.time if last else 0.0,
+        )
+        return Reading(assessment, context, target)
+
+    def _jokes(self, earlier: Line, line: Line) -> bool:
+        if line.message.time - earlier.message.time > TURN_SECONDS or earlier.aimed_at:
+            return False  # how an insult was meant is for the ledger to say
+        signals = self.signals(earlier)
+        return Signal.OBJECTION not in signals and (
+            laughs(earlier.words) or bool(signals & _IN_FUN)
+        )
+
+    def _is_answer(self, line: Line, assessment: Assessment) -> bool:
+        excusable = EVERYDAY.issuperset(assessment.categories) or not assessment.sure
+        is_threat = Category.THREAT in assessment.categories
+        return excusable and not is_threat and is_bare(line) and self._answers_question(line)
+
+    def _answers_question(self, line: Line) -> bool:
+        """A quiz goes on with "and this one?", so the asker's earlier lines count too."""
+        asker = addressee(line)
+        if asker is None or any(each.aimed_at for each in line.before(_QUESTION_SECONDS, 2)):
+            return False
+        if line.message.parent:
+            parents = self._parents_signals(line)
+            if Signal.QUESTION in parents or Signal.PERSONAL in parents:
+                return Signal.QUESTION in parents
+        nearby = line.before(_QUESTION_SECONDS, _NEARBY_LINES)
+        if line.message.target:
+            return self._any_shows(Signal.QUESTION, (e for e in nearby if _is(asker, e.author)))
+        return self._any_shows(
+            Signal.QUESTION, (e for e in nearby if not _is(line.author, e.author))
+        )
+
+    def _is_play(self, line: Line, assessment: Assessment) -> bool:
+        if Category.THREAT not in assessment.categories:
+            return False
+        if Signal.GAME in assessment.signals:
+            return True
+        is_boast = len(line.words.split()) <= _LONGEST_BOAST
+        if assessment.sure and not (is_boast or Signal.PLAYFUL in assessment.signals):
+            return False
+        # Only others' talk counts, or anyone could mention a game and then threaten freely.
+        nearby = line.before(TURN_SECONDS, _NEARBY_LINES)
+        others = [each for each in nearby if not _is(line.author, each.author)]
+        in_game = Signal.GAME in self._parents_signals(line) or self._any_shows(Signal.GAME, others)
+        return in_game and not self._any_shows(Signal.OBJECTION, others)
+
+    def _any_shows(self, signal: Signal, lines: Iterable[Line]) -> bool:
+        return any(signal in self.signals(line) for line in lines)
+
+    def _parents_signals(self, line: Line) -> frozenset[Signal]:
+        parent = line.message.parent
+        if not (parent and parent.text and parent.by_member) or _is(parent.author, line.author):
+            return frozenset()
+        return self._classifier.signals([parent.text])[0]
+
+
+def is_bare(line: Line) -> bool:
+    """Say whether a line is only a word or two, and calls nobody by them."""
+    words = [word for word in normalise(line.words).split() if word.isalnum()]
+    calls = any(word in VOCATIVES or word.startswith(("يال", "yal")) for word in words)
+    return len(words) <= _LONGEST_ANSWER and not (calls or line.message.mentions)
+
+
+def excused(line: Line, assessment: Assessment, why: Circumstance) -> Reading:
+    harmless = Assessment(
+        assessment.probability, signals=assessment.signals, sure_signals=assessment.sure_signals
+    )
+    return Reading(harmless, Context(circumstances=(why,)), addressee(line))
+
+
+def resented(line: Line, by: Person) -> Reading:
+    """Take a line that had passed as aimed at the member who objects. A moderator will decide."""
+    categories = line.assessment.categories or (Category.GENERAL,)
+    assessment = replace(line.assessment, abusive=True, sure=False, categories=categories)
+    return Reading(assessment, Context(circumstances=(Circumstance.RESENTED,)), by)
+
+
+def _without_threat(assessment: Assessment) -> Assessment:
+    """Keep only what a listed term shows: the other categories may be the threat's echo."""
+    terms = tuple(term for term in assessment.terms if term.category is not Category.THREAT)
+    listed = {term.category for term in terms} | {Category.SELF_HARM}
+    categories = tuple(each for each in assessment.categories if each in listed)
+    return replace(assessment, abusive=bool(categories), categories=categories, terms=terms)
+
+
+def _is(one: Person | None, other: Person) -> bool:
+    return one is not None and one.id == other.id

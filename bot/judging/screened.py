@@ -1,0 +1,59 @@
+"""What the judge knows about a message before its group's past offences are looked at."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+from bot.judging.reading import Reading
+from classifiers.assessment import Assessment
+from policies import care
+from policies.context import Reception
+from policies.message import Message
+from policies.schema import Policy
+
+
+class ScreenedMessage(NamedTuple):
+    """A message, its text's score, and what its conversation adds to that."""
+
+    message: Message
+    policy: Policy
+    words: str  # the author's own, with any earlier pieces that they were read together with
+    assessment: Assessment  # of the words alone
+    blocked: tuple[str, ...]  # the policy's blocked words that it holds
+    repeats: int = 1  # how often its author has just sent this text, this time included
+    reading: Reading | None = None
+    reception: Reception | None = None  # if its author has just been insulted
+    resented: "ScreenedMessage | None" = None  # an earlier message that had passed, until this one
+
+    @property
+    def steps(self) -> tuple["ScreenedMessage", ...]:
+        """What there is to decide, in order."""
+        return (self.resented, self._replace(resented=None)) if self.resented else (self,)
+
+    def exempted(self) -> "ScreenedMessage":
+        return self._replace(message=replace(self.message, exempt=True))
+
+    @property
+    def judged_as(self) -> Assessment:
+        return self.reading.assessment if self.reading else self.assessment
+
+    @property
+    def suspect(self) -> bool:
+        """Whether it may draw something, or settle an earlier one. If not, it needs no ledger."""
+        return self.suspect_itself or bool(self.reception or self.resented)
+
+    @property
+    def suspect_itself(self) -> bool:
+        flooding = self.repeats >= self.policy.patterns.flood.count
+        needs_care = self.distressed or care.is_doxxing(self.assessment)
+        suspect = self.judged_as.abusive or bool(self.blocked) or flooding or needs_care
+        return suspect and not self.message.exempt
+
+    @property
+    def distressed(self) -> bool:
+        """Whether its writer may be in danger from themselves."""
+        return care.shows_distress(self.assessment) and not self.message.exempt
+
+    @property
+    def terms(self) -> tuple[str, ...]:
+        """The lexicon's terms and the policy's blocked words that it holds."""
+        return (*(term.text for term in self.assessment.terms), *self.blocked)

@@ -1,0 +1,218 @@
+"""The judge's first half: all that can be told of a message from memory, with no query."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from threading import Lock
+
+from bot.judging import fragments
+from bot.judging.conversation import Conversations, Line
+from bot.judging.fragments import Joining
+from bot.judging.own_words import own_words
+from bot.judging.reading import ContextReader, Reading, excused, is_bare, resented
+from bot.judging.recent_lines import RecentLines
+from bot.judging.receptions import AwaitedMembers, reception_in
+from bot.judging.scoring import score
+from bot.judging.screened import ScreenedMessage
+from classifiers.assessment import Assessment
+from classifiers.classifier import Classifier
+from classifiers.taxonomy import EVERYDAY
+from policies import holds
+from policies.context import AimedAt, Circumstance
+from policies.message import Form, Message
+from policies.repeats import RepeatCounter
+from policies.schema import Policy
+
+Batch = Sequence[tuple[Message, Policy]]
+Joinings = Sequence[tuple[Joining, Assessment]]
+
+
+class Screener:
+    """Follows the chats' conversations. It runs on message time, so a replay needs no clock."""
+
+    def __init__(self, classifier: Classifier) -> None:
+        self.awaited = AwaitedMembers()  # the targets of insults
+        self._doubted = AwaitedMembers()  # those who might be the targets of lines that passed
+        self._classifier = classifier
+        self._reader = ContextReader(classifier)
+        self._conversations = Conversations()
+        self._recent = RecentLines()
+        self._repeats = RepeatCounter()
+        self._turn = Lock()
+
+    def screen(self, batch: Batch) -> list[ScreenedMessage]:
+        """Take in the chats' next messages, in the order sent."""
+        if not batch:
+            return []
+        with self._turn:
+            self._conversations.forget_old(batch[0][0].time)
+            lines = [(self._add(message), policy) for message, policy in batch]
+            self._score(lines)
+            joinings = self._join(lines)
+            return [
+                self._follow(self._read(line, policy, joinings.get(line, ())), line)
+                for line, policy in lines
+            ]
+
+    def screen_alone(self, messages: Sequence[Message], policy: Policy) -> list[ScreenedMessage]:
+        """Read each message in its place if it is still remembered, and change nothing."""
+        lines = [(Line(message, self.own_words(message)), policy) for message in messages]
+        for line, _ in lines:
+            if known := self._conversations.find(line.message, line.message.id):
+                line.previous = known.previous
+        self._score(lines)
+        joinings = self._join(lines)
+        return [self._read(line, policy, joinings.get(line, ())) for line, _ in lines]
+
+    def own_words(self, message: Message) -> str:
+        return own_words(message, self._recent)
+
+    def forget_old(self, now: float) -> None:
+        """Forget a chat that has gone quiet. If a batch is in hand, that has just been done."""
+        if self._turn.acquire(blocking=False):
+            try:
+                self._conversations.forget_old(now)
+            finally:
+                self._turn.release()
+
+    def _add(self, message: Message) -> Line:
+        if message.form is Form.REACTION:
+            message = self._conversations.with_parent(message)
+        words = self.own_words(message)
+        self._recent.remember(message, words)
+        return self._conversations.add(message, words)
+
+    def _score(self, lines: Sequence[tuple[Line, Policy]]) -> None:
+        texts = [
+            ("" if _is_allowed(line, policy) else line.words, policy) for line, policy in lines
+        ]
+        for (line, _), assessment in zip(lines, score(self._classifier, texts), strict=True):
+            line.assessment = assessment
+
+    def _join(self, lines: Sequence[tuple[Line, Policy]]) -> dict[Line, Joinings]:
+        """Score the ways in which each line could be the end of something sent in pieces."""
+        wanted = [
+            (line, joining, policy)
+            for line, policy in lines
+            if (run := fragments.run_before(line)) and not _is_allowed(line, policy)
+            for joining in fragments.joinings(line, run)
+        ]
+        scores = score(self._classifier, [(joining.text, policy) for _, joining, policy in wanted])
+        joinings: dict[Line, Joinings] = {}
+        for (line, joining, _), assessment in zip(wanted, scores, strict=True):
+            joinings[line] = [*joinings.get(line, ()), (joining, assessment)]
+        return joinings
+
+    def _read(self, line: Line, policy: Policy, joinings: Joinings) -> ScreenedMessage:
+        if joinings:
+            return self._read_together(line, policy, joinings)
+        reading = self._reader.read(line, line.assessment)
+        if reading and _is_allowed(line, policy):
+            reading = None
+        return _screened(line, policy, reading)
+
+    def _read_together(self, line: Line, policy: Policy, joinings: Joinings) -> ScreenedMessage:
+        (whole, as_sentence), alone = joinings[0], line.assessment
+        worse = [each for each in joinings if fragments.adds_abuse(*each, line)]
+        if worse:
+            joining, together = self._fewest_pieces(max(worse, key=fragments.rank), policy, line)
+            pieces = fragments.with_lead_in(joining.pieces, whole.pieces)
+            return self._read_pieces(line, policy, joining.text, together, pieces)
+        if not alone.abusive:
+            return self._read(line, policy, ())
+        if is_bare(line) and fragments.ends_harmlessly(whole, as_sentence):
+            return _screened(line, policy, excused(line, alone, Circumstance.SENTENCE))
+        if pieces := fragments.with_lead_in((), whole.pieces):
+            text = " ".join(each.words for each in (*pieces, line))
+            return self._read_pieces(line, policy, text, alone, pieces)
+        return self._read(line, policy, ())
+
+    def _fewest_pieces(
+        self, found: tuple[Joining, Assessment], policy: Policy, line: Line
+    ) -> tuple[Joining, Assessment]:
+        """Leave out the earlier messages that the abuse does not need."""
+        shorter = list(fragments.endings(found[0]))
+        scores = score(self._classifier, [(each.text, policy) for each in shorter])
+        enough = (
+            (joining, assessment)
+            for joining, assessment in zip(shorter, scores, strict=True)
+            if fragments.gravity(assessment) >= fragments.gravity(found[1])
+            and fragments.adds_abuse(joining, assessment, line)
+        )
+        return next(enough, found)
+
+    def _read_pieces(
+        self, line: Line, policy: Policy, text: str, assessment: Assessment, pieces: Sequence[Line]
+    ) -> ScreenedMessage:
+        """Read several messages as one, which stands where the first of them did."""
+        first = pieces[0]
+        message = replace(line.message, inferred_target=line.message.target or first.message.target)
+        whole = Line(message, text, assessment, first.previous)
+        reading = self._reader.read(whole, assessment)
+        if reading:
+            context = replace(
+                reading.context,
+                circumstances=(Circumstance.FRAGMENTS, *reading.context.circumstances),
+                pieces=tuple(each.message.key for each in pieces),
+            )
+            reading = reading._replace(context=context)
+        return _screened(whole, policy, reading)
+
+    def _follow(self, screened: ScreenedMessage, line: Line) -> ScreenedMessage:
+        """Note what later lines need to know of this one, and what it says of earlier ones."""
+        message, policy = line.message, screened.policy
+        insulted, doubted = self.awaited.includes(message), self._doubted.includes(message)
+        if (insulted or doubted) and (reception := reception_in(line, self._reader)):
+            earlier = self._resented(line, policy) if doubted and reception.objects else None
+            screened = screened._replace(
+                reception=reception if insulted else None, resented=earlier
+            )
+        if screened.reading:
+            self._note(line, screened.reading)
+        repeats = 0 if message.exempt else self._repeats.count(message, policy.patterns.flood)
+        return screened._replace(repeats=repeats) if repeats > 1 else screened
+
+    def _note(self, line: Line, reading: Reading) -> None:
+        message, target = line.message, reading.target
+        line.target = target
+        if reading.assessment.abusive:
+            line.aimed_at = reading.context.aimed_at
+        if message.exempt:
+            return
+        if reading.passes:
+            if target:
+                line.doubted = True
+                self._doubted.add(message.chat, target.id, message.time)
+        elif _may_be_held(reading):
+            self.awaited.add(message.chat, target.id if target else None, message.time)
+
+    def _resented(self, objection: Line, policy: Policy) -> ScreenedMessage | None:
+        """Return the line that a member objects to, if it had been given the benefit of a doubt."""
+        member, addressee = objection.author, objection.message.target
+        for line in objection.before(holds.RECEPTION_SECONDS):
+            if line.author.id == member.id:
+                return None
+            answered = addressee is None or addressee.id == line.author.id
+            if line.doubted and answered and line.target and line.target.id == member.id:
+                return _screened(line, policy, resented(line, member))
+        return None
+
+
+def _may_be_held(reading: Reading) -> bool:
+    context = reading.context
+    everyday = EVERYDAY.issuperset(reading.assessment.categories)
+    return (
+        everyday and context.aimed_at is AimedAt.MEMBER and bool(reading.target or context.playful)
+    )
+
+
+def _is_allowed(line: Line, policy: Policy) -> bool:
+    """An allowed text may include the names in it, which are no part of the author's own words."""
+    return policy.allows_text(line.message.text)
+
+
+def _screened(line: Line, policy: Policy, reading: Reading | None) -> ScreenedMessage:
+    message, words = line.message, line.words
+    if reading and reading.target and not reading.passes:
+        message = replace(message, inferred_target=reading.target)
+    blocked = policy.blocked_in(words)
+    return ScreenedMessage(message, policy, words, line.assessment, blocked, reading=reading)

@@ -1,0 +1,68 @@
+"""What the conversation around a message says about it. The judge reads it; the engine uses it."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class AimedAt(StrEnum):
+    """Whom abuse is aimed at."""
+
+    MEMBER = "member"  # someone in the chat, even if it is not known who
+    OUTSIDER = "outsider"  # a referee, a government, a company
+    IDENTITY = "identity"  # a whole people, faith or gender
+    WRITER = "writer"
+
+
+AT_NO_MEMBER = frozenset({AimedAt.OUTSIDER, AimedAt.WRITER})
+
+
+class Circumstance(StrEnum):
+    """A reason why a message drew more, or less, than its text alone would."""
+
+    # How it was read.
+    OUTSIDER = "outsider"
+    GAME = "game"
+    ANSWER = "answer"
+    SENTENCE = "sentence"  # a rude word that ends a harmless sentence, sent in pieces
+    FRAGMENTS = "fragments"
+    BARBED = "barbed"
+    GESTURE = "gesture"
+    RESENTED = "resented"  # it had passed, until the member whom it followed objected
+    RETORT = "retort"
+    PROTEST = "protest"  # a retort that only complains or curses
+
+    # Why it was held.
+    PLAYFUL = "playful"
+    TEASING = "teasing"
+    FRIENDS = "friends"
+    CLEARED = "cleared"  # a moderator has just dismissed an incident between the two
+
+    # How the hold ended.
+    LAUGHED = "laughed"
+    TEASED_BACK = "teased_back"
+    OBJECTED = "objected"
+    REPORTED = "reported"
+    ONE_SIDED = "one_sided"
+    JOINED = "joined"
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    """The default is a message to a stranger, with nothing before it."""
+
+    aimed_at: AimedAt = AimedAt.MEMBER
+    circumstances: tuple[Circumstance, ...] = ()
+    playful: bool = False  # it looks like a joke
+    teasing: bool = False  # its author and its target have just been joking with each other
+    friends: bool = False  # a moderator has marked the two as friends
+    objects: bool = False  # it protests at how its author is being spoken to
+    target_spoke_at: float = 0.0
+    pieces: tuple[str, ...] = ()  # the keys of the earlier messages that it was read together with
+
+
+@dataclass(frozen=True, slots=True)
+class Reception:
+    """How a member who has just been insulted seems to take it."""
+
+    objects: bool  # otherwise they are amused
+    addressee: str | None = None  # whom they reply to or mention

@@ -1,0 +1,202 @@
+"""Waiting to see how an everyday insult is taken, before anything is done about it."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from policies.context import Circumstance, Context, Reception
+from policies.decision import Hold, Offence
+from policies.durations import DAY, MINUTE
+from policies.history import History
+from policies.message import Message
+from policies.schema import Policy
+
+# How soon a laugh or an objection must follow an insult to be about it.
+RECEPTION_SECONDS = 10 * MINUTE
+UNAIMED_RECEPTION_SECONDS = 2 * MINUTE  # if the insult's target is not known
+REPLY_SECONDS = DAY  # if it replies to the insult's author
+
+RAPPORT_SECONDS = 30 * MINUTE  # how long a shared laugh lasts
+GRUDGE_SECONDS = DAY  # how long an insult that was no joke rules out the next being one
+CLEARED_SECONDS = DAY  # how long a moderator's dismissal of an incident holds
+_SAME_TURN_SECONDS = 15
+_MOST_UNANSWERED = 2
+
+TAKEN_WELL = frozenset({Circumstance.LAUGHED, Circumstance.TEASED_BACK})
+COMPLAINTS = frozenset({Circumstance.OBJECTED, Circumstance.REPORTED})
+# A moderator has vouched for these, so only the target can say that they went too far.
+_VOUCHED_FOR = frozenset({Circumstance.FRIENDS, Circumstance.CLEARED})
+
+
+def reason_to_hold(
+    offence: Offence, context: Context, history: History, policy: Policy
+) -> Circumstance | None:
+    """Say why an everyday insult may be a joke between its author and its target, if it may."""
+    between = _between(offence, history)
+    if _has_complaint(offence, between):
+        return None
+    if context.friends:
+        return Circumstance.FRIENDS
+    if offence.cleared_until and (context.playful or context.teasing):
+        return Circumstance.CLEARED
+    if not policy.hold_banter or any(_is_grudge(past, offence) for past in between):
+        return None
+
+    waiting = unanswered(offence, history, policy)
+    teasing = context.teasing or any(_is_rapport(past, offence) for past in between)
+    same_turn = any(_is_same_turn(past, offence) for past in waiting)
+    if not (teasing or context.playful or same_turn):
+        return None
+    if not teasing and _is_under_attack(offence, history, policy):
+        return None
+    # One unanswered tease is the limit, or two if the target has shown no sign of minding.
+    at_ease = (
+        teasing or same_turn or not any(_is_ignored(each, offence, context) for each in waiting)
+    )
+    if len(waiting) >= (_MOST_UNANSWERED if at_ease else 1):
+        return None
+    return Circumstance.TEASING if teasing and not context.playful else Circumstance.PLAYFUL
+
+
+def is_cleared(offence: Offence, history: History) -> bool:
+    """Say whether a moderator's dismissal still keeps an insult from opening a new incident."""
+    in_force = offence.everyday and offence.time < history.cleared_until
+    return in_force and not _has_complaint(offence, _between(offence, history))
+
+
+def is_undecided(offence: Offence) -> bool:
+    """Say whether an insult has drawn nothing so far only because it might be harmless."""
+    return offence.hold in (Hold.WAITING, Hold.LAPSED) or (offence.gesture and not offence.actions)
+
+
+def unanswered(offence: Offence, history: History, policy: Policy) -> list[Offence]:
+    """Return the held messages that an attack carries on from: its author's, or recent ones."""
+
+    def is_continued(past: Offence) -> bool:
+        age, patterns = offence.time - past.time, policy.patterns
+        if past.author == offence.author:
+            return age <= (patterns.repeated_targeting.within if past.target else RAPPORT_SECONDS)
+        return past.target is not None and age <= patterns.pile_on.within
+
+    return [
+        past
+        for past in _unsettled(history.offences)
+        if past.hold is Hold.WAITING
+        and past.target == offence.target
+        and _VOUCHED_FOR.isdisjoint(past.circumstances)
+        and is_continued(past)
+    ]
+
+
+def returned(tease: Offence, history: History) -> list[Offence]:
+    """Return the insults that a tease answers in kind."""
+    return [
+        past
+        for past in _unsettled(history.offences)
+        if (past.author, past.target) == (tease.target, tease.author)
+        and (past.hold is Hold.WAITING or tease.time - past.time <= RECEPTION_SECONDS)
+    ]
+
+
+def received(message: Message, reception: Reception, offences: Iterable[Offence]) -> list[Offence]:
+    """Return the insults that a laugh or an objection is about, with its writer as their target."""
+    member, addressee = message.author.id, reception.addressee
+    insults = [
+        past
+        for past in _unsettled(offences)
+        if past.target in (member, None) and past.author != member and past.time <= message.time
+    ]
+
+    def is_answered(past: Offence) -> bool:
+        if past.target is None:
+            return message.time - past.time <= UNAIMED_RECEPTION_SECONDS
+        reach = REPLY_SECONDS if past.author == addressee else RECEPTION_SECONDS
+        return message.time - past.time <= reach
+
+    answered = [past for past in insults if is_answered(past)]
+    teasers = {past.author for past in answered}
+    if addressee is not None and addressee not in teasers:
+        return []
+    if not reception.objects:
+        # A laugh shows that the same members' older teasing did no harm either.
+        older = (past for past in insults if past.hold is Hold.WAITING and not is_answered(past))
+        answered += [past for past in older if past.author in teasers and past.target]
+    return [replace(past, target=member) for past in answered]
+
+
+def reported(key: str, reporter: str, offences: Sequence[Offence]) -> list[Offence]:
+    """Return the insults that a member's report of a message aimed at them is about."""
+    subject = next((past for past in offences if past.key == key and not past.void), None)
+    if subject is None or subject.author == reporter or subject.target not in (reporter, None):
+        return []
+    others = [
+        past
+        for past in _unsettled(offences)
+        if past.hold is Hold.WAITING
+        and past.target == reporter
+        and past is not subject
+        and abs(subject.time - past.time) <= REPLY_SECONDS
+    ]
+    is_new = is_undecided(subject) and Circumstance.REPORTED not in subject.circumstances
+    return [*others, replace(subject, target=reporter)] if is_new else others
+
+
+def _unsettled(offences: Iterable[Offence]) -> list[Offence]:
+    """Return the everyday insults that their target has not responded to, the oldest first."""
+    responses = TAKEN_WELL | COMPLAINTS
+    found = (
+        past
+        for past in offences
+        if past.everyday
+        and not (past.void or past.retort)
+        and responses.isdisjoint(past.circumstances)
+    )
+    return sorted(found, key=lambda past: past.time)
+
+
+def _between(offence: Offence, history: History) -> list[Offence]:
+    pair = {offence.author, offence.target}
+    return [past for past in history.offences if {past.author, past.target} == pair]
+
+
+def _has_complaint(offence: Offence, between: Iterable[Offence]) -> bool:
+    return any(
+        past.counts
+        and offence.time - past.time <= GRUDGE_SECONDS
+        and not COMPLAINTS.isdisjoint(past.circumstances)
+        for past in between
+    )
+
+
+def _is_attack(past: Offence) -> bool:
+    """One unsure guess is no sign of bad blood, and neither is an insult that got a laugh."""
+    is_clear = past.sure or past.hold is Hold.RELEASED or bool(past.patterns)
+    return past.counts and is_clear and TAKEN_WELL.isdisjoint(past.circumstances)
+
+
+def _is_grudge(past: Offence, offence: Offence) -> bool:
+    is_own = past.author == offence.author
+    return is_own and _is_attack(past) and offence.time - past.time <= GRUDGE_SECONDS
+
+
+def _is_under_attack(offence: Offence, history: History, policy: Policy) -> bool:
+    return offence.target is not None and any(
+        past.target == offence.target
+        and _is_attack(past)
+        and offence.time - past.time <= policy.patterns.pile_on.within
+        for past in history.offences
+    )
+
+
+def _is_rapport(past: Offence, offence: Offence) -> bool:
+    invited = past.hold is Hold.WAITING and past.author == offence.target
+    laughed_off = not TAKEN_WELL.isdisjoint(past.circumstances)
+    return (invited or laughed_off) and offence.time - past.time <= RAPPORT_SECONDS
+
+
+def _is_same_turn(past: Offence, offence: Offence) -> bool:
+    return past.author == offence.author and offence.time - past.time <= _SAME_TURN_SECONDS
+
+
+def _is_ignored(held: Offence, offence: Offence, context: Context) -> bool:
+    """Say whether the target has gone quiet since a recent tease."""
+    return offence.time - held.time <= RAPPORT_SECONDS and context.target_spoke_at <= held.time
