@@ -97,9 +97,16 @@ def _ongoing_target(line: Line) -> Person | None:
             continue
         if each.target.id == line.author.id:
             return each.author
-        if each.author.id in (line.author.id, speaker and speaker.id):
+        joins_in = speaker is not None and each.author.id == speaker.id and not _is_quarrel(each)
+        if joins_in or each.author.id == line.author.id:
             return each.target
     return None
+
+
+def _is_quarrel(attack: Line) -> bool:
+    """Say whether an attack's target had been abusive too, so that sides are not to be guessed."""
+    target = attack.target and attack.target.id
+    return any(each.aimed_at for each in attack.before(TURN_SECONDS) if each.author.id == target)
 
 
 def _latest_abuse(line: Line) -> Line | None:

@@ -70,7 +70,8 @@ class ExportEntry:
     mentions: tuple[MemberMention, ...] | None = None  # None if the format does not mark them
     quotes: tuple[Passage, ...] = ()
     attachments: tuple[str, ...] = ()
-    channel: str = ""  # where `id` is unique
+    channel: str = ""  # where `id` is unique, and the reach of a conversation
+    row: int = 0  # in a table, where an id that was typed twice is not an edit
     forwarded: bool = False
     label: bool | None = None
     skip: Skip | None = None

@@ -104,7 +104,7 @@ def _entry(number: int, row: Row, moment: Moment | None, options: TableOptions) 
         moment,
         cells["text"],
         reply_to=_identifier(cells.get("reply_to", "")),
-        channel=str(row.line),  # an id that was typed twice is not an edit
+        row=row.line,
         label=label,
     )
 

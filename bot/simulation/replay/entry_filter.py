@@ -96,7 +96,7 @@ class EntryFilter:
         message = Message(
             chat.id,
             entry.channel,
-            entry.id,
+            str(entry.row) if entry.row else entry.id,
             entry.author,
             time,
             entry.text,

@@ -25,6 +25,8 @@ def test_json_has_one_object_a_message_in_order(rifq):
         "actions": ["delete", "warn"],
         "rule": "insult",
         "blocked_words": [],
+        "aimed_at": "member",
+        "circumstances": [],
         "distress": False,
         "doxxing": False,
     }
