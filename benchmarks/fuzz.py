@@ -50,6 +50,7 @@ AWKWARD = [
             "\\ud800",
             "&#0;",
         ],
+        *["\\x0C", "\u200e", "@\u2068", "\u2069", " م", " AH", "1447", "<Media omitted>"],
         *[
             '""',
             "0000-00-00",
@@ -109,6 +110,8 @@ def targets(folder: Path) -> list[Target]:
         Target("CSV", read_export, written(*tables, formats.discord_csv)),
         Target("JSON", read_export, written(*exports, formats.json_lines)),
         Target("HTML", read_export, written(formats.telegram_html)),
+        Target("WhatsApp", read_export, written(formats.whatsapp_android, formats.whatsapp_ios)),
+        Target("WhatsApp zip", read_export, written(formats.whatsapp_zip)),
         Target("xlsx archive", read_export, written(formats.xlsx)),
         Target("xlsx sheet", read_sheet, [parts[sheet]]),
     ]

@@ -16,7 +16,7 @@ def simulate(
     file: Annotated[
         Path,
         typer.Argument(
-            metavar="FILE", help="A Telegram or Discord export, CSV, xlsx or JSON Lines."
+            metavar="FILE", help="A Telegram, Discord or WhatsApp export, or a table."
         ),
     ],
     policy: PolicySource = "balanced",
@@ -28,7 +28,7 @@ def simulate(
     csv: Annotated[Path | None, _option("OUT.csv", "Write every decision, for Excel.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON, not the summary.")] = False,
     anonymise: Annotated[
-        bool, typer.Option("--anonymise", "--anonymize", help="Replace names, for sharing.")
+        bool, typer.Option("--anonymise", "--anonymize", help="Leave out names and text, to share.")
     ] = False,
     tune: Annotated[Path | None, _option("OUT.toml", "Write a policy tuned on the labels.")] = None,
     budget: Annotated[str, _option("SHARE", "Harmless rows that --tune may punish.")] = "1%",

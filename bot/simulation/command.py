@@ -65,6 +65,8 @@ def run_simulation(
             listings += [as_csv] if outputs.csv else []
             simulation.run(export, listings, show_progress)
         _check_names(entry_filter)
+        for assumption in export.assumptions:
+            print(f"rifq: {assumption}", file=sys.stderr)
         if outputs.tuned_policy:
             simulation.tuning = tune(simulation.accuracy, outputs.budget)
             with open_output(outputs.tuned_policy) as file:

@@ -39,6 +39,7 @@ def discord_entry(chat: Chat, message: Json) -> ExportEntry:
         attachments=tuple(
             str(file.get("fileName", "")) for file in message.get("attachments") or ()
         ),
+        channel=chat.name,
         forwarded=bool(forward),
     )
 

@@ -1,20 +1,40 @@
 """One line of an export, whatever its format."""
 
+import re
+import unicodedata
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple
 
-from policies.message import MemberMention, Passage, Person
+from classifiers.errors import InputError
+from policies.message import Form, MemberMention, Passage, Person
 
 NOBODY = Person("")
+MAX_MESSAGE_LENGTH = 131_072  # twice the longest that any of the platforms takes
 
 _EPOCH = datetime(1970, 1, 1)  # noqa: DTZ001
 _LATEST = 7_258_118_400  # the year 2200
+_INVISIBLE = re.compile("[\u00ad\u061c\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff]")
 
 # Entries share one object for each member, however many messages they wrote.
 person = lru_cache(maxsize=100_000)(Person)
+
+
+@lru_cache(maxsize=100_000)
+def plain_name(written: str) -> str:
+    """Give one spelling to names that print alike, for the formats that have no ids."""
+    visible = unicodedata.normalize("NFKC", _INVISIBLE.sub("", written))
+    return " ".join(visible.split()) or written.strip()
+
+
+def check_length(message: str, length: int) -> None:
+    if length > MAX_MESSAGE_LENGTH:
+        raise InputError(
+            f"message {' '.join(message[:30].split())}: over the limit of "
+            f"{MAX_MESSAGE_LENGTH:,} characters; remove it, or export the chat again"
+        )
 
 
 class Skip(StrEnum):
@@ -43,8 +63,11 @@ class Moment(NamedTuple):
     @classmethod
     def of(cls, when: datetime) -> "Moment":
         """Take a time with no zone as UTC: only the gaps between messages matter."""
-        wall = (when.replace(tzinfo=None) - _EPOCH).total_seconds()
-        return cls.at(when.timestamp() if when.tzinfo else wall, wall)
+        offset = when.utcoffset()
+        if offset is None:
+            return cls.at((when - _EPOCH).total_seconds())
+        time = when.timestamp()
+        return cls.at(time, time + offset.total_seconds())
 
     @classmethod
     def at(cls, time: float, wall: float | None = None) -> "Moment":
@@ -73,6 +96,7 @@ class ExportEntry:
     channel: str = ""  # where `id` is unique, and the reach of a conversation
     row: int = 0  # in a table, where an id that was typed twice is not an edit
     forwarded: bool = False
+    form: Form = Form.TEXT  # a sticker's `text` is the emoji that it stands for
     label: bool | None = None
     skip: Skip | None = None
 

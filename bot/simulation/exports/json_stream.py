@@ -1,10 +1,15 @@
-"""Taking the messages out of a JSON export one at a time, however large it is."""
+"""Taking the messages out of a JSON export one at a time, however large it is.
 
+Only the objects and lists around the messages are walked here. Each message is parsed whole by
+the standard library, which is several times quicker than building it from a stream of events.
+"""
+
+import json
+import re
 from collections.abc import Iterator
 from typing import Any, TextIO
 
-import ijson
-
+from bot.simulation.exports.json_repair import repaired_chunks
 from classifiers.errors import InputError
 from classifiers.tables.files import MEGABYTE
 
@@ -13,17 +18,94 @@ MAX_VALUE_LENGTH = 8 * MEGABYTE
 
 Json = dict[str, Any]
 
-_OPENINGS = frozenset({"start_map", "start_array"})
 _HOLD_CHATS = frozenset({"chats", "left_chats", "list"})
+_TOO_DEEP = f"nested past the limit of {MAX_DEPTH} levels"
+_NOT_SPACE = re.compile(r"\S")
+_LONGEST_TOKEN = 32  # an error this near the end of what has been read may only be a cut there
+_parse_value = json.JSONDecoder(strict=False).raw_decode
+
+
+class _BrokenJsonError(Exception):
+    """Why the text cannot be read any further."""
+
+
+class _Cursor:
+    """A place in a JSON text, of which only the part just ahead is in memory."""
+
+    def __init__(self, text: TextIO) -> None:
+        self._chunks = repaired_chunks(text)
+        self._source = ""
+        self._at = 0
+
+    def peek(self) -> str:
+        """Move to the next character that is not a space and return it, or "" at the end."""
+        while not (found := _NOT_SPACE.search(self._source, self._at)):
+            self._at = len(self._source)
+            if not self._read_more():
+                return ""
+        self._at = found.start()
+        return found[0]
+
+    def take(self, expected: str) -> str:
+        """Pass over one of the expected characters."""
+        character = self.peek()
+        if not character or character not in expected:
+            cause = f"expected {' or '.join(expected)}" if character else "it is cut short"
+            raise _BrokenJsonError(f"not valid JSON ({cause})")
+        self._at += 1
+        return character
+
+    def items(self, brackets: str) -> Iterator[None]:
+        """Stop before each item of a list or an object. The caller must read that item."""
+        opening, closing = brackets
+        self.take(opening)
+        if self.peek() == closing:
+            self.take(closing)
+            return
+        yield
+        while self.take("," + closing) == ",":
+            yield
+
+    def value(self) -> Any:
+        self.peek()
+        while True:
+            try:
+                value, end = _parse_value(self._source, self._at)
+            except json.JSONDecodeError as error:
+                near_end = len(self._source) - error.pos < _LONGEST_TOKEN
+                is_cut = near_end or error.msg.startswith("Unterminated")
+                if not (is_cut and self._read_more()):
+                    cause = "it is cut short" if is_cut else error.msg.removesuffix(" at")
+                    raise _BrokenJsonError(f"not valid JSON ({cause})") from None
+            except RecursionError:
+                raise _BrokenJsonError(_TOO_DEEP) from None
+            except ValueError:
+                raise _BrokenJsonError("a number has too many digits") from None
+            else:
+                self._at = end
+                return value
+
+    def _read_more(self) -> bool:
+        """Double what lies ahead, so that a long value is parsed again only a few times."""
+        ahead = self._source[self._at :]
+        if len(ahead) > MAX_VALUE_LENGTH:
+            limit = MAX_VALUE_LENGTH // MEGABYTE
+            raise _BrokenJsonError(f"one value is over the limit of {limit} MB")
+        pieces, added = [ahead], 0
+        for chunk in self._chunks:
+            pieces.append(chunk)
+            added += len(chunk)
+            if added > min(len(ahead), MAX_VALUE_LENGTH - len(ahead)):
+                break
+        self._source, self._at = "".join(pieces), 0
+        return added > 0
 
 
 class MessageStream:
     """Yields each message with the fields that came before its list: those of its chat."""
 
     def __init__(self, text: TextIO) -> None:
-        self._text = text
-        self._length = 0  # characters read since the last message
-        self._events: Iterator[tuple[str, Any]] = ijson.basic_parse(self, use_float=True)
+        self._cursor = _Cursor(text)
         self._has_messages = False
         self._count = 0
         self._latest: Json = {}
@@ -34,83 +116,52 @@ class MessageStream:
         known_as = f" (id {str(self._latest['id'])[:30]!r})" if "id" in self._latest else ""
         return f"message {self._count:,}{known_as}"
 
-    def read(self, size: int) -> bytes:
-        chunk = self._text.read(size)
-        self._length += len(chunk)
-        if self._length > MAX_VALUE_LENGTH:
-            raise self._broken(f"one value is over the limit of {MAX_VALUE_LENGTH // MEGABYTE} MB")
-        return chunk.encode()
-
     def __iter__(self) -> Iterator[tuple[Json, Json]]:
         try:
-            for event, _ in self._events:
-                yield from self._chats(event, 0)
-        except ijson.JSONError as error:
-            detail = error.args[0]
-            cause = detail.decode(errors="replace") if isinstance(detail, bytes) else str(detail)
-            raise self._broken(f"not valid JSON ({cause.splitlines()[0].strip('. ')})") from None
+            yield from self._chats(0)
+            if self._cursor.peek():
+                raise _BrokenJsonError("not valid JSON (there is more after its end)")
+        except _BrokenJsonError as error:
+            place = f"after {self.place}" if self._count else "before the first message"
+            raise InputError(f"{place}: {error}; export the chat again") from None
         if not self._has_messages:
             raise InputError(
                 'no "messages" list, so not a Telegram or Discord export; '
                 "for rows of your own, write one JSON object a line"
             )
 
-    def _broken(self, cause: str) -> InputError:
-        place = f"after {self.place}" if self._count else "before the first message"
-        return InputError(f"{place}: {cause}; export the chat again")
-
-    def _chats(self, opening: str, depth: int) -> Iterator[tuple[Json, Json]]:
+    def _chats(self, depth: int) -> Iterator[tuple[Json, Json]]:
         """Walk a chat, or a list of chats, or an object that holds such a list."""
-        self._check(depth)
-        if opening == "start_array":
-            for event, _ in self._events:
-                if event == "end_array":
-                    return
-                yield from self._chats(event, depth + 1)
-        elif opening == "start_map":
-            fields: Json = {}
-            for event, key in self._events:
-                if event == "end_map":
-                    return
-                event, value = next(self._events)
-                if key == "messages" and event == "start_array":
-                    yield from self._messages(fields, depth)
-                elif key in _HOLD_CHATS:
-                    yield from self._chats(event, depth + 1)
-                else:
-                    fields[key] = self._build(event, depth) if event in _OPENINGS else value
-
-    def _messages(self, chat: Json, depth: int) -> Iterator[tuple[Json, Json]]:
-        self._has_messages = True
-        for event, _ in self._events:
-            if event == "end_array":
-                return
-            if event != "start_map":
-                raise self._broken("a message is not a JSON object")
-            self._latest = self._build(event, depth)
-            self._count += 1
-            self._length = 0
-            yield chat, self._latest
-
-    def _build(self, opening: str, depth: int) -> Any:
-        # ijson's own builder has no limit on nesting, and its cost grows with the depth squared.
-        self._check(depth)
-        events = self._events
-        if opening == "start_array":
-            items: list[Any] = []
-            for event, value in events:
-                if event == "end_array":
-                    break
-                items.append(self._build(event, depth + 1) if event in _OPENINGS else value)
-            return items
-        fields: Json = {}
-        for event, key in events:
-            if event == "end_map":
-                break
-            event, value = next(events)
-            fields[key] = self._build(event, depth + 1) if event in _OPENINGS else value
-        return fields
-
-    def _check(self, depth: int) -> None:
         if depth > MAX_DEPTH:
-            raise self._broken(f"nested past the limit of {MAX_DEPTH} levels")
+            raise _BrokenJsonError(_TOO_DEEP)
+        match self._cursor.peek():
+            case "[":
+                for _ in self._cursor.items("[]"):
+                    yield from self._chats(depth + 1)
+            case "{":
+                yield from self._chat(depth)
+            case _:
+                self._cursor.value()
+
+    def _chat(self, depth: int) -> Iterator[tuple[Json, Json]]:
+        cursor = self._cursor
+        fields: Json = {}
+        for _ in cursor.items("{}"):
+            key = str(cursor.value())
+            cursor.take(":")
+            if key == "messages" and cursor.peek() == "[":
+                yield from self._messages(fields)
+            elif key in _HOLD_CHATS:
+                yield from self._chats(depth + 1)
+            else:
+                fields[key] = cursor.value()
+
+    def _messages(self, chat: Json) -> Iterator[tuple[Json, Json]]:
+        self._has_messages = True
+        for _ in self._cursor.items("[]"):
+            message = self._cursor.value()
+            if not isinstance(message, dict):
+                raise _BrokenJsonError("a message is not a JSON object")
+            self._latest = message
+            self._count += 1
+            yield chat, message

@@ -2,17 +2,20 @@
 
 import re
 from array import array
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
 from typing import BinaryIO
 
 from bot.simulation.exports.discord_json import DELETED_USER
-from bot.simulation.exports.entry import NOBODY, Chat, ExportEntry, Moment, person
-from bot.simulation.exports.times import DateOrder, join_cells, read_times
+from bot.simulation.exports.entry import NOBODY, Chat, ExportEntry, Moment, person, plain_name
+from bot.simulation.exports.numeric_times import DateOrder
+from bot.simulation.exports.times import join_cells, read_times
 from classifiers.errors import InputError
 from classifiers.tables import LABEL, TEXT, Column, Row, parse_label, read_rows
 from classifiers.tables.columns import column
+from classifiers.tables.files import MEGABYTE
 from classifiers.tables.reading import is_workbook
 from policies.message import Person
 
@@ -30,6 +33,7 @@ _TIME = column(
 _DATE = column("date", "التاريخ تاريخ")
 _REPLY_TO = column("reply_to", "reply_to_id reply_to_message_id in_reply_to رد_على الرد_على")
 
+_MOST_BYTES_HELD = 32 * MEGABYTE  # a larger file is read twice instead
 _MISSING = frozenset({"NaN", "nan", "NaT", "NULL", "null", "N/A", "n/a", "#N/A", "-"})
 _ROUNDED_BY_EXCEL = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 
@@ -56,25 +60,38 @@ class TableOptions:
         ]
 
 
-def table_entries(file: BinaryIO, options: TableOptions) -> Iterator[ExportEntry]:
-    """Yield the rows in order of time. The times are read first, to learn that order."""
-    # A workbook is slow to read twice, and its texts are all in memory in any case.
-    held = list(_rows(file, options)) if is_workbook(file) else None
-    lines, cells = array("Q"), []
-    for row in held or _rows(file, options):
-        lines.append(row.line)
-        cells.append(join_cells(row.cells.get("date", ""), row.cells.get("time", "")))
-    moments = list(read_times(lines, cells, options.date_order))
-    del cells
-    rows = zip(held or _rows(file, options), moments, strict=True)
-    entries = (_entry(number, *row, options) for number, row in enumerate(rows, 1))
-    times = [moment.time for moment in moments if moment]
-    if all(earlier <= later for earlier, later in pairwise(times)):
-        yield from entries
-        return
-    newest_first = all(earlier >= later for earlier, later in pairwise(times))
-    unsorted = list(entries)[:: -1 if newest_first else 1]
-    yield from sorted(unsorted, key=lambda entry: entry.moment.time if entry.moment else 0)
+class ChatTable:
+    """A table's rows in order of time. The times are read first, to learn that order."""
+
+    def __init__(self, file: BinaryIO, size: int, options: TableOptions) -> None:
+        self.progress = 0.0
+        self._file, self._options = file, options
+        # A workbook is slow to read twice, and its texts are all in memory in any case.
+        is_held = size <= _MOST_BYTES_HELD or is_workbook(file)
+        self._held = list(_rows(file, options)) if is_held else None
+        lines, cells = array("Q"), []
+        for row in self._rows():
+            lines.append(row.line)
+            cells.append(join_cells(row.cells.get("date", ""), row.cells.get("time", "")))
+        self._moments = list(read_times(lines, cells, options.date_order))
+
+    def __iter__(self) -> Iterator[ExportEntry]:
+        for done, entry in enumerate(self._in_order(), 1):
+            self.progress = done / len(self._moments)
+            yield entry
+
+    def _rows(self) -> Iterable[Row]:
+        return _rows(self._file, self._options) if self._held is None else self._held
+
+    def _in_order(self) -> Iterable[ExportEntry]:
+        rows = zip(self._rows(), self._moments, strict=True)
+        entries = (_entry(number, *row, self._options) for number, row in enumerate(rows, 1))
+        times = [moment.time for moment in self._moments if moment]
+        if all(earlier <= later for earlier, later in pairwise(times)):
+            return entries
+        newest_first = all(earlier >= later for earlier, later in pairwise(times))
+        unsorted = list(entries)[:: -1 if newest_first else 1]
+        return sorted(unsorted, key=lambda entry: entry.moment.time if entry.moment else 0)
 
 
 def _rows(file: BinaryIO, options: TableOptions) -> Iterator[Row]:
@@ -96,9 +113,8 @@ def _entry(number: int, row: Row, moment: Moment | None, options: TableOptions) 
         label = parse_label(cells["label"], options.labels) if cells.get("label") else None
     except InputError as error:
         raise InputError(f"line {row.line}: {error}") from None
-    chat = cells.get("chat", "")
     return ExportEntry(
-        Chat(chat, chat),
+        _chat(cells.get("chat", "")),
         _identifier(cells.get("id", "")) or str(number),
         _author(cells.get("author_id", ""), cells.get("author", "")),
         moment,
@@ -109,15 +125,23 @@ def _entry(number: int, row: Row, moment: Moment | None, options: TableOptions) 
     )
 
 
+@lru_cache(maxsize=1024)
+def _chat(written: str) -> Chat:
+    return Chat(plain_name(written), plain_name(written))
+
+
+@lru_cache(maxsize=100_000)
 def _author(author_id: str, name: str) -> Person:
     if author_id == DELETED_USER:
         return NOBODY
-    name = " ".join(name.split())
+    name = plain_name(name)
     return person(_identifier(author_id) or name, name)
 
 
 def _identifier(cell: str) -> str:
     """Read ١٢ and pandas' 12.0 as 12, and drop Excel's 1.32E+18, which many ids round to."""
-    if cell.isdecimal():
-        return cell if cell.isascii() else "".join(str(int(digit)) for digit in cell)
+    if not cell.isascii():
+        cell = re.sub(r"\d", lambda digit: str(int(digit[0])), plain_name(cell))
+    if not cell or cell.isdecimal():
+        return cell
     return "" if _ROUNDED_BY_EXCEL.fullmatch(cell) else cell.removesuffix(".0")

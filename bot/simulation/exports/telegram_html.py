@@ -9,7 +9,7 @@ from typing import Any, TextIO
 from lxml import etree
 
 from bot.platforms.telegram import content
-from bot.simulation.exports.entry import NOBODY, Chat, ExportEntry, Moment, Skip, person
+from bot.simulation.exports.entry import NOBODY, Chat, ExportEntry, Moment, Skip, person, plain_name
 from classifiers.errors import InputError
 from classifiers.tables.files import MEGABYTE
 from policies.message import MemberMention, Passage, Person
@@ -22,6 +22,7 @@ _PAGE = re.compile(r"messages(\d*)\.html")
 _DATE = re.compile(r"(\d\d)\.(\d\d)\.(\d{4}) (\d\d:\d\d:\d\d)(?: UTC([+-]\d\d:\d\d))?")
 _REPLY = re.compile(r"#go_to_message(-?\d+)")
 _HANDLE = re.compile(r"@\w+", re.ASCII)
+_VIA_BOT = re.compile(r" via @\w+$", re.ASCII)
 _DELETED_ACCOUNT = "Deleted Account"
 
 
@@ -48,11 +49,14 @@ class PageReader:
         root = etree.fromstring(source.encode(), parser)
         blocks = [] if root is None else root.xpath("//div[starts-with(@class, 'message ')]")
         if not blocks:
-            raise InputError("no Telegram messages in this page; export the chat again, as JSON")
+            raise InputError(
+                "no Telegram messages in this page, and no other HTML is read; "
+                "export the chat as JSON from Telegram or Discord, or as text from WhatsApp"
+            )
         if "<html" in source and "</html>" not in source:
             raise InputError(f"line {blocks[-1].sourceline}: cut short; export the chat again")
         title = root.xpath("string(//div[@class='page_header']//div[contains(@class, 'text')])")
-        chat = Chat(folder, title.strip())
+        chat = Chat(folder, plain_name(title))
         for block in blocks:
             message_id = block.get("id", "").removeprefix("message")
             if "service" not in block.get("class"):
@@ -61,29 +65,35 @@ class PageReader:
                 yield ExportEntry(chat, message_id, skip=Skip.SERVICE)
 
     def _entry(self, chat: Chat, message_id: str, block: Element) -> ExportEntry:
-        entry = ExportEntry(chat, message_id, mentions=())
+        entry = ExportEntry(chat, message_id, self._sender, mentions=())
         for part in block.iter("div"):
-            kinds = part.get("class", "").split()
-            if "forwarded" in kinds and "body" in kinds:
-                entry.forwarded = True
-            elif "text" in kinds or "question" in kinds:
-                _add_text(entry, part)
-            elif "answer" in kinds:
-                _add_line(entry, (part.text or "").strip().removeprefix("- "))
-            elif entry.forwarded:
-                continue  # the names and dates inside a forward are its first author's
-            elif "from_name" in kinds:
-                name = (part.text or "").strip()
-                self._sender = NOBODY if name == _DELETED_ACCOUNT else person(name, name)
-            elif "date" in kinds:
-                entry.moment = _moment(part)
-            elif "reply_to" in kinds:
-                links = (_REPLY.search(link.get("href", "")) for link in part.iter("a"))
-                entry.reply_to = next((link[1] for link in links if link), "")
+            _read_part(entry, part)
+        self._sender = entry.author
+        if chat.name and entry.author.name == chat.name:  # an anonymous admin signs as the group
+            return ExportEntry(chat, message_id, skip=Skip.ADMIN)
         if content.is_report(entry.text) and not entry.forwarded:
             entry.skip = Skip.SERVICE
-        entry.author = self._sender
         return entry
+
+
+def _read_part(entry: ExportEntry, part: Element) -> None:
+    kinds = part.get("class", "").split()
+    if "forwarded" in kinds and "body" in kinds:
+        entry.forwarded = True
+    elif "text" in kinds or "question" in kinds:
+        _add_text(entry, part)
+    elif "answer" in kinds:
+        _add_line(entry, (part.text or "").strip().removeprefix("- "))
+    elif entry.forwarded:
+        return  # the names and dates inside a forward are its first author's
+    elif "from_name" in kinds:
+        name = _VIA_BOT.sub("", plain_name(part.text or ""))
+        entry.author = NOBODY if name == _DELETED_ACCOUNT else person(name, name)
+    elif "date" in kinds:
+        entry.moment = _moment(part)
+    elif "reply_to" in kinds:
+        links = (_REPLY.search(link.get("href", "")) for link in part.iter("a"))
+        entry.reply_to = next((link[1] for link in links if link), "")
 
 
 def _add_line(entry: ExportEntry, line: str) -> None:
@@ -92,6 +102,9 @@ def _add_line(entry: ExportEntry, line: str) -> None:
 
 def _add_text(entry: ExportEntry, part: Element) -> None:
     """Add a text, and under it the address behind each link that does not show its own."""
+    if len(part) == 0:  # no formatting, as in most messages
+        _add_line(entry, (part.text or "").strip())
+        return
     text, marked = _flattened(part)
     indent = len(text) - len(text.lstrip())
     _add_line(entry, text.strip())
@@ -103,7 +116,7 @@ def _add_text(entry: ExportEntry, part: Element) -> None:
         if element.tag == "blockquote":
             entry.quotes += (passage,)
         elif "ShowMentionName" in element.get("onclick", ""):
-            mentions.append(MemberMention(passage, person(shown, shown)))
+            mentions.append(MemberMention(passage, person(plain_name(shown), shown)))
         elif address.startswith("http") and shown.removeprefix("@") not in address:
             _add_line(entry, address)
         elif _HANDLE.fullmatch(shown):

@@ -7,7 +7,7 @@ from typing import Any
 from bot.platforms.telegram import content
 from bot.simulation.exports.entry import NOBODY, Chat, ExportEntry, Moment, Skip, person
 from bot.simulation.exports.json_stream import Json
-from policies.message import MemberMention, Passage, Person
+from policies.message import Form, MemberMention, Passage, Person
 
 _MORE_WORDS = ("poll", "rich_message", "inline_bot_buttons")
 
@@ -32,7 +32,9 @@ def telegram_entry(chat: Chat, message: Json) -> ExportEntry:
     ):  # an anonymous admin, or the linked channel, to which every comment replies
         return ExportEntry(chat, message_id, skip=Skip.ADMIN)
     elsewhere, forwarded = "reply_to_peer_id" in message, "forwarded_from" in message
-    text, marked = _words(message, pieces), list(_marked(pieces))
+    sticker = str(message.get("sticker_emoji") or "")
+    text = _words(message, pieces) or sticker
+    mentions, quotes = ((), ()) if isinstance(pieces, str) else _mentions_and_quotes(pieces)
     return ExportEntry(
         chat,
         message_id,
@@ -40,10 +42,11 @@ def telegram_entry(chat: Chat, message: Json) -> ExportEntry:
         _moment(message),
         text,
         reply_to="" if elsewhere else str(message.get("reply_to_message_id") or ""),
-        mentions=tuple(_mentions(marked)),
-        quotes=tuple(passage for piece, passage in marked if piece.get("type") in content.QUOTES),
+        mentions=mentions,
+        quotes=quotes,
         attachments=(str(message["file_name"]),) if "file_name" in message else (),
         forwarded=forwarded,
+        form=Form.STICKER if sticker else Form.TEXT,
         skip=Skip.SERVICE if content.is_report(text) and not forwarded else None,
     )
 
@@ -86,10 +89,18 @@ def _words(message: Json, pieces: str | list[Any]) -> str:
     )
 
 
-def _marked(pieces: str | list[Any]) -> Iterator[tuple[Json, Passage]]:
+def _mentions_and_quotes(
+    pieces: list[Any],
+) -> tuple[tuple[MemberMention, ...], tuple[Passage, ...]]:
+    marked = list(_marked(pieces))
+    quotes = tuple(passage for piece, passage in marked if piece.get("type") in content.QUOTES)
+    return tuple(_mentions(marked)), quotes
+
+
+def _marked(pieces: list[Any]) -> Iterator[tuple[Json, Passage]]:
     """Yield each piece that is more than plain text, and its place in the whole text."""
     start = 0
-    for piece in () if isinstance(pieces, str) else pieces:
+    for piece in pieces:
         end = start + len(piece if isinstance(piece, str) else piece["text"])
         if not isinstance(piece, str):
             yield piece, Passage(start, end)

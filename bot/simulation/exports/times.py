@@ -5,17 +5,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from functools import cache
-from typing import Literal
 
 from babel.dates import get_month_names
 from dateutil import parser
 
 from bot.simulation.exports.entry import Moment, wall_clock
+from bot.simulation.exports.numeric_times import NUMERIC_TIME, DateOrder, moment_in
 from classifiers.errors import InputError
 from policies.durations import DAY
 
 _MAX_LENGTH = 80
+_NUMERIC_TIME = re.compile(rf"\W{{0,2}}{NUMERIC_TIME}")
 _PLAIN = str.maketrans("٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹،٫", "01234567890123456789,.", "\u200e\u200f\u061c")
+_ISO_TIME = re.compile(r"\d{4}-", re.ASCII)
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)?")
 _YEAR_LAST = re.compile(r"(?<![\d:./-])(\d{1,2})[./-](\d{1,2})[./-]\d{2,4}")
 _HAS_DATE = re.compile(r"\d[/-]\d+[/-]\d|(?<![\d.,])\d{4}")
@@ -25,8 +27,6 @@ _ZONE_NAME = re.compile(r"(?:UTC|GMT)(?=[+-])")  # dateutil would turn the sign 
 _EXCEL_DAYS = (36_526, 73_051)  # the years 2000 to 2100
 _EXCEL_EPOCH = 25_569
 _MOST_SECONDS = 1e11  # a larger number counts milliseconds
-
-DateOrder = Literal["dmy", "mdy"]
 
 
 def join_cells(date: str, time: str) -> str:
@@ -44,20 +44,26 @@ def read_times(
     lines: Sequence[int], cells: Sequence[str], order: DateOrder | None
 ) -> Iterator[Moment | None]:
     """Read a whole column, since one row's 25/01 settles another's 01/02."""
-    day_first = (order or _find_order(lines, cells)) == "dmy"
+    order = order or _find_order(lines, cells)
     in_days = all(_is_excel_day(cell) for cell in cells if _NUMBER.fullmatch(cell))
     for line, cell in zip(lines, cells, strict=True):
         try:
-            yield _read(cell, day_first=day_first, in_days=in_days) if cell else None
+            yield _read(cell, order, in_days=in_days) if cell else None
         except (ValueError, OverflowError):
             raise InputError(
                 f"line {line}: {cell[:40]!r} is not a time; write it as 2026-03-25 18:30:00"
             ) from None
 
 
-def _read(cell: str, *, day_first: bool, in_days: bool) -> Moment:
+def _read(cell: str, order: DateOrder | None, *, in_days: bool) -> Moment:
     if len(cell) > _MAX_LENGTH:
         raise ValueError(cell)
+    if _ISO_TIME.match(cell):
+        with suppress(ValueError):
+            return Moment.of(datetime.fromisoformat(cell))
+    if found := _NUMERIC_TIME.fullmatch(cell):  # dateutil takes twenty times as long
+        with suppress(ValueError):
+            return moment_in(found, order)
     if not cell.isascii():
         cell = _in_english(cell.translate(_PLAIN))
     if _NUMBER.fullmatch(cell):
@@ -70,7 +76,7 @@ def _read(cell: str, *, day_first: bool, in_days: bool) -> Moment:
     when = parser.parse(
         _ZONE_NAME.sub("", cell),
         default=wall_clock(DAY),
-        dayfirst=day_first and bool(_YEAR_LAST.search(cell)),
+        dayfirst=order == "dmy" and bool(_YEAR_LAST.search(cell)),
         tzinfos=lambda _name, offset: offset or 0,
     )
     return Moment.of(when)
@@ -87,15 +93,19 @@ def _is_excel_day(cell: str) -> bool:
 def _find_order(lines: Sequence[int], cells: Sequence[str]) -> DateOrder | None:
     doubt = None
     for line, cell in zip(lines, cells, strict=True):
-        if date := _YEAR_LAST.search(cell.translate(_PLAIN)):
+        if not _ISO_TIME.match(cell) and (date := _YEAR_LAST.search(cell.translate(_PLAIN))):
             first, second = int(date[1]), int(date[2])
             if max(first, second) > 12:
                 return "dmy" if first > 12 else "mdy"
             if first != second:
-                doubt = doubt or f"line {line}: {date[0]!r} could have the day or the month first"
+                doubt = doubt or ambiguous_date(line, date[0])
     if doubt:
         raise InputError(f"{doubt}; add --date-order dmy or --date-order mdy")
     return None
+
+
+def ambiguous_date(line: int, written: str) -> str:
+    return f"line {line}: {written!r} could have the day or the month first"
 
 
 def _in_english(cell: str) -> str:

@@ -1,15 +1,13 @@
 """From an export's entries to the messages that the live bot would have judged."""
 
-from collections import Counter
+from collections import Counter, OrderedDict
 from collections.abc import Iterable, Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
-from cachetools import FIFOCache
-
-from bot.simulation.exports.entry import Chat, ExportEntry, Skip
+from bot.simulation.exports.entry import Chat, ExportEntry, Skip, plain_name
 from bot.simulation.replay.targets import TargetResolver
-from policies.message import Message, Parent, Person
+from policies.message import MemberMention, Message, Parent, Person
 
 BATCH_SIZE = 1024
 _BATCH_LENGTH = 1_000_000  # characters
@@ -41,7 +39,7 @@ class EntryFilter:
         self._is_admin: dict[str, bool] = {}
         self._only_chat = only_chat and _plain(only_chat)
         self._latest: dict[Chat, ExportEntry] = {}
-        self._quotable: FIFOCache[tuple[Chat, str], ExportEntry] = FIFOCache(_QUOTABLE_ENTRIES)
+        self._quotable: OrderedDict[tuple[Chat, str], ExportEntry] = OrderedDict()
 
     @property
     def members(self) -> int:
@@ -74,6 +72,8 @@ class EntryFilter:
         resolver.add(entry)
         if len(entry.text) <= _LONGEST_QUOTABLE:
             self._quotable[chat, entry.id] = entry
+            if len(self._quotable) > _QUOTABLE_ENTRIES:
+                self._quotable.popitem(last=False)
         before = self._latest.get(chat)
         if not entry.text or entry.text.isspace():
             entry.skip = entry.skip or Skip.EMPTY
@@ -89,14 +89,19 @@ class EntryFilter:
             self.messages += 1
             self.alone += entry.alone
 
+        return AdmittedEntry(self._message(entry, mentions, parent), entry, before)
+
+    def _message(
+        self, entry: ExportEntry, mentions: tuple[MemberMention, ...], parent: Parent | None
+    ) -> Message:
         time = 0.0
         if entry.moment:
             time, wall = entry.moment
             self.first, self.last = min(self.first, wall), max(self.last, wall)
-        message = Message(
-            chat.id,
+        return Message(
+            entry.chat.id,
             entry.channel,
-            str(entry.row) if entry.row else entry.id,
+            _message_id(entry),
             entry.author,
             time,
             entry.text,
@@ -107,15 +112,15 @@ class EntryFilter:
             forwarded=entry.forwarded,
             exempt=entry.skip is Skip.ADMIN,
             original=not entry.alone,
+            form=entry.form,
         )
-        return AdmittedEntry(message, entry, before)
 
     def _parent(self, entry: ExportEntry, resolver: TargetResolver) -> Parent | None:
         if not entry.reply_to:
             return None
         author = resolver.author_of(entry.reply_to)
         if parent := self._quotable.get((entry.chat, entry.reply_to)):
-            return Parent(entry.reply_to, author, parent.text, parent.quotes)
+            return Parent(_message_id(parent), author, parent.text, parent.quotes)
         return Parent(entry.reply_to, author)
 
     def _names_admin(self, author: Person) -> bool:
@@ -127,5 +132,9 @@ class EntryFilter:
         return self._is_admin[author.id]
 
 
+def _message_id(entry: ExportEntry) -> str:
+    return f"row {entry.row}" if entry.row else entry.id
+
+
 def _plain(name: str) -> str:
-    return " ".join(name.casefold().removeprefix("@").split())
+    return plain_name(name).casefold().removeprefix("@")

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import zipfile
 from datetime import datetime, timedelta, timezone
 from html import escape
 from typing import NamedTuple
@@ -214,3 +215,40 @@ def discord_csv(folder, lines):
         for each in lines
     )
     return write_rows(folder / "general.csv", [headings, *rows])
+
+
+ARABIC_DIGITS = str.maketrans("0123456789", "٠١٢٣٤٥٦٧٨٩")
+
+
+def _whatsapp_text(line):
+    return f"@\u2068{line.mention}\u2069 {line.text}" if line.mention else line.text
+
+
+def whatsapp_android(folder, lines):
+    """Write it as an English phone does. Android leaves out the seconds."""
+    rows = (
+        f"{line.when:%m/%d/%y, %I:%M\u202f%p} - {line.author}: {_whatsapp_text(line)}\n"
+        for line in lines
+    )
+    path = folder / "WhatsApp Chat with الدورة.txt"
+    path.write_text("".join(rows), encoding="utf-8")
+    return path
+
+
+def whatsapp_ios(folder, lines):
+    """Write it as an Arabic phone does."""
+
+    def row(line):
+        when = f"{line.when:%d\u200f/%m\u200f/%Y، %I:%M:%S} {'م' if line.when.hour >= 12 else 'ص'}"
+        return f"\u200f[{when.translate(ARABIC_DIGITS)}] {line.author}: {_whatsapp_text(line)}\r\n"
+
+    (folder / "_chat.txt").write_bytes("".join(map(row, lines)).encode())
+    return folder / "_chat.txt"
+
+
+def whatsapp_zip(folder, lines):
+    path = folder / "WhatsApp Chat - الدورة.zip"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("00000001-notes.txt", "ملخص الدرس " * 999)
+        archive.write(whatsapp_ios(folder, lines), "_chat.txt")
+    return path

@@ -4,8 +4,10 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from bot.simulation.exports import Export, json_repair
+from bot.simulation.exports.table import TableOptions
 from tests.bot.simulation import formats
-from tests.bot.simulation.formats import INSULT, STORY, Line, write_json, write_rows
+from tests.bot.simulation.formats import DAY, INSULT, STORY, Line, write_json, write_rows
 
 SAME_IN_EVERY_FORMAT = ("message_id", "author_name", "time", "actions", "patterns", "strikes")
 
@@ -168,6 +170,50 @@ def test_a_forward_in_html_belongs_to_whoever_posted_it(simulate, tmp_path):
     assert (decision["author"], decision["text"]) == ("طارق", "يا\nحمار")
 
 
+def test_in_html_a_bot_does_not_split_a_member_and_the_group_is_its_admins(simulate, tmp_path):
+    names = ["طارق", "طارق via @pic", "الدورة", "الدورة", "طارق\u200f  via @like_bot"]
+    lines = [Line(100 * number, name, INSULT) for number, name in enumerate(names)]
+    result = simulate(formats.telegram_html(tmp_path, lines))
+    assert [each["strikes"] for each in result["decisions"]] == [1, 2, 3]
+    assert result["skipped"] == {"admin": 2}
+
+
+@pytest.mark.parametrize("write", [formats.plain_csv, formats.telegram_html, formats.whatsapp_ios])
+def test_names_that_print_alike_are_one_member(simulate, tmp_path, write):
+    spellings = ["آمنة", "\u0627\u0653منة", "\u202bآم\u200bنة\u202c", "\ufe81\ufee3\ufee8\ufe94"]
+    lines = [Line(DAY * number, name, INSULT) for number, name in enumerate(spellings)]
+    chat = write(tmp_path, lines)
+    assert [each["strikes"] for each in simulate(chat)["decisions"]] == [1, 2, 3, 4]
+    assert simulate(chat, "--admin", spellings[1])["skipped"] == {"admin": 4}
+
+
+@pytest.mark.parametrize("file", ["files/a, b.tgs", "(File not included.)", ""])
+def test_the_json_that_telegram_desktop_gets_wrong_is_read(simulate, tmp_path, file):
+    emoji = {"type": "custom_emoji", "text": "🙂", "document_id": "FILE"}
+    typed = f' \\x41 CONTROL HALF "document_id": x\n{INSULT}'
+    export = telegram(tmp_path, post(1) | {"text": [emoji, typed]})
+    source = export.read_text(encoding="utf-8").replace('"FILE"', file)
+    source = source.replace("CONTROL", "\\x1B").replace("HALF", "\\ud83d")
+    export.write_text(source, encoding="utf-8")
+    assert texts(simulate(export)) == [f'🙂 \\x41 \x1b \ufffd "document_id": x\n{INSULT}']
+
+
+@pytest.mark.parametrize("indent", [None, 1])
+def test_json_reads_the_same_wherever_its_chunks_end(simulate, tmp_path, monkeypatch, indent):
+    lines = [line._replace(text=f"😂, {line.text}") for line in STORY]
+    (tmp_path / "result.json").write_text(json.dumps(formats.telegram_chat(lines), indent=indent))
+    expected = simulate(tmp_path)
+    for length in (251, 307, 401):
+        monkeypatch.setattr(json_repair, "_CHUNK_LENGTH", length)
+        assert simulate(tmp_path) == expected
+
+
+def test_a_sticker_is_read_as_its_emoji(tmp_path):
+    export = telegram(tmp_path, post(1, text="", media_type="sticker", sticker_emoji="🐷"))
+    [entry] = Export(export, TableOptions())
+    assert (entry.text, entry.form) == ("🐷", "sticker")
+
+
 def test_deleted_accounts_are_not_taken_for_one_member(simulate, tmp_path):
     lines = [Line(100 * number, "Deleted Account", INSULT) for number in range(3)]
     result = simulate(formats.telegram_html(tmp_path, lines))
@@ -195,6 +241,7 @@ def test_discord_bots_and_notices_are_skipped_and_forwards_judged(simulate, tmp_
         "3/25/26 6:30 PM",
         "25.03.2026 18:30:00 UTC+03:00",
         "٢٥/٠٣/٢٠٢٦ ٦:٣٠ م",
+        "١٤٤٧/١٠/٦ هـ، ٦:٣٠ م",
         "25 آذار 2026 18:30",
         "Mar 25, 2026, 6:30 pm",
         "1774463400",
@@ -258,6 +305,15 @@ def test_ids_that_repeat_or_that_excel_rounded_lose_no_message(simulate, tmp_pat
         ("[" * 100_000, "nested past the limit of 64 levels"),
         ('{"messages": [{"text": ' + "[" * 100_000, "nested past the limit of 64 levels"),
         ('{"messages": [{"text": "' + "a" * 9_000_000, "over the limit of 8 MB"),
+        ('{"messages": [{"id": 3, "text": "' + "حمار " * 1_200_000 + '"}]}', "3: over the limit"),
+        ('{"text": "' + "ا " * 70_000 + '"}', "over the limit of 131,072 characters"),
+        ('{"messages": []} {}', "more after its end"),
+        ("<html><style>.chatlog { margin: 0 }</style>", "Discord's HTML export; export the"),
+        ('<html><div class="chatlog">', "with DiscordChatExporter as JSON"),
+        ("=" * 62 + "\nGuild: Club\nChannel: general\n", "Discord's TXT export; export the"),
+        ('[{"ID": 1, "Timestamp": "2026", "Contents": "a"}]', "Discord's data package"),
+        ('{"participants": [], "messages": [{"content": "a"}]}', "Messenger or Instagram"),
+        ("%PDF-1.7", "a PDF; export the chat"),
         ("<html><body>Hello</body></html>", "no Telegram messages"),
         ("<html>" + formats.html_message(1, STORY[0]), "cut short"),
         ("time,text\n60,a\nyesterday,b", "line 3: 'yesterday' is not a time"),

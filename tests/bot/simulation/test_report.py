@@ -299,7 +299,7 @@ def test_every_section_fits_a_phone(open_report, tmp_path, language, direction, 
     if scripts:
         page.click(f"{ROWS} .mark >> nth=0")
     assert page.get_attribute("html", "dir") == direction
-    assert page.locator("#labels, #curve, #comparison, #members, #incidents").count() == 5
+    assert page.locator("#labels, #curve, #comparison, #members, #targets").count() == 5
     for width in (390, 360):
         page.set_viewport_size({"width": width, "height": 740})
         assert page.evaluate("document.documentElement.scrollWidth") == width
