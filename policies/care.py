@@ -86,4 +86,4 @@ def spree_before(offence: Offence, own: Sequence[Offence], limit: RapidAbuse) ->
 def is_attack(offence: Offence) -> bool:
     """A flood of harmless text is no attack, and neither is a victim's answering back."""
     harmful = bool(offence.categories) or offence.blocked or offence.doxxing
-    return harmful and not (offence.retort or offence.void)
+    return harmful and not (offence.retort or offence.excused)

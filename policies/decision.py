@@ -72,10 +72,16 @@ class Offence:
     cleared_until: float = 0.0  # set if it belongs to an incident that a moderator dismissed
 
     @property
+    def excused(self) -> bool:
+        """Whether it may be a joke, is a victim's protest, or has a moderator's say-so."""
+        held = self.hold in (Hold.WAITING, Hold.LAPSED)
+        overruled = self.void or bool(self.cleared_until)
+        return held or overruled or Circumstance.PROTEST in self.circumstances
+
+    @property
     def counts(self) -> bool:
         """Whether it is abuse that counts towards the patterns."""
-        excused = self.void or self.cleared_until or self.hold in (Hold.WAITING, Hold.LAPSED)
-        return bool(self.categories) and not (excused or Circumstance.PROTEST in self.circumstances)
+        return bool(self.categories) and not self.excused
 
     @property
     def everyday(self) -> bool:

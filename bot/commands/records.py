@@ -9,11 +9,13 @@ from bot.casework.lookups import load_case_file, load_queue
 from bot.commands.arguments import NOT_IN_MENU, Member, TextOrReply
 from bot.commands.call import Answer, Call
 from bot.commands.review import case_to_review
-from bot.domain.cases import Status
+from bot.domain.cases import Case, Status
+from bot.judging.verdict import Verdict
 from bot.store.database import Transaction
 from bot.store.tallies import Measure
 from bot.text.posts import Post, Text, lines, name_of, say, spoiler
 from bot.views import cards, labels, queues, verdicts
+from policies.decision import Decision
 from policies.durations import DAY
 
 STATS_DAYS = 30
@@ -63,9 +65,27 @@ async def cases(
 
 
 async def check(call: Call, text: TextOrReply) -> Answer:
-    """Say what a text would draw as a member's first message, and why."""
+    """Say what a text would draw as a member's first message, or what a message drew, and why."""
     verdict = await call.verdict_on(replace(text, exempt=False))
-    return Answer(verdicts.explanation(call.catalogue, verdict), private=True)
+    why = verdict.why(call.catalogue)
+    stored = await call.read(lambda store: store.cases.by_key([text.key])) if text.id else {}
+    case = stored.get((call.group.id, text.key))
+    # An admin must not learn here that their own message was reported.
+    if case and case.offence.circumstances and case.author.id != call.user.id:
+        why = labels.why(call.catalogue, case)
+        verdict = verdict._replace(decision=_as_decided(case, verdict))
+    return Answer(verdicts.explanation(call.catalogue, verdict, why), private=True)
+
+
+def _as_decided(case: Case, verdict: Verdict) -> Decision:
+    """Show what a message really drew, where the conversation made that differ."""
+    return replace(
+        verdict.decision,
+        actions=case.offence.actions,
+        rule=case.rule or None,
+        strike=case.offence.strike,
+        mute_seconds=case.mute_seconds,
+    )
 
 
 async def stats(call: Call) -> Answer:

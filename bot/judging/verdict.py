@@ -4,6 +4,8 @@ from dataclasses import replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
+from bot.judging.why import explain
+from bot.text.catalogues import Catalogue
 from classifiers.assessment import Assessment
 from classifiers.taxonomy import Category
 from policies import care
@@ -98,6 +100,10 @@ class Verdict(NamedTuple):
             *(["report.blocked_word"] if self.decision.blocked else []),
             *(f"pattern.{pattern}" for pattern in self.decision.patterns),
         ]
+
+    def why(self, catalogue: Catalogue, target: str = "") -> str:
+        """Say what the conversation did to it, given its target's name. Empty if nothing."""
+        return explain(catalogue, self.circumstances, target)
 
     def after(self, settling: Decision) -> "Verdict":
         """Return it as it stands once a later message has shown how it was taken."""

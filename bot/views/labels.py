@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 
 from bot.domain.cases import Case, Origin
+from bot.judging.why import explain
 from bot.text.catalogues import Catalogue
+from bot.text.posts import name_of
 from classifiers.severity import level_of
 from policies.decision import Action, Pattern
 
@@ -34,6 +36,11 @@ def grounds(catalogue: Catalogue, case: Case) -> str:
     if Pattern.FLOOD in offence.patterns:
         return catalogue("pattern.flood")
     return catalogue("origin.moderator" if case.origin is Origin.MODERATOR else "origin.report")
+
+
+def why(catalogue: Catalogue, case: Case) -> str:
+    target = name_of(case.target) if case.target and case.target.name else ""
+    return explain(catalogue, case.offence.circumstances, target)
 
 
 def response(catalogue: Catalogue, actions: Iterable[Action], mute: int, *, strike: bool) -> str:

@@ -8,7 +8,8 @@ from bot.views import labels
 _LONGEST_TERMS = 200
 
 
-def explanation(catalogue: Catalogue, verdict: Verdict) -> Post:
+def explanation(catalogue: Catalogue, verdict: Verdict, why: str) -> Post:
+    """`why` says what the conversation did to it, if anything."""
     assessment, decision = verdict.assessment, verdict.decision
     probability = f"{assessment.probability:.0%}"
     rows = []
@@ -26,6 +27,8 @@ def explanation(catalogue: Catalogue, verdict: Verdict) -> Post:
     if verdict.terms:
         terms = spoiler(catalogue.listing(list(verdict.terms)), _LONGEST_TERMS)
         rows.append(say(catalogue, "check.terms", terms=terms))
+    if why:
+        rows.append(say(catalogue, "card.why", why=why))
     if decision.rule:
         reason = labels.rule_name(catalogue, decision.rule)
         rows.append(say(catalogue, "card.reason", reason=reason))
