@@ -10,6 +10,8 @@ services:
     volumes:
       - data:/data
       - ./config.toml:/etc/rifq/config.toml:ro
+    # Telegram's webhook, for the HTTPS server on this machine to pass requests to.
+    ports: ["127.0.0.1:${RIFQ_WEBHOOK_PORT:-8443}:8443"]
     init: true
     restart: unless-stopped
     stop_grace_period: 20s

@@ -9,24 +9,26 @@ from datetime import UTC, datetime
 
 import aiohttp
 import discord
-from cachetools import LRUCache
 
 from bot.config import DiscordConfig
 from bot.domain.places import Place
 from bot.domain.refusals import Refusal
 from bot.domain.requests import Request
 from bot.platforms.base import STAFF, MenuEntry, RefusedError, Restriction, Right
-from bot.platforms.discord import errors
+from bot.platforms.discord import errors, routes
 from bot.platforms.discord.backlog import Backlog
 from bot.platforms.discord.catch_up import READERS, CatchUp
-from bot.platforms.discord.client import TIMEOUT, Client, shard_of
+from bot.platforms.discord.client import Client, shard_of
 from bot.platforms.discord.errors import translated, until_answered
 from bot.platforms.discord.interactions import Interactions
+from bot.platforms.discord.internals import TIMEOUT, Payload
+from bot.platforms.discord.invalid_requests import InvalidRequests
 from bot.platforms.discord.listener import GatewayListener
 from bot.platforms.discord.messages import Reader
 from bot.platforms.discord.permissions import POSTING, closed_to_members, rights_of
-from bot.platforms.discord.rendering import render
+from bot.platforms.discord.posting import Poster
 from bot.platforms.events import Intake
+from bot.platforms.network import create_connector
 from bot.text.posts import Post, shorten
 from policies.durations import DAY, MINUTE
 from policies.message import Message, Person
@@ -48,7 +50,7 @@ class DiscordPlatform:
     def __init__(self, config: DiscordConfig) -> None:
         self._config = config
         self._reader = Reader()
-        self._private_channels: LRUCache[str, str] = LRUCache(10_000)
+        self._invalid = InvalidRequests(config)
         self._signed_in = asyncio.Event()
         self._renew(menu=())
 
@@ -63,7 +65,8 @@ class DiscordPlatform:
         return sum(not shard.is_closed() for shard in shards) == len(self.duties)
 
     def _renew(self, menu: Sequence[MenuEntry]) -> None:
-        self._client = Client(self._config)
+        self._client = Client(self._config, self._invalid)
+        self._poster = Poster(self._client, self._reader)
         self._interactions = Interactions(self._client, self._reader, menu)
 
     async def run(self, intake: Intake, menu: Sequence[MenuEntry]) -> None:
@@ -138,12 +141,14 @@ class DiscordPlatform:
         bulk = [id_ for id_ in singly if discord.utils.snowflake_time(int(id_)).timestamp() > limit]
         if len(bulk) > 1:
             # Only one at a time may the bot delete its own posts without Manage Messages.
-            with translated(errors.UNKNOWN_CHANNEL, errors.MISSING_PERMISSIONS):
-                await self._client.http.delete_messages(channel, [*bulk])
+            unable = (errors.MISSING_PERMISSIONS, errors.TWO_FACTOR_REQUIRED)
+            with translated(errors.UNKNOWN_CHANNEL, *unable):
+                ids, body = {"channel_id": channel}, {"messages": bulk}
+                await self._client.request("POST", routes.BULK_DELETE, ids, json=body)
                 singly = {id_: None for id_ in singly if id_ not in bulk}
         for id_ in singly:
             with translated(errors.UNKNOWN_CHANNEL, errors.UNKNOWN_MESSAGE):
-                await self._client.http.delete_message(channel, id_)
+                await self._client.delete_message(channel, id_)
 
     async def restriction(self, chat: str, user: str) -> Restriction | None:
         member = await self._member(chat, user)
@@ -159,20 +164,16 @@ class DiscordPlatform:
         await self._time_out(chat, user, None, reason)
 
     async def ban(self, chat: str, user: str, reason: str) -> None:
+        body = {"delete_message_seconds": 0}
         async with self._using(chat, Right.BAN):
-            await self._client.http.ban(
-                user, chat, delete_message_seconds=0, reason=shorten(reason, REASON_LENGTH)
-            )
+            await self._sanction("PUT", routes.BAN, chat, user, reason, json=body)
 
     async def unban(self, chat: str, user: str, reason: str) -> None:
         with translated(errors.UNKNOWN_BAN, errors.UNKNOWN_USER):
-            await self._client.http.unban(user, chat, reason=shorten(reason, REASON_LENGTH))
+            await self._sanction("DELETE", routes.BAN, chat, user, reason)
 
     async def send(self, place: Place, post: Post) -> str:
-        with translated():
-            channel = await self._private_channel(place.channel) if place.private else place.channel
-            message = render(post, self._reader.webhooks)
-            return str((await self._client.http.send_message(channel, params=message))["id"])
+        return await self._poster.send(place, post)
 
     async def answer(self, request: Request, post: Post | None, *, replace: bool = False) -> None:
         if not request.bare:
@@ -185,7 +186,10 @@ class DiscordPlatform:
 
     async def download(self, attachment: str, limit: int) -> bytes:
         with translated():
-            async with aiohttp.request("GET", attachment, timeout=TIMEOUT) as response:
+            async with (
+                aiohttp.ClientSession(connector=create_connector(self._config)) as session,
+                session.get(attachment, timeout=TIMEOUT) as response,
+            ):
                 if not response.ok:
                     raise discord.HTTPException(response, None)
                 try:
@@ -226,20 +230,17 @@ class DiscordPlatform:
             return await self._channel(chat, str(channel.parent_id))
         return channel
 
-    async def _private_channel(self, user: str) -> str:
-        if user not in self._private_channels:
-            opened = await self._client.http.start_private_message(user)
-            self._private_channels[user] = str(opened["id"])
-        return self._private_channels[user]
-
     async def _time_out(self, chat: str, user: str, until: str | None, reason: str) -> None:
+        body = {"communication_disabled_until": until}
         async with self._using(chat, Right.RESTRICT):
-            await self._client.http.edit_member(
-                chat,
-                user,
-                communication_disabled_until=until,
-                reason=shorten(reason, REASON_LENGTH),
-            )
+            await self._sanction("PATCH", routes.MEMBER, chat, user, reason, json=body)
+
+    async def _sanction(
+        self, method: str, route: str, chat: str, user: str, reason: str, **body: Payload
+    ) -> None:
+        ids = {"guild_id": chat, "user_id": user}
+        reason = shorten(reason, REASON_LENGTH)
+        await self._client.request(method, route, ids, reason=reason, **body)
 
     @asynccontextmanager
     async def _using(self, chat: str, right: Right) -> AsyncIterator[None]:

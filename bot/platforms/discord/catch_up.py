@@ -4,13 +4,12 @@ import asyncio
 import logging
 import time
 from datetime import UTC, datetime
-from typing import cast
 
 import discord
 from cachetools import TTLCache
-from discord.channel import VocalGuildChannel
 
 from bot.platforms.base import RefusedError, TransientError
+from bot.platforms.discord import routes
 from bot.platforms.discord.backlog import Backlog, Gap
 from bot.platforms.discord.client import Client
 from bot.platforms.discord.errors import LONGEST_WAIT, UNKNOWN_MESSAGE, log_malformed, translated
@@ -20,6 +19,8 @@ from bot.retry import backoff
 
 PAGE = 100
 READERS = 8
+
+WithHistory = discord.TextChannel | discord.Thread | discord.VoiceChannel | discord.StageChannel
 
 log = logging.getLogger(__name__)
 
@@ -51,9 +52,9 @@ class CatchUp:
     def find_gaps(self, guild: discord.Guild) -> None:
         """Compare the channels of a server that has just arrived with their positions."""
         oldest = _first_id_at(self.horizon(guild))
-        channels: list[discord.TextChannel | VocalGuildChannel | discord.Thread]
-        channels = [*guild.text_channels, *guild.voice_channels, *guild.stage_channels]
-        for channel in (*channels, *guild.threads):
+        channels: list[WithHistory] = [*guild.text_channels, *guild.threads]
+        channels += [*guild.voice_channels, *guild.stage_channels]
+        for channel in channels:
             after = max(oldest, self._backlog.position(str(channel.id)))
             last = channel.last_message_id or 0
             if last > after and channel.permissions_for(guild.me) >= READING:
@@ -94,15 +95,16 @@ class CatchUp:
         if after >= until:
             await self._read_edit(gap, min(gap.edits))
             return after
-        newest_first = await self._client.http.logs_from(gap.channel, PAGE, after=after)
-        page = [cast(Payload, data) for data in reversed(newest_first) if int(data["id"]) <= until]
+        ids, query = {"channel_id": gap.channel}, {"limit": PAGE, "after": after}
+        newest_first = await self._client.request("GET", routes.MESSAGES, ids, params=query)
+        page = [data for data in reversed(newest_first) if int(data["id"]) <= until]
         await self._queue(gap, page)
         return int(page[-1]["id"]) if len(page) == PAGE else until
 
     async def _read_edit(self, gap: Gap, message_id: int) -> None:
         with translated(UNKNOWN_MESSAGE):
-            data = await self._client.http.get_message(gap.channel, message_id)
-            await self._queue(gap, [cast(Payload, data)])
+            ids = {"channel_id": gap.channel, "message_id": message_id}
+            await self._queue(gap, [await self._client.request("GET", routes.MESSAGE, ids)])
         gap.edits.discard(message_id)
 
     async def _queue(self, gap: Gap, page: list[Payload]) -> None:

@@ -4,16 +4,18 @@ import asyncio
 import logging
 import time
 from collections import defaultdict
-from functools import partial
+from http import HTTPStatus
+from typing import Any
 
 import aiohttp
 import discord
-import yarl
-from discord.gateway import DiscordWebSocket
-from discord.http import Route
 
 from bot.config import DiscordConfig
+from bot.platforms.discord import routes
 from bot.platforms.discord.errors import until_answered
+from bot.platforms.discord.internals import RawClient, Send
+from bot.platforms.discord.invalid_requests import InvalidRequests
+from bot.platforms.network import ForeignPageError, create_connector
 from classifiers.errors import InputError
 
 PORTAL = "https://discord.com/developers/applications"
@@ -31,10 +33,8 @@ TOO_FEW_SHARDS = (
 )
 FATAL_CLOSE_CODES = {4004: WRONG_TOKEN, 4011: TOO_FEW_SHARDS}
 
-TIMEOUT = aiohttp.ClientTimeout(total=15)
 IDENTIFY_INTERVAL = 5
 SPARE_IDENTIFIES = 20
-BUCKET_SWEEP_SECONDS = 10
 
 log = logging.getLogger(__name__)
 
@@ -43,18 +43,16 @@ def shard_of(guild_id: int, shard_count: int) -> int:
     return (guild_id >> 22) % shard_count
 
 
-class Client(discord.AutoShardedClient):
+class Client(RawClient):
     """A client that caches servers, channels and roles, but no members and no messages."""
 
-    def __init__(self, config: DiscordConfig) -> None:
-        # The library has no other place for these addresses.
-        Route.BASE = config.api_url
-        DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(config.gateway_url)
-        discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
+    def __init__(self, config: DiscordConfig, invalid: InvalidRequests) -> None:
         # Below these levels it logs members' text, and the tokens of interactions.
         logging.getLogger("discord").setLevel(logging.WARNING)
         logging.getLogger("discord.http").setLevel(logging.ERROR)
         super().__init__(
+            config.api_url,
+            config.gateway_url,
             intents=discord.Intents(guilds=True, guild_messages=True, message_content=True),
             shard_count=config.shard_count,
             shard_ids=list(config.shard_ids or range(config.shard_count)),
@@ -62,19 +60,33 @@ class Client(discord.AutoShardedClient):
             guild_ready_timeout=0,
             max_ratelimit_timeout=30,
         )
-        # Cancelling a request from outside could leave the library's global rate limit locked.
-        self.http.request = partial(self.http.request, timeout=TIMEOUT)  # type: ignore[method-assign]
-        self.http._try_clear_expired_ratelimits = self._sweep_buckets  # type: ignore[method-assign]
-        self._next_sweep = 0.0
+        self._config, self._invalid = config, invalid
         self._token = config.token.get_secret_value()
         self._identify_lanes = 1
         self._next_identify: defaultdict[int, float] = defaultdict(float)
+
+    async def around_request(self, route: str, send: Send) -> Any:
+        """Look at each response before the library does, which would retry it or believe it."""
+
+        async def inspect(
+            request: aiohttp.ClientRequest, handler: aiohttp.ClientHandlerType
+        ) -> aiohttp.ClientResponse:
+            self._invalid.admit(route)
+            response = await handler(request)
+            self._invalid.count(route, response)
+            is_json = response.content_type == "application/json"
+            if not is_json and response.status != HTTPStatus.NO_CONTENT:
+                response.close()
+                raise ForeignPageError(response)
+            return response
+
+        return await send(middlewares=[inspect])
 
     async def sign_in(self) -> discord.AppInfo:
         """Open the REST session, and check what would make the gateway turn the bot away."""
         if not (self._token.isascii() and self._token.isprintable()):
             raise InputError(WRONG_TOKEN)
-        await self._end_session()
+        await self.reset_session(create_connector(self._config))
         try:
             await self.login(self._token)
         except discord.LoginFailure:
@@ -85,31 +97,10 @@ class Client(discord.AutoShardedClient):
             raise InputError(NO_MESSAGE_CONTENT)
         return self.application
 
-    async def _end_session(self) -> None:
-        """Each login opens a session, and forgets the one that a failed login left."""
-        await self.http.close()
-        self.http.connector = discord.utils.MISSING
-
-    def _sweep_buckets(self) -> None:
-        """Forget the rate limits that have run out.
-
-        The library keeps each for five minutes, and looks through them all for every new one.
-        """
-        if time.monotonic() >= self._next_sweep:
-            self._next_sweep = time.monotonic() + BUCKET_SWEEP_SECONDS
-            for key, bucket in list(self.http._buckets.items()):
-                unused = not (bucket.outgoing or bucket._pending_requests)
-                if bucket.is_inactive() or (unused and bucket.is_expired()):
-                    del self.http._buckets[key]
-
     def available(self, guild_id: str | int | None) -> discord.Guild | None:
         """Find a server in the cache, unless it is a stub with no roles or channels."""
         guild = self.get_guild(int(guild_id or 0))
         return guild if guild and not guild.unavailable else None
-
-    async def close(self) -> None:
-        if isinstance(self.loop, asyncio.AbstractEventLoop):  # or it was never started
-            await super().close()
 
     async def listen(self) -> None:
         """Stay on the gateway; the library resumes and reconnects."""
@@ -128,8 +119,7 @@ class Client(discord.AutoShardedClient):
 
         Discord resets the token of a bot that uses them all, as one in a crash loop would.
         """
-        route = Route("GET", "/gateway/bot")
-        gateway = await until_answered("connect", lambda: self.http.request(route))
+        gateway = await until_answered("connect", lambda: self.request("GET", routes.GATEWAY))
         limit = gateway["session_start_limit"]
         self._identify_lanes = limit["max_concurrency"]
         if limit["remaining"] < limit["total"] / 2:

@@ -6,19 +6,21 @@ from bot.config import DiscordConfig
 from bot.platforms.base import RefusedError, TransientError
 from bot.platforms.discord.client import Client
 from bot.platforms.discord.errors import translated
+from bot.platforms.discord.invalid_requests import InvalidRequests
 from bot.platforms.discord.permissions import INVITED_WITH
 from classifiers.errors import InputError
 
 
 async def diagnose(config: DiscordConfig) -> list[str]:
     """Check the token and the intent, without spending one of the day's gateway connections."""
-    async with Client(config) as client:
+    async with Client(config, InvalidRequests(config)) as client:
         try:
             with translated():
                 application = await client.sign_in()
-        except (TransientError, RefusedError):
+        except (TransientError, RefusedError) as error:
             raise InputError(
-                "Discord's API does not answer. Check the network and discord.api_url."
+                f"Discord's API does not answer ({error.__cause__}). "
+                "Check the network, discord.api_url and discord.proxy."
             ) from None
     invitation = discord.utils.oauth_url(application.id, permissions=INVITED_WITH)
     return [

@@ -5,7 +5,7 @@ start a task, which is slow, and would let a live message move a position before
 was known.
 """
 
-from collections.abc import Callable
+from datetime import datetime
 
 import discord
 
@@ -15,11 +15,10 @@ from bot.platforms.discord.catch_up import CatchUp
 from bot.platforms.discord.client import Client, shard_of
 from bot.platforms.discord.errors import log_malformed
 from bot.platforms.discord.interactions import Interactions
+from bot.platforms.discord.internals import Parser
 from bot.platforms.discord.messages import Payload, Reader, is_written
 from bot.platforms.discord.permissions import greeting_channel, rights_of
 from bot.platforms.events import AdminsChanged, Joined, Left
-
-Parser = Callable[[Payload], None]
 
 # Servers are bookmarked too, which shows a removal that happened while the bot was away.
 GUILD_KEY, PRESENT = "guild:", "present"
@@ -43,7 +42,7 @@ class GatewayListener:
 
     def start(self) -> None:
         self._listening = True
-        parsers = self._client._connection.parsers
+        parsers = self._client.parsers
         instead = {
             "MESSAGE_CREATE": self._message,
             "MESSAGE_UPDATE": self._edit,
@@ -86,8 +85,10 @@ class GatewayListener:
     def _edit(self, data: Payload) -> None:
         """Previews and pins are updates too, of messages that may be years old."""
         guild = self._client.available(data.get("guild_id"))
-        edited = discord.utils.parse_time(data.get("edited_timestamp"))
-        if guild and edited and edited.timestamp() >= self._catch_up.horizon(guild):
+        edited = data.get("edited_timestamp")
+        if not (guild and edited):
+            return
+        if datetime.fromisoformat(edited).timestamp() >= self._catch_up.horizon(guild):
             self._take(guild, data, edited=True)
 
     def _take(self, guild: discord.Guild, data: Payload, *, edited: bool) -> None:

@@ -5,8 +5,8 @@ import re
 from collections.abc import Container
 
 import discord
-from discord.http import MultipartParameters, handle_message_parameters
 
+from bot.platforms.discord.internals import OutgoingMessage, build_message
 from bot.text.posts import Bold, Link, Mention, Post, Span, Spoiler, fitted, shorten, words_of
 
 CONTENT_LENGTH, EMBED_LENGTH, LABEL_LENGTH = 2_000, 4_096, 80
@@ -16,7 +16,9 @@ PINGS = 50
 _MARKUP = re.compile(r"[\\*_~|`<>\[\]#@]|(?<![^\s])-|:(?=[/A-Za-z])|\.(?=[A-Za-z])")
 
 
-def render(post: Post, webhooks: Container[str], *, ephemeral: bool = False) -> MultipartParameters:
+def render(
+    post: Post, webhooks: Container[str], *, ephemeral: bool = False, nonce: str | None = None
+) -> OutgoingMessage:
     """A post too long for a message goes in an embed. Nothing there pings, so mentions lead it."""
     spans = [
         span.text if isinstance(span, Mention) and span.user in webhooks else span
@@ -36,8 +38,9 @@ def render(post: Post, webhooks: Container[str], *, ephemeral: bool = False) -> 
         for button in buttons:
             label = shorten(button.label, LABEL_LENGTH)
             view.add_item(discord.ui.Button(label=label, custom_id=button.data, row=row))
-    return handle_message_parameters(
+    return build_message(
         content,
+        nonce=nonce,
         embed=embed,
         view=view,
         files=[discord.File(io.BytesIO(post.file.content), post.file.name)] if post.file else [],

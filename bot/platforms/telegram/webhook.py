@@ -8,12 +8,14 @@ from contextlib import suppress
 
 from aiohttp import web
 from telegram import Bot
+from telegram.error import BadRequest
 
 from bot.config import TelegramConfig
 from bot.platforms.base import RefusedError, TransientError
-from bot.platforms.telegram.client import translated
+from bot.platforms.telegram.client import connecting, translated
 from bot.platforms.telegram.receiving import POLL_SECONDS, Contact, Deliver
 from bot.platforms.telegram.updates import ALLOWED_UPDATES
+from bot.retry import retry
 from classifiers.errors import InputError
 
 log = logging.getLogger(__name__)
@@ -42,10 +44,7 @@ async def listen(bot: Bot, config: TelegramConfig, deliver: Deliver, contact: Co
     await runner.setup()
     try:
         await web.TCPSite(runner, config.webhook_host, config.webhook_port).start()
-        with translated():
-            await bot.set_webhook(
-                config.webhook_url, secret_token=secret, allowed_updates=ALLOWED_UPDATES
-            )
+        await retry(lambda: _register(bot, config, secret), on=TransientError, longest=60)
         contact.made()
         while True:
             await asyncio.sleep(POLL_SECONDS)
@@ -53,13 +52,23 @@ async def listen(bot: Bot, config: TelegramConfig, deliver: Deliver, contact: Co
                 await _check(bot, config, contact)
     except OSError as error:
         raise InputError(f"telegram.webhook_port: cannot listen there: {error.strerror}") from None
-    except RefusedError:
-        raise InputError(
-            "Telegram refused the webhook: webhook_url must be public HTTPS, "
-            "and webhook_secret only letters, digits, _ and -"
-        ) from None
     finally:
         await runner.cleanup()
+
+
+async def _register(bot: Bot, config: TelegramConfig, secret: str) -> None:
+    with connecting("The webhook could not be set"):
+        try:
+            await bot.set_webhook(
+                config.webhook_url, secret_token=secret, allowed_updates=ALLOWED_UPDATES
+            )
+        except BadRequest as error:
+            if "failed to resolve host" in error.message.lower():  # DNS may be down, or behind
+                raise
+            raise InputError(
+                "Telegram refused the webhook: webhook_url must be public HTTPS, "
+                "and webhook_secret only letters, digits, _ and -"
+            ) from None
 
 
 async def _check(bot: Bot, config: TelegramConfig, contact: Contact) -> None:
