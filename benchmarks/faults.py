@@ -18,7 +18,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.large_export import corpus
-from bot.store.database import open_database
+from bot.store.opening import open_database
 from bot.store.tallies import Measure
 from tests.servers.base import Server
 from tests.servers.discord import DiscordServer

@@ -16,7 +16,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from bot.store.database import open_database
+from bot.store.opening import open_database
 from tests.servers.base import Server
 from tests.servers.discord import DiscordServer
 from tests.servers.process import Process

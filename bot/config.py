@@ -1,5 +1,6 @@
 """The operator's settings: a TOML file, and the environment for secrets."""
 
+import hashlib
 import os
 import re
 from pathlib import Path
@@ -23,6 +24,7 @@ ENVIRONMENT = {
     "DISCORD_BOT_TOKEN": ("discord", "token"),
     "RIFQ_DATABASE_URL": ("database_url",),
     "RIFQ_DATA_DIR": ("data_dir",),
+    "RIFQ_KEY_DIR": ("key_dir",),
 }
 NO_TOKEN = """no bot token. Get one, then run this again:
   Telegram: send /newbot to @BotFather, then  export TELEGRAM_BOT_TOKEN=...
@@ -96,6 +98,7 @@ class Config(Table):
     """Everything in `config.example.toml`."""
 
     data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("rifq"))
+    key_dir: Path = Field(default_factory=lambda: platformdirs.user_config_path("rifq-keys"))
     key_file: Path | None = None
     database_url: Secret = NO_SECRET
     model: Path | None = None
@@ -110,7 +113,9 @@ class Config(Table):
 
     @property
     def key_path(self) -> Path:
-        return self.key_file or self.data_dir / "rifq.key"
+        """The key's file. It is named after `data_dir`, so that two bots never share one."""
+        place = hashlib.sha256(os.fsencode(self.data_dir.resolve())).hexdigest()[:8]
+        return self.key_file or self.key_dir / f"rifq-{place}.key"
 
     @property
     def platforms(self) -> dict[str, PlatformConfig]:
@@ -139,7 +144,7 @@ def load_config(path: Path | None = None) -> Config:
 
 def _resolve_files(document: Document, folder: Path) -> None:
     """Take paths as relative to the file that names them, and read the policy in."""
-    for key in ("data_dir", "key_file", "model"):
+    for key in ("data_dir", "key_dir", "key_file", "model"):
         if document.get(key) == "":
             del document[key]
         elif isinstance(document.get(key), str):

@@ -18,10 +18,10 @@ from pydantic import (
 from pydantic_core import PydanticCustomError
 
 from classifiers.errors import InputError
-from classifiers.normaliser import normalise
 from classifiers.severity import LEVEL_FLOORS, Level
 from classifiers.taxonomy import WEIGHTS, Category
 from classifiers.words import WordList
+from policies.allowed_texts import AllowedTexts, Digest
 from policies.context import AimedAt
 from policies.decision import Action, Pattern
 from policies.durations import DAY, HOUR, MINUTE, parse_duration
@@ -263,14 +263,14 @@ class Policy(Table):
         return WordList(self.allowed_words)
 
     @cached_property
-    def _allowed_texts(self) -> frozenset[str]:
-        return frozenset(map(normalise, self.allowed_texts))
+    def _allowed_texts(self) -> AllowedTexts:
+        return AllowedTexts(self.allowed_texts)
 
     def blocked_in(self, text: str) -> tuple[str, ...]:
         return self._blocked_list.find(text) if self.blocked_words else ()
 
-    def allows_text(self, text: str) -> bool:
-        return bool(self.allowed_texts) and normalise(text) in self._allowed_texts
+    def allows_text(self, text: str, digest: Digest | None = None) -> bool:
+        return bool(self.allowed_texts) and self._allowed_texts.include(text, digest)
 
     def without_allowed_words(self, text: str) -> str:
         return self._allowed_list.mask(text) if self.allowed_words else text

@@ -54,7 +54,8 @@ async def started(servers: Sequence[Server], peer: Path | None = None) -> AsyncI
     with tempfile.TemporaryDirectory() as folder:
         config = Path(folder, "config.toml")
         settings = {server.platform: server.settings for server in servers}
-        config.write_text(tomli_w.dumps({"data_dir": folder, **settings}))  # noqa: ASYNC240
+        folders = {"data_dir": folder, "key_dir": folder}
+        config.write_text(tomli_w.dumps(folders | settings))  # noqa: ASYNC240
         command = [sys.executable, "-m", "bot", "run", "--config", config]
         if peer:
             script, (server,) = Path(__file__).with_name("peer_bot.py"), servers

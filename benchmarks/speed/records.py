@@ -54,7 +54,9 @@ async def _milliseconds(count: int) -> dict[str, float]:
         member = server.join(group, "Member")
         server.add_bot(group)
         with tempfile.TemporaryDirectory() as folder:
-            config = Config.model_validate({"data_dir": folder, "discord": server.settings})
+            config = Config.model_validate(
+                {"data_dir": folder, "key_dir": folder, "discord": server.settings}
+            )
             async with running(config) as service:
                 await server.settled(quiet=1)
                 await service.database.transact(lambda store: _fill(store, count, member.id))

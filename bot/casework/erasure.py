@@ -8,38 +8,57 @@ from bot.domain.cases import INCIDENTS, Appeal, Case, Status
 from bot.domain.groups import Group
 from bot.store.database import Transaction
 from policies.decision import Action
+from policies.message import Person
 
 
-async def erase_member(store: Transaction, groups: Mapping[int, Group], member: str) -> None:
-    """Erase a member's cases, or only their words and names where a case still counts."""
+async def erase_member(store: Transaction, groups: Mapping[int, Group], member: Person) -> None:
+    """Erase what some groups keep about a member, and leave no copy in the database's log."""
+    store.erases = True
+    await _erase_own_cases(store, groups, member.id)
+    await _erase_name_as_target(store, groups, member)
+    for concern in await store.concerns.of_member(member.id):
+        if concern.group in groups:
+            await store.concerns.erase(concern)
+    for group in await store.groups.subscriptions(member.id):
+        if group in groups:
+            await store.groups.unsubscribe(group, member.id)
+
+
+async def _erase_own_cases(store: Transaction, groups: Mapping[int, Group], member: str) -> None:
+    """Erase a member's settled cases. One that still counts loses only its words and names."""
     now = time.time()
     theirs = await store.cases.of_member(member, limit=None)
-    own = [case for case in theirs if case.group in groups and case.status is not Status.OPEN]
-    incidents = await _open_incidents(store, groups, own, now)
-    gone, bare = [], []
-    for case in own:
+    settled = [case for case in theirs if case.group in groups and case.status is not Status.OPEN]
+    incidents = await _open_incidents(store, groups, settled, now)
+    spent, emptied = [], []
+    for case in settled:
+        in_open_incident = (case.group, case.offence.target) in incidents and not case.offence.void
         if not _still_counts(case, groups[case.group], now):
-            gone.append(case)
-        elif case.offence.void or (case.group, case.offence.target) not in incidents:
-            # An appeal with nothing left to judge would be an easy way out of a strike.
-            waived = case.appeal is Appeal.NONE and case.penalised and not case.offence.void
-            appeal = Appeal.WAIVED if waived else case.appeal
-            bare.append(replace(case.without_evidence(), appeal=appeal))
-    await store.cases.erase(gone)
-    await store.cases.revise(bare)
+            spent.append(case)
+        elif not in_open_incident:
+            emptied.append(_emptied(case))
+    await store.cases.erase(spent)
+    await store.cases.revise(emptied)
+
+
+def _emptied(case: Case) -> Case:
+    # An appeal with nothing left to judge would be an easy way out of a strike.
+    appealable = case.appeal is Appeal.NONE and case.penalised and not case.offence.void
+    return replace(case.without_evidence(), appeal=Appeal.WAIVED if appealable else case.appeal)
+
+
+async def _erase_name_as_target(
+    store: Transaction, groups: Mapping[int, Group], member: Person
+) -> None:
+    """Also covers cases in which the member was known only by their @handle."""
+    ids = [member.id, store.cipher.handle_id(member.handle)] if member.handle else [member.id]
     await store.cases.save(
         [
             replace(case, evidence=replace(case.evidence, target_name=""))
-            for case in await store.cases.naming(member)
+            for case in await store.cases.naming(ids)
             if case.group in groups and case.status is not Status.OPEN
         ]
     )
-    for concern in await store.concerns.of_member(member):
-        if concern.group in groups:
-            await store.concerns.erase(concern)
-    for group in await store.groups.subscriptions(member):
-        if group in groups:
-            await store.groups.unsubscribe(group, member)
 
 
 def _still_counts(case: Case, group: Group, now: float) -> bool:

@@ -7,6 +7,7 @@ from bot.domain.groups import Group
 from bot.platforms.base import Platform
 from bot.store.cases import MOST_COUNTED
 from bot.store.database import Transaction
+from policies.allowed_texts import hash_entry
 from policies.care import RAPID_ABUSE, is_attack, spree_before
 from policies.decision import Pattern
 from policies.durations import HOUR
@@ -21,6 +22,7 @@ async def load_case_file(
         record=record,
         incident=await _incident_cases(store, group, case) or _spree_cases(group, case, record),
         link=platform.link(group.chat, case.channel, case.message_id) if case.message_id else None,
+        text_allowed=group.policy.allows_text(case.evidence.text, store.cipher.digest),
     )
 
 
@@ -32,6 +34,13 @@ async def load_queue(store: Transaction, group: Group, listed: int) -> ReviewQue
         longer=length >= MOST_COUNTED,
         newest=(await store.cases.counters([group.id]))[group.id].last_case,
     )
+
+
+async def load_allowed_texts(store: Transaction, group: Group) -> dict[str, str]:
+    """Return the texts behind a group's hashes, for as long as their cases hold them."""
+    dismissed = await store.cases.dismissed_with_evidence(group.id, MOST_COUNTED)
+    texts = (case.evidence.text for case in dismissed if case.evidence.text)
+    return {hash_entry(text, store.cipher.digest): text for text in texts}
 
 
 async def load_attacks_on(store: Transaction, group: Group, member: str) -> list[Case]:

@@ -9,6 +9,9 @@ from bot.domain.tasks import Kind, Task
 from bot.platforms.events import Joined, Left, Migrated
 from bot.store.database import Transaction
 
+# Every other task is kept, in case the bot is added again.
+_POINTLESS_AFTER_LEAVING = (Kind.GREET, Kind.CHECK_RIGHTS, Kind.ADVISE, Kind.AWAY)
+
 
 async def join(context: PlatformContext, event: Joined) -> None:
     """Enter a group or update it. One that is known, unchanged and well costs no query."""
@@ -34,6 +37,8 @@ async def join(context: PlatformContext, event: Joined) -> None:
             await transaction.groups.save(
                 replace(group, title=title or group.title, home=event.channel, left_at=None)
             )
+        if kind is Kind.GREET and group.is_among(allowed):
+            await transaction.tasks.resume(group.id)
         await transaction.tasks.add(Task(group.id, kind, once=kind))
 
     await context.database.transact(enter)
@@ -47,7 +52,8 @@ async def leave(context: PlatformContext, event: Left) -> None:
     async def mark(transaction: Transaction) -> None:
         group = await transaction.groups.get(known.id)
         await transaction.groups.save(replace(group, left_at=time.time(), advised=frozenset()))
-        await transaction.tasks.cancel(group.id)
+        await transaction.tasks.cancel(group.id, _POINTLESS_AFTER_LEAVING)
+        await transaction.tasks.suspend(group.id)
 
     await context.database.transact(mark)
 
@@ -76,6 +82,8 @@ async def migrate(context: PlatformContext, event: Migrated) -> None:
                 left_at=None,
             )
         )
+        if group.left_at is not None:
+            await transaction.tasks.resume(group.id)
         for other in reviewed:
             other = await transaction.groups.get(other.id)
             review = other.review and replace(other.review, channel=event.new_chat)

@@ -30,7 +30,6 @@ def new_case(
         channel=message.channel,
         topic=message.topic,
         message_id=message.id,
-        author_handle=message.author.handle,
         forwarded=message.forwarded,
     )
 

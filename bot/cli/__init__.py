@@ -25,6 +25,7 @@ app.command()(serving.doctor)
 app.command()(serving.backup)
 app.command()(serving.restore)
 app.command()(serving.copy_to_postgres)
+app.command()(serving.rotate_key)
 app.command()(serving.new_key)
 
 

@@ -63,6 +63,8 @@ def backup(
         file = (file or Path()) / time.strftime("rifq-%Y%m%d-%H%M%S.db")
     typer.echo(f"Saved to {file}. {_contents(asyncio.run(back_up(settings, file)))}")
     typer.echo(f"The key is not in it. Keep a copy of {settings.key_path} in another place.")
+    if file.resolve().parent in (settings.data_dir.resolve(), settings.key_path.resolve().parent):
+        typer.echo("Move the backup out of that folder, away from the database and its key.")
 
 
 def restore(
@@ -78,7 +80,7 @@ def restore(
     settings = load_config(config)
     typer.echo(f"Restored. {_contents(asyncio.run(backups.restore(settings, file)))}")
     if not settings.key_path.exists():
-        typer.echo(f"Put its key at {settings.key_path} before you start the bot.")
+        typer.echo(f"Its key must be in {settings.key_path.parent} before you start the bot.")
 
 
 def copy_to_postgres(config: ConfigFile = None) -> None:
@@ -101,15 +103,31 @@ def new_key(
     import asyncio
 
     from bot.config import load_config
-    from bot.operations.backup import replace_key
+    from bot.operations.keys import replace_lost_key
 
     settings = load_config(config)
     if not (yes or settings.key_path.exists()):
         typer.confirm(
-            "Erase the text and names in every case? Strikes and settings stay", abort=True
+            "Erase the text and names in every case, the allowed texts and the logs of changes? "
+            "Strikes and other settings stay",
+            abort=True,
         )
-    asyncio.run(replace_key(settings))
+    asyncio.run(replace_lost_key(settings))
     typer.echo(f"The new key is {settings.key_path}. Keep a copy of it.")
+
+
+def rotate_key(config: ConfigFile = None) -> None:
+    """Replace a leaked key, keeping all the evidence."""
+    import asyncio
+
+    from bot.config import load_config
+    from bot.operations import keys
+
+    settings = load_config(config)
+    retired = asyncio.run(keys.rotate_key(settings))
+    typer.echo(f"The new key is {settings.key_path}. Keep a copy of it.")
+    typer.echo(f"Earlier backups still open with the old key, which is now {retired}.")
+    typer.echo("Make a new backup, then delete those backups and that key.")
 
 
 def _contents(copied: tuple[int, int]) -> str:

@@ -43,6 +43,7 @@ async def write_change(call: Call, store: Transaction, edit: Edit) -> None:
     try:
         settings = edit(group.settings)
         build_policy(settings.document)
+        settings = store.groups.with_texts_hashed(settings)
         parse_toml(exported(settings.document))  # what is kept must fit back in when exported
     except InputError as error:
         raise ObjectionError("refuse.invalid", reason=_reason(call.catalogue, error)) from None

@@ -51,7 +51,7 @@ async def erase(call: Call) -> Answer:
     if not call.request.pressed:
         raise ObjectionError("refuse.expired")
     async with call.effect() as store:
-        await erase_member(store, _groups(call), call.user.id)
+        await erase_member(store, _groups(call), call.user)
     text = lines(say(call.catalogue, "forgetme.done"), (), say(call.catalogue, "forgetme.stays"))
     return Answer(Post(text), private=True, replace=True)
 
@@ -98,7 +98,7 @@ def _describe(group: Group, case: Case) -> dict[str, Any]:
         "number": case.number,
         "time": _date(case.offence.time),
         "name": case.evidence.author_name,
-        "handle": case.author_handle,
+        "handle": case.evidence.author_handle,
         "text": case.evidence.text,
         "categories": case.offence.categories,
         "actions": case.imposed,

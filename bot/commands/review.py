@@ -13,6 +13,7 @@ from bot.domain.cases import Appeal, Case, Status
 from bot.platforms.base import Right
 from bot.store.database import Transaction
 from bot.views import cards
+from policies.allowed_texts import hash_entry
 from policies.decision import Action
 from policies.message import Person
 
@@ -43,7 +44,7 @@ async def dismiss(call: Call, number: int) -> Answer:
 
 
 async def allow(call: Call, number: int) -> Answer:
-    """Dismiss a case, and never flag its exact text again."""
+    """Dismiss a case, and never flag its text again."""
     async with call.effect() as store:
         case = await case_to_review(call, store, number)
         if not cards.may_always_allow(case):
@@ -51,7 +52,8 @@ async def allow(call: Call, number: int) -> Answer:
         if case.status is not Status.DISMISSED:
             call.require(Right.DELETE)
             case = await _dismiss(call, store, await _reviewable(call, store, number))
-        await write_change(call, store, with_entries("allowed_texts", [case.evidence.text]))
+        entry = hash_entry(case.evidence.text, store.cipher.digest)
+        await write_change(call, store, with_entries("allowed_texts", [entry]))
         answer = await _updated_card(call, store, case)
     note = call.post("done.allowed").text
     return replace(answer, post=replace(answer.post, text=(*answer.post.text, "\n", *note)))

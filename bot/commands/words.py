@@ -4,17 +4,20 @@ import re
 from collections.abc import Collection
 from typing import Literal
 
+from bot.casework.lookups import load_allowed_texts
 from bot.commands.arguments import number_in
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.commands.changes import Edit, change, of_document, with_entries
 from bot.text.posts import File, Post, lines, say, spoiler
 from classifiers.normaliser import normalise
+from policies.allowed_texts import hash_entry
 from policies.documents import Document
 from policies.schema import Policy
 
 _LISTS = ("blocked_words", "allowed_words", "allowed_texts")
 _KEYS = {"block": "blocked_words", "allow": "allowed_words"}
 _QUOTED = 60
+_HASH_SHOWN = 11
 _MOST_LISTED = 40
 _LONGEST_LIST = 1_750  # past either, the list goes as a file
 
@@ -31,14 +34,15 @@ async def words(
     if action == "remove" and words:
         return await _remove(call, [*typed, words])
     if action == "list" or not (action or words):
-        return _list(call)
+        return await _list(call)
     raise ObjectionError("words.usage")
 
 
 async def _remove(call: Call, typed: list[str]) -> Answer:
     entries = [entry for _, entry in _entries(call.group.policy)]
     wanted = set(map(normalise, typed))
-    chosen = [entry for entry in entries if normalise(entry) in wanted]
+    hashed = hash_entry(typed[-1], call.context.database.cipher.digest)
+    chosen = [entry for entry in entries if entry == hashed or normalise(entry) in wanted]
     if not chosen and (number := number_in(typed[-1])):
         chosen = entries[number - 1 : number]
     if not chosen:
@@ -47,9 +51,9 @@ async def _remove(call: Call, typed: list[str]) -> Answer:
     return Answer(call.post("done.removed_words", number=len(chosen)))
 
 
-def _list(call: Call) -> Answer:
+async def _list(call: Call) -> Answer:
     catalogue = call.catalogue
-    entries = list(enumerate(_entries(call.group.policy), 1))
+    entries = list(enumerate(await _readable_entries(call), 1))
     usage = say(catalogue, "words.usage")
     if not entries:
         return Answer(Post(lines(say(catalogue, "words.none"), (), usage)))
@@ -70,6 +74,18 @@ def _list(call: Call) -> Answer:
         )
         post = Post(usage, file=File("words.txt", whole.encode()))
     return Answer(post, private=True)
+
+
+async def _readable_entries(call: Call) -> list[tuple[str, str]]:
+    """Show an allowed text while its case holds it, and after that only the start of its hash."""
+    texts = await call.read(lambda store: load_allowed_texts(store, call.group))
+
+    def readable(key: str, entry: str) -> str:
+        if key != "allowed_texts":
+            return entry
+        return texts.get(entry) or call.catalogue("words.hashed", hash=entry[:_HASH_SHOWN])
+
+    return [(key, readable(key, entry)) for key, entry in _entries(call.group.policy)]
 
 
 def _entries(policy: Policy) -> list[tuple[str, str]]:

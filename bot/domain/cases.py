@@ -66,13 +66,15 @@ class Evidence:
     plea: str = ""  # the member's, on appeal
     # A text that may hold someone's details is here instead, where no list or alert shows it.
     exposed: str = ""
+    author_handle: str = ""
 
     @classmethod
     def of(
         cls, message: Message, words: str, terms: tuple[str, ...] = (), note: str = ""
     ) -> "Evidence":
         target = storable_name(message.target) if message.target else ""
-        return cls(_storable(words), storable_name(message.author), target, terms, note)
+        author, handle = storable_name(message.author), message.author.handle
+        return cls(_storable(words), author, target, terms, note, author_handle=handle)
 
     @property
     def words(self) -> str:
@@ -93,7 +95,6 @@ class Case:
     channel: str = ""
     topic: str = ""
     message_id: str = ""
-    author_handle: str = ""
     live: bool = True  # false if seen while watching or paused: then nothing was done
     forwarded: bool = False
     rule: str = ""
@@ -109,11 +110,11 @@ class Case:
     evidence: Evidence = field(default_factory=Evidence)
 
     def without_evidence(self) -> "Case":
-        return replace(self, evidence=Evidence(), author_handle="")
+        return replace(self, evidence=Evidence())
 
     @property
     def author(self) -> Person:
-        return Person(self.offence.author, self.evidence.author_name, self.author_handle)
+        return Person(self.offence.author, self.evidence.author_name, self.evidence.author_handle)
 
     @property
     def target(self) -> Person | None:
@@ -168,6 +169,7 @@ class CaseFile:
     record: list[Case]  # all of its author's, the latest first
     incident: list[Case]  # the others in the same incident, the oldest first
     link: str | None  # to its message
+    text_allowed: bool = False  # the group's policy already allows its text
 
 
 @dataclass(frozen=True, slots=True)

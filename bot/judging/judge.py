@@ -8,6 +8,7 @@ from bot.judging.screening import Batch, Screener
 from bot.judging.verdict import Verdict
 from classifiers.classifier import Classifier
 from policies import engine, holds
+from policies.allowed_texts import Digest
 from policies.context import AT_NO_MEMBER, Circumstance, Context
 from policies.decision import Decision, Hold, Offence
 from policies.history import Ledger
@@ -24,8 +25,9 @@ class Judge:
     the live bot loads only for a suspect. Both run on message time, so a replay needs no clock.
     """
 
-    def __init__(self, classifier: Classifier) -> None:
-        self._screener = Screener(classifier)
+    def __init__(self, classifier: Classifier, digest: Digest | None = None) -> None:
+        """`digest` is the store's keyed hash, which recognises the texts that admins allowed."""
+        self._screener = Screener(classifier, digest)
 
     def screen(self, batch: Batch) -> list[ScreenedMessage]:
         """Take in the chats' next messages, in the order sent."""

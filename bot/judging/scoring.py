@@ -6,22 +6,27 @@ from dataclasses import replace
 from bot.judging.doxxing import with_phone_numbers
 from classifiers.assessment import Assessment
 from classifiers.classifier import Classifier
+from policies.allowed_texts import Digest
 from policies.schema import Policy
 
 
-def score(classifier: Classifier, texts: Sequence[tuple[str, Policy]]) -> list[Assessment]:
+def score(
+    classifier: Classifier, digest: Digest | None, texts: Sequence[tuple[str, Policy]]
+) -> list[Assessment]:
     """The classifier takes them all in one call, and caches by text."""
     if not texts:
         return []
-    assessments = classifier.assess([_unless_allowed(words, policy) for words, policy in texts])
+    assessments = classifier.assess(
+        [_unless_allowed(words, policy, digest) for words, policy in texts]
+    )
     return [
         with_phone_numbers(_with_sure_at(found, policy), words) if found.abusive else found
         for (words, policy), found in zip(texts, assessments, strict=True)
     ]
 
 
-def _unless_allowed(words: str, policy: Policy) -> str:
-    return "" if policy.allows_text(words) else policy.without_allowed_words(words)
+def _unless_allowed(words: str, policy: Policy, digest: Digest | None) -> str:
+    return "" if policy.allows_text(words, digest) else policy.without_allowed_words(words)
 
 
 def _with_sure_at(assessment: Assessment, policy: Policy) -> Assessment:

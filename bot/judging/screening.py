@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from threading import Lock
 
 from bot.judging import fragments
@@ -17,6 +18,7 @@ from classifiers.assessment import Assessment
 from classifiers.classifier import Classifier
 from classifiers.taxonomy import EVERYDAY
 from policies import holds
+from policies.allowed_texts import Digest
 from policies.context import AimedAt, Circumstance
 from policies.message import Form, Message
 from policies.repeats import RepeatCounter
@@ -29,10 +31,11 @@ Joinings = Sequence[tuple[Joining, Assessment]]
 class Screener:
     """Follows the chats' conversations. It runs on message time, so a replay needs no clock."""
 
-    def __init__(self, classifier: Classifier) -> None:
+    def __init__(self, classifier: Classifier, digest: Digest | None) -> None:
         self.awaited = AwaitedMembers()  # the targets of insults
         self._doubted = AwaitedMembers()  # those who might be the targets of lines that passed
-        self._classifier = classifier
+        self._assess = partial(score, classifier, digest)
+        self._digest = digest
         self._reader = ContextReader(classifier)
         self._conversations = Conversations()
         self._recent = RecentLines()
@@ -83,9 +86,10 @@ class Screener:
 
     def _score(self, lines: Sequence[tuple[Line, Policy]]) -> None:
         texts = [
-            ("" if _is_allowed(line, policy) else line.words, policy) for line, policy in lines
+            ("" if _is_allowed(line, policy, self._digest) else line.words, policy)
+            for line, policy in lines
         ]
-        for (line, _), assessment in zip(lines, score(self._classifier, texts), strict=True):
+        for (line, _), assessment in zip(lines, self._assess(texts), strict=True):
             line.assessment = assessment
 
     def _join(self, lines: Sequence[tuple[Line, Policy]]) -> dict[Line, Joinings]:
@@ -93,10 +97,10 @@ class Screener:
         wanted = [
             (line, joining, policy)
             for line, policy in lines
-            if (run := fragments.run_before(line)) and not _is_allowed(line, policy)
+            if (run := fragments.run_before(line)) and not _is_allowed(line, policy, self._digest)
             for joining in fragments.joinings(line, run)
         ]
-        scores = score(self._classifier, [(joining.text, policy) for _, joining, policy in wanted])
+        scores = self._assess([(joining.text, policy) for _, joining, policy in wanted])
         joinings: dict[Line, Joinings] = {}
         for (line, joining, _), assessment in zip(wanted, scores, strict=True):
             joinings[line] = [*joinings.get(line, ()), (joining, assessment)]
@@ -106,7 +110,7 @@ class Screener:
         if joinings:
             return self._read_together(line, policy, joinings)
         reading = self._reader.read(line, line.assessment)
-        if reading and _is_allowed(line, policy):
+        if reading and _is_allowed(line, policy, self._digest):
             reading = None
         return _screened(line, policy, reading)
 
@@ -131,7 +135,7 @@ class Screener:
     ) -> tuple[Joining, Assessment]:
         """Leave out the earlier messages that the abuse does not need."""
         shorter = list(fragments.endings(found[0]))
-        scores = score(self._classifier, [(each.text, policy) for each in shorter])
+        scores = self._assess([(each.text, policy) for each in shorter])
         enough = (
             (joining, assessment)
             for joining, assessment in zip(shorter, scores, strict=True)
@@ -205,9 +209,9 @@ def _may_be_held(reading: Reading) -> bool:
     )
 
 
-def _is_allowed(line: Line, policy: Policy) -> bool:
+def _is_allowed(line: Line, policy: Policy, digest: Digest | None) -> bool:
     """An allowed text may include the names in it, which are no part of the author's own words."""
-    return policy.allows_text(line.message.text)
+    return policy.allows_text(line.message.text, digest)
 
 
 def _screened(line: Line, policy: Policy, reading: Reading | None) -> ScreenedMessage:

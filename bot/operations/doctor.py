@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from sqlalchemy import inspect
-
 from bot.config import NO_TOKEN, Config
 from bot.platforms.registry import enabled_platforms
-from bot.store.database import explained, key_fingerprint, location, opened
-from bot.store.engines import is_current, sqlite_path
-from bot.store.keys import is_exposed, read_key
-from bot.store.tables import state
+from bot.store.engines import is_current, location, sqlite_path
+from bot.store.errors import explained
+from bot.store.key_files import KeyFiles, is_exposed, nearest_existing, read_key
+from bot.store.opening import check_pages, check_sqlite_file, opened, refuse_if_data_is_lost
+from bot.store.sealing import key_fingerprint
 from classifiers.classifier import Classifier
 from classifiers.errors import InputError
 
@@ -45,42 +44,55 @@ async def _model(config: Config) -> list[str]:
 
 
 async def _store(config: Config) -> list[str]:
-    file, key = sqlite_path(config), config.key_path
+    file = sqlite_path(config)
     with explained(location(config)):
         if config.database_url:
             said, fingerprint = "PostgreSQL answers", await _inspect(config)
-        elif file.exists():
-            _require_writable(file)
+        elif check_sqlite_file(config):
+            _require_writable(file, "data_dir")
+            said, fingerprint = f"{file} will be created on the first run", None
+        else:
+            _require_writable(file, "data_dir")
             _require_private(file)
             said, fingerprint = f"{file} is intact", await _inspect(config)
-        else:
-            _require_writable(file)
-            said, fingerprint = f"{file} will be created on the first run", None
-        if fingerprint is None and not key.exists():
-            _require_writable(key)
-            return [said, f"its key {key} will be created on the first run"]
-        read_key(key, fingerprint)
-        _require_private(key)
-    return [said, f"its key is {key}"]
+        return [said, _key(config, fingerprint)]
 
 
 async def _inspect(config: Config) -> str | None:
     """Check the store, and return the fingerprint of its key if it has one."""
     async with opened(config) as engine, engine.connect() as connection:
-        if not config.database_url:
-            verdict = await connection.exec_driver_sql("PRAGMA quick_check(1)")
-            if verdict.scalar() != "ok":
-                raise InputError(f"{sqlite_path(config)} is damaged: restore a backup")
+        await check_pages(connection, location(config))
         await connection.run_sync(is_current)
-        if await connection.run_sync(lambda plain: inspect(plain).has_table(state.name)):
-            return await key_fingerprint(connection)
-    return None
+        fingerprint = await key_fingerprint(connection)
+    if fingerprint is None:
+        refuse_if_data_is_lost(config, is_new_file=False)
+    return fingerprint
 
 
-def _require_writable(path: Path) -> None:
-    nearest = next(each for each in (path, *path.absolute().parents) if each.exists())
+def _key(config: Config, fingerprint: str | None) -> str:
+    keys = KeyFiles(config)
+    found = keys.locate(fingerprint) if fingerprint else keys.existing()
+    if found is None:
+        _require_writable(keys.path, "key_dir")
+        return f"its key {keys.path} will be created on the first run"
+    read_key(found)
+    _require_private(found)
+    if found != keys.path and keys.can_adopt(found):
+        return f"its key is {found}, and will be {keys.path} from the next start"
+    if not (config.key_file or keys.is_apart(found)):
+        raise InputError(
+            f"its key {found} lies beside it, so one copied folder would give everything away: "
+            "set key_dir to a lasting folder elsewhere, and restart the bot"
+        )
+    if keys.beside_data.exists() and not keys.beside_data.samefile(found):
+        raise InputError(f"another key lies beside it: move {keys.beside_data} to {config.key_dir}")
+    return f"its key is {found}"
+
+
+def _require_writable(path: Path, setting: str) -> None:
+    nearest = nearest_existing(path)
     if not os.access(nearest, os.W_OK) or not (nearest == path or nearest.is_dir()):
-        raise InputError(f"cannot write to {nearest}: run as its owner, or set another data_dir")
+        raise InputError(f"cannot write to {nearest}: run as its owner, or set another {setting}")
 
 
 def _require_private(path: Path) -> None:

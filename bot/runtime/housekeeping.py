@@ -43,6 +43,7 @@ class Housekeeper:
             if abs(now - self._swept_at) >= SWEEP_EVERY:
                 self._swept_at = now
                 await self._sweep(now)
+            await self._database.purge_log()
 
     async def _sweep(self, now: float) -> None:
         await self._groups.refresh()
@@ -60,6 +61,7 @@ class Housekeeper:
             since = group.left_at or float(unlisted.get(str(group.id)) or now)
             if now - since >= self._config.privacy.keep_after_removal:
                 await self._exhaust(partial(self._erase_group, group))
+        await self._database.transact(_leave_no_copies)
 
     async def _exhaust(self, step: Callable[[Transaction], Awaitable[int]]) -> None:
         while await self._database.transact(step) == BATCH:
@@ -71,7 +73,7 @@ class Housekeeper:
             await settle(store, case, Status.LAPSED)
             group = self._groups.get(case.group)
             if group and (group.left_at or not group.is_among(self._config.allowed_groups)):
-                await store.tasks.cancel(group.id)  # nobody can be told
+                await store.tasks.suspend(group.id)  # nobody can be told yet
         return len(waiting)
 
     async def _drop_old_cases(self, now: float) -> None:
@@ -92,7 +94,11 @@ class Housekeeper:
         }
         for group in unlisted.keys() - noted.keys():
             log.warning("Group %s is not in allowed_groups, so its data will be erased", group)
-            await store.tasks.cancel(int(group))
+            await store.tasks.suspend(int(group))
+        for group in noted.keys() - unlisted.keys():
+            relisted = self._groups.get(int(group))
+            if relisted and relisted.left_at is None:
+                await store.tasks.resume(relisted.id)
         if unlisted != noted:
             await store.state.write(_UNLISTED, dict.fromkeys(noted, "") | unlisted)
         return unlisted
@@ -104,6 +110,10 @@ class Housekeeper:
         if dropped < BATCH:
             await store.groups.remove(group)
         return dropped
+
+
+async def _leave_no_copies(store: Transaction) -> None:
+    store.erases = True
 
 
 async def _expire(before: float, store: Transaction) -> int:

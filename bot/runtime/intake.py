@@ -12,6 +12,7 @@ from functools import partial
 from bot.casework import membership
 from bot.casework.concerns import record_distress
 from bot.casework.context import PlatformContext
+from bot.casework.handles import with_handles_hashed
 from bot.casework.parents import with_deleted_parents
 from bot.casework.recorder import CaseRecorder
 from bot.commands.bare_words import order_in
@@ -98,7 +99,7 @@ class LiveIntake:
         for event in events:
             match event:
                 case Message():
-                    messages.append(event)
+                    messages.append(with_handles_hashed(event, self._context.database.cipher))
                 case Request():
                     requests.append(event)
                 case Joined():

@@ -12,7 +12,8 @@ from prometheus_client.registry import Collector
 
 from bot.config import MonitoringConfig
 from bot.runtime.runner import PlatformRunner
-from bot.store.database import Database, UnavailableError
+from bot.store.database import Database
+from bot.store.errors import UnavailableError
 from classifiers.errors import InputError
 from policies.decision import Action
 

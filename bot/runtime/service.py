@@ -17,9 +17,10 @@ from bot.platforms.admin_cache import AdminCache
 from bot.platforms.registry import enabled_platforms
 from bot.runtime.housekeeping import Housekeeper
 from bot.runtime.runner import TICK_SECONDS, PlatformRunner
-from bot.store.database import Database, open_database
+from bot.store.database import Database
 from bot.store.group_cache import GroupCache
 from bot.store.locks import file_lock
+from bot.store.opening import open_database
 from classifiers.classifier import Classifier
 from classifiers.errors import InputError
 
@@ -43,7 +44,11 @@ class Service:
             await runner.idle()
 
     async def failure(self) -> None:
-        """Wait while any platform works. One that cannot is reported, and leaves the others be."""
+        """Wait until the database is found damaged or no platform works, and raise that."""
+        await self.database.unless_damaged(self._last_platform_failure())
+
+    async def _last_platform_failure(self) -> None:
+        """Log each platform that stops while another still works."""
         working = set(self.runners.values())
         while working:
             failed, working = await asyncio.wait(working, return_when=asyncio.FIRST_COMPLETED)
@@ -97,12 +102,17 @@ async def running(config: Config, classifier: Classifier | None = None) -> Async
         classifier = classifier or Classifier.load(config.model)
         database = await stack.enter_async_context(open_database(config))
         groups = GroupCache(database)
-        await groups.refresh()
+        await database.unless_damaged(groups.refresh())
         platforms = [each.create_adapter() for each in registrations]
         runners = [
             PlatformRunner(
                 PlatformContext(
-                    config, database, groups, Judge(classifier), platform, AdminCache(platform)
+                    config,
+                    database,
+                    groups,
+                    Judge(classifier, database.cipher.digest),
+                    platform,
+                    AdminCache(platform),
                 )
             )
             for platform in platforms

@@ -1,11 +1,9 @@
 """Cases, with their evidence encrypted."""
 
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any
 
-from cryptography.fernet import InvalidToken
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Select, bindparam, delete, func, insert, select, update
 
@@ -129,7 +127,8 @@ class Cases(Repository):
         return await self._load(query.order_by(cases.c.time.desc()).limit(limit))
 
     async def member_by_handle(self, group: int, handle: str) -> Case | None:
-        query = _WHOLE.where(cases.c.group_id == group, cases.c.author_handle == handle)
+        wanted = self._cipher.handle_id(handle)
+        query = _WHOLE.where(cases.c.group_id == group, cases.c.handle_id == wanted)
         return next(iter(await self._load(query.order_by(cases.c.number.desc()).limit(1))), None)
 
     async def aimed_at(self, group: int, target: str, since: float, until: float) -> list[Case]:
@@ -161,10 +160,17 @@ class Cases(Repository):
         query = _WHOLE.where(cases.c.evidence.is_not(None), cases.c.opened_at < moment)
         return await self._load(query.limit(limit).with_for_update(skip_locked=True))
 
-    async def naming(self, target: str) -> list[Case]:
-        """Return other members' cases whose evidence may hold a member's name."""
-        query = _WHOLE.where(cases.c.target == target, cases.c.evidence.is_not(None))
-        return await self._load(query)
+    async def naming(self, ids: Collection[str]) -> list[Case]:
+        """Return the cases, of any group, whose target has one of some ids."""
+        return await self._load(_WHOLE.where(cases.c.target.in_(ids)))
+
+    async def dismissed_with_evidence(self, group: int, limit: int) -> list[Case]:
+        query = _WHOLE.where(
+            cases.c.status == Status.DISMISSED,
+            cases.c.group_id == group,
+            cases.c.evidence.is_not(None),
+        )
+        return await self._load(query.order_by(cases.c.number.desc()).limit(limit))
 
     async def erase(self, erased: Sequence[Case]) -> None:
         if erased:
@@ -204,19 +210,23 @@ class Cases(Repository):
 
     def _case(self, body: str, sealed: bytes | None) -> Case:
         case = _CASE.validate_json(body)
-        if sealed is not None:
-            # Evidence under a key that the operator has given up reads as expired.
-            with suppress(InvalidToken):
-                return replace(case, evidence=_EVIDENCE.validate_json(self._cipher.decrypt(sealed)))
-        return case
+        evidence = self._cipher.read(sealed)
+        return replace(case, evidence=_EVIDENCE.validate_json(evidence)) if evidence else case
+
+    def _with_storable_target(self, case: Case) -> Case:
+        target = case.offence.target
+        if target is None or (storable := self._cipher.storable_id(target)) == target:
+            return case
+        return replace(case, offence=replace(case.offence, target=storable))
 
     def _row(self, case: Case) -> dict[str, Any]:
-        offence, evidence = case.offence, case.evidence
+        case = self._with_storable_target(case)
+        offence, evidence, handle = case.offence, case.evidence, case.evidence.author_handle
         sealed = self._cipher.encrypt(_EVIDENCE.dump_json(evidence))
         return {
             "key": offence.key,
             "author": offence.author,
-            "author_handle": case.author_handle,
+            "handle_id": self._cipher.handle_id(handle) if handle else "",
             "target": offence.target,
             "time": offence.time,
             "opened_at": case.opened_at,
@@ -226,7 +236,7 @@ class Cases(Repository):
             "priority": case.priority,
             "body": _CASE.dump_json(case, exclude={"evidence"}).decode(),
             # Null only when there is nothing left to expire.
-            "evidence": sealed if case.author_handle or evidence != _NO_EVIDENCE else None,
+            "evidence": sealed if evidence != _NO_EVIDENCE else None,
         }
 
 

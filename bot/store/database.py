@@ -4,44 +4,41 @@ import asyncio
 import logging
 import math
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
-from typing import TypeVar
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
+from contextlib import asynccontextmanager, suppress
+from typing import Any, TypeVar
 
-from cryptography.fernet import Fernet
-from sqlalchemy.exc import DataError, DBAPIError, IntegrityError, ProgrammingError
+from pydantic import ValidationError
+from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
-from bot.config import Config
+from bot.loops import halt
 from bot.retry import retry
 from bot.store.cases import Cases
+from bot.store.cipher import Cipher
 from bot.store.concerns import Concerns
-from bot.store.engines import create_engine, migrate
+from bot.store.engines import truncate_log
+from bot.store.errors import DamagedError, UnavailableError, cause_of, may_pass, shows_damage
 from bot.store.groups import Groups
-from bot.store.keys import load_key
 from bot.store.reports import Reports
 from bot.store.requests import Requests
 from bot.store.retention import Retention
 from bot.store.state import State
 from bot.store.tallies import Tallies
 from bot.store.tasks import Tasks
-from classifiers.errors import InputError
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 _LONGEST_WAIT = 5
-_BAD_VALUES = ("22", "54")  # PostgreSQL's classes of error, which its driver leaves untyped
-
-
-class UnavailableError(Exception):
-    """The database is locked, full or away. The same work may succeed later."""
 
 
 class Transaction:
     """The repositories, over one connection. All their writes land together, or none does."""
 
-    def __init__(self, connection: AsyncConnection, cipher: Fernet) -> None:
+    def __init__(self, connection: AsyncConnection, cipher: Cipher) -> None:
         self.connection = connection
+        self.cipher = cipher
+        self.erases = False  # set it, and the files keep no copy of what was deleted
         self.groups = Groups(connection, cipher)
         self.cases = Cases(connection, cipher)
         self.concerns = Concerns(connection, cipher)
@@ -49,36 +46,38 @@ class Transaction:
         self.requests = Requests(connection, cipher)
         self.reports = Reports(connection, cipher)
         self.tallies = Tallies(connection, cipher)
-        self.state = State(connection, cipher)
+        self.state = State(connection)
         self.retention = Retention(connection, cipher)
 
 
 class Database:
     """Runs one transaction at a time, so never call a platform from inside one."""
 
-    def __init__(self, engine: AsyncEngine, cipher: Fernet) -> None:
+    def __init__(self, engine: AsyncEngine, cipher: Cipher, place: str) -> None:
         self.engine = engine
+        self.cipher = cipher
         self.on_commit: list[Callable[[Transaction], None]] = []
         self.failed_at = -math.inf  # when it was last unavailable, on the monotonic clock
-        self._cipher = cipher
+        self._damage: asyncio.Future[DamagedError] = asyncio.Future()  # done once any is met
+        self._place = place
         self._turn = asyncio.Lock()
+        self._purge_owed = False
 
     @asynccontextmanager
     async def transaction(self) -> AsyncIterator[Transaction]:
         async with self._turn:
             try:
                 async with self.engine.begin() as connection:
-                    transaction = Transaction(connection, self._cipher)
+                    transaction = Transaction(connection, self.cipher)
                     yield transaction
-            except (DataError, IntegrityError, ProgrammingError):
+            except (DBAPIError, OSError, ValidationError) as error:
+                self._raise_if_unusable(error)
                 raise
-            except (DBAPIError, OSError) as error:
-                if (getattr(_origin(error), "sqlstate", None) or "").startswith(_BAD_VALUES):
-                    raise
-                self.failed_at = time.monotonic()
-                raise UnavailableError(_cause(error)) from None
             for listener in self.on_commit:
                 listener(transaction)
+        if transaction.erases:
+            self._purge_owed = True
+            await self.purge_log()
 
     async def transact(self, work: Callable[[Transaction], Awaitable[Result]]) -> Result:
         """Run work in a transaction, and again for as long as the database is unavailable."""
@@ -92,62 +91,34 @@ class Database:
 
         return await retry(attempt, on=UnavailableError, longest=_LONGEST_WAIT, report=report)
 
+    async def unless_damaged(self, work: Coroutine[Any, Any, None]) -> None:
+        """Await some work, but cancel it and raise DamagedError once any query meets damage."""
+        working = asyncio.create_task(work)
+        watched: list[asyncio.Future[Any]] = [working, self._damage]
+        try:
+            await asyncio.wait(watched, return_when=asyncio.FIRST_COMPLETED)
+            if self._damage.done():
+                raise self._damage.result()
+            working.result()
+        finally:
+            await halt(working)
 
-@asynccontextmanager
-async def open_database(config: Config) -> AsyncIterator[Database]:
-    """Open the store, creating or migrating it, and check that the key is its own."""
-    async with opened(config) as engine:
-        with explained(location(config)):
-            async with engine.begin() as connection:
-                await connection.run_sync(migrate)
-                cipher = await unlock(connection, config)
-        yield Database(engine, cipher)
+    async def purge_log(self) -> None:
+        """Empty SQLite's write-ahead log, if it may still hold rows that have been erased.
 
+        A backup in progress prevents that. The purge is then left for the next call.
+        """
+        if self._purge_owed:
+            async with self._turn:
+                with suppress(DBAPIError):  # the next transaction meets the fault, and reports it
+                    self._purge_owed = not await truncate_log(self.engine)
 
-@asynccontextmanager
-async def opened(config: Config) -> AsyncIterator[AsyncEngine]:
-    """Reach the store as it is."""
-    with explained(location(config)):
-        engine = create_engine(config)
-    try:
-        yield engine
-    finally:
-        await engine.dispose()
-
-
-def location(config: Config) -> str:
-    return "database_url" if config.database_url else str(config.data_dir)
-
-
-@contextmanager
-def explained(place: object) -> Iterator[None]:
-    """Put a driver's error in one line for the operator."""
-    try:
-        yield
-    except (DBAPIError, OSError) as error:
-        raise InputError(f"cannot use the database at {place}: {_cause(error)}") from None
-
-
-async def key_fingerprint(connection: AsyncConnection) -> str | None:
-    return (await _plain_state(connection).read("key")).get("fingerprint")
-
-
-async def unlock(connection: AsyncConnection, config: Config, *, anew: bool = False) -> Fernet:
-    known = None if anew else await key_fingerprint(connection)
-    cipher, fingerprint = load_key(config.key_path, known)
-    if known is None:
-        await _plain_state(connection).write("key", {"fingerprint": fingerprint})
-    return cipher
-
-
-def _plain_state(connection: AsyncConnection) -> State:
-    return State(connection, Fernet(Fernet.generate_key()))  # nothing in it is encrypted
-
-
-def _origin(error: Exception) -> BaseException | None:
-    return error.orig if isinstance(error, DBAPIError) else error
-
-
-def _cause(error: Exception) -> str:
-    said = getattr(error, "strerror", None) or str(_origin(error))
-    return " ".join(said.split()) or type(error).__name__
+    def _raise_if_unusable(self, error: Exception) -> None:
+        # Damage also makes work wait, so that nothing is acknowledged while the service stops.
+        if shows_damage(error):
+            if not self._damage.done():
+                self._damage.set_result(DamagedError(self._place, cause_of(error)))
+        elif not may_pass(error):
+            return
+        self.failed_at = time.monotonic()
+        raise UnavailableError(cause_of(error)) from None

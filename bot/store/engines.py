@@ -13,7 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from bot.config import Config
 from bot.store import postgres
-from bot.store.keys import keep_private
+from bot.store.key_files import keep_private
 from classifiers.errors import InputError
 
 _PRAGMAS = ("journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON")
@@ -21,6 +21,11 @@ _PRAGMAS = ("journal_mode = WAL", "foreign_keys = ON", "secure_delete = ON")
 
 def sqlite_path(config: Config) -> Path:
     return config.data_dir / "rifq.db"
+
+
+def location(config: Config) -> str:
+    """Name the database for an error message. Its address may hold a password."""
+    return "database_url" if config.database_url else str(config.data_dir)
 
 
 def create_engine(config: Config) -> AsyncEngine:
@@ -58,12 +63,31 @@ def sqlite_engine(path: Path) -> AsyncEngine:
     return engine
 
 
-def migrate(connection: Connection) -> None:
-    """Apply the migrations that are missing, all or none."""
+async def truncate_log(engine: AsyncEngine) -> bool:
+    """Empty SQLite's write-ahead log without waiting for readers, and return whether it worked."""
+    if engine.dialect.name != "sqlite":
+        return True
+    async with engine.connect() as connection:
+        patience = (await connection.exec_driver_sql("PRAGMA busy_timeout")).scalar()
+        await connection.exec_driver_sql("PRAGMA busy_timeout = 0")
+        try:
+            busy = (await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")).scalar()
+        finally:
+            await connection.exec_driver_sql(f"PRAGMA busy_timeout = {patience}")
+    return not busy
+
+
+def take_turn(connection: Connection) -> None:
+    """Make any other process that is starting wait until this transaction ends."""
     if connection.dialect.name == "sqlite":
         connection.exec_driver_sql("BEGIN IMMEDIATE")  # its driver would commit each DDL alone
-    else:  # processes that start together take turns
+    else:
         connection.exec_driver_sql("SELECT pg_advisory_xact_lock(hashtext('rifq migration'))")
+
+
+def migrate(connection: Connection) -> None:
+    """Apply the migrations that are missing, all or none."""
+    take_turn(connection)
     if not is_current(connection):
         command.upgrade(_alembic(connection), "head")
 

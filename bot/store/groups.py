@@ -1,16 +1,20 @@
 """Groups, the log of their settings, and the admins who asked for alerts."""
 
 import time
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from typing import Any
 
-from cryptography.fernet import Fernet
+import orjson
 from pydantic import TypeAdapter
 from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.domain.groups import Group, Settings
+from bot.store.cipher import Cipher
 from bot.store.repository import Repository
 from bot.store.tables import changes, groups, subscribers
+from policies.allowed_texts import all_hashed
 from policies.message import Person
 
 CHANGES_KEPT = 50
@@ -34,19 +38,32 @@ class Change:
 
 _GROUP = TypeAdapter(Group)
 _CHANGE = TypeAdapter(Change)
+_WHOLE = select(groups.c.body, groups.c.names)
+
+
+def without_names(exemptions: dict[str, str]) -> dict[str, str]:
+    """Label each exempt member with their id alone. Roles and channels keep their names."""
+    return {
+        scope: scope.removeprefix("member:") if scope.startswith("member:") else name
+        for scope, name in exemptions.items()
+    }
+
+
+def _with_exemptions(group: Group, exemptions: dict[str, str]) -> Group:
+    return replace(group, settings=replace(group.settings, exemptions=exemptions))
 
 
 class Groups(Repository):
     """Remembers what it wrote, so that the cache of groups can follow once that is committed."""
 
-    def __init__(self, connection: AsyncConnection, cipher: Fernet) -> None:
+    def __init__(self, connection: AsyncConnection, cipher: Cipher) -> None:
         super().__init__(connection, cipher)
         self.saved: list[Group] = []
         self.removed: list[Group] = []
 
     async def changed_since(self, moment: float) -> list[Group]:
-        query = select(groups.c.body).where(groups.c.changed_at >= moment)
-        return [_GROUP.validate_json(body) for body in await self._connection.scalars(query)]
+        rows = await self._connection.execute(_WHOLE.where(groups.c.changed_at >= moment))
+        return [self._group(*row) for row in rows]
 
     async def count(self) -> int:
         return await self._connection.scalar(select(func.count()).select_from(groups)) or 0
@@ -55,8 +72,8 @@ class Groups(Repository):
         return set(await self._connection.scalars(select(groups.c.id)))
 
     async def get(self, group: int) -> Group:
-        query = select(groups.c.body).where(groups.c.id == group).with_for_update()
-        return _GROUP.validate_json((await self._connection.scalars(query)).one())
+        rows = await self._connection.execute(_WHOLE.where(groups.c.id == group).with_for_update())
+        return self._group(*rows.one())
 
     async def add(self, group: Group) -> Group:
         row = {"platform": group.platform, "chat": group.chat, "body": "", "changed_at": 0}
@@ -64,16 +81,28 @@ class Groups(Repository):
         return await self.save(replace(group, id=added.one()))
 
     async def save(self, group: Group) -> Group:
+        """Store a group, and return it as stored."""
+        group = replace(group, settings=self.with_texts_hashed(group.settings))
+        exemptions = group.settings.exemptions
+        nameless = _with_exemptions(group, without_names(exemptions))
         await self._connection.execute(
             update(groups).where(groups.c.id == group.id),
             {
                 "chat": group.chat,
-                "body": _GROUP.dump_json(group).decode(),
+                "body": _GROUP.dump_json(nameless).decode(),
+                "names": self._cipher.encrypt(orjson.dumps(exemptions)) if exemptions else None,
                 "changed_at": time.time(),
             },
         )
         self.saved.append(group)
         return group
+
+    def with_texts_hashed(self, settings: Settings) -> Settings:
+        """Replace allowed texts with their hashes. They may be members' own messages."""
+        if not (entries := settings.document.get("allowed_texts")):
+            return settings
+        hashed = all_hashed(entries, self._cipher.digest)
+        return replace(settings, document=settings.document | {"allowed_texts": hashed})
 
     async def remove(self, group: Group) -> None:
         """Erase a group and everything kept about it."""
@@ -84,10 +113,10 @@ class Groups(Repository):
         of_group = changes.c.group_id == group
         last = await self._connection.scalar(select(func.max(changes.c.number)).where(of_group))
         number: int = (last or 0) + 1
-        body = _CHANGE.dump_json(change).decode()
+        sealed = self._cipher.encrypt(_CHANGE.dump_json(change))
         await self._connection.execute(
             insert(changes),
-            {"group_id": group, "number": number, "member": change.by.id, "body": body},
+            {"group_id": group, "number": number, "member": change.by.id, "sealed": sealed},
         )
         await self._connection.execute(
             delete(changes).where(of_group, changes.c.number <= number - CHANGES_KEPT)
@@ -97,17 +126,17 @@ class Groups(Repository):
     async def changes(self, group: int) -> dict[int, Change]:
         """Return a group's changes by number, the latest first."""
         rows = await self._connection.execute(
-            select(changes.c.number, changes.c.body)
+            select(changes.c.number, changes.c.sealed)
             .where(changes.c.group_id == group)
             .order_by(changes.c.number.desc())
         )
-        return {number: _CHANGE.validate_json(body) for number, body in rows}
+        return dict(self._readable_changes(rows))
 
     async def changes_by(self, member: str) -> list[tuple[int, Change]]:
         rows = await self._connection.execute(
-            select(changes.c.group_id, changes.c.body).where(changes.c.member == member)
+            select(changes.c.group_id, changes.c.sealed).where(changes.c.member == member)
         )
-        return [(group, _CHANGE.validate_json(body)) for group, body in rows]
+        return list(self._readable_changes(rows))
 
     async def subscribe(self, group: int, member: str) -> None:
         await self._connection.execute(
@@ -129,3 +158,13 @@ class Groups(Repository):
     async def subscriptions(self, member: str) -> list[int]:
         query = select(subscribers.c.group_id).where(subscribers.c.member == member)
         return list(await self._connection.scalars(query))
+
+    def _group(self, body: str, sealed_names: bytes | None) -> Group:
+        group = _GROUP.validate_json(body)
+        names = self._cipher.read(sealed_names)
+        return _with_exemptions(group, orjson.loads(names)) if names else group
+
+    def _readable_changes(self, rows: Iterable[Any]) -> Iterator[tuple[int, Change]]:
+        for number, sealed in rows:
+            if body := self._cipher.read(sealed):
+                yield number, _CHANGE.validate_json(body)

@@ -10,8 +10,8 @@ from filelock import FileLock, Timeout
 
 from bot.config import Config
 from bot.store import postgres
-from bot.store.database import explained, location
-from bot.store.engines import sqlite_path
+from bot.store.engines import location, sqlite_path
+from bot.store.errors import explained
 from classifiers.errors import InputError
 
 log = logging.getLogger(__name__)

@@ -2,10 +2,11 @@
 
 from functools import cache
 
-from cryptography.fernet import Fernet
 from sqlalchemy import Table
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection
+
+from bot.store.cipher import Cipher
 
 Upsert = postgresql.Insert | sqlite.Insert
 
@@ -13,7 +14,7 @@ Upsert = postgresql.Insert | sqlite.Insert
 class Repository:
     """Queries over one part of the store, inside one transaction."""
 
-    def __init__(self, connection: AsyncConnection, cipher: Fernet) -> None:
+    def __init__(self, connection: AsyncConnection, cipher: Cipher) -> None:
         self._connection = connection
         self._cipher = cipher
 

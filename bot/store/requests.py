@@ -2,10 +2,8 @@
 
 import secrets
 import time
-from contextlib import suppress
 from dataclasses import replace
 
-from cryptography.fernet import InvalidToken
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, select, update
 
@@ -60,11 +58,8 @@ class Requests(Repository):
 
     async def _load(self, condition: ColumnElement[bool]) -> list[Request]:
         query = select(requests.c.body).where(condition).order_by(requests.c.time)
-        found = []
-        for sealed in await self._connection.scalars(query):
-            with suppress(InvalidToken):  # under a key that the operator has given up
-                found.append(_REQUEST.validate_json(self._cipher.decrypt(sealed)))
-        return found
+        bodies = map(self._cipher.read, await self._connection.scalars(query))
+        return [_REQUEST.validate_json(body) for body in bodies if body]
 
 
 def _unfinished(platform: str) -> ColumnElement[bool]:

@@ -1,6 +1,6 @@
 """Dropping rows that have served their purpose, a bounded number at a time."""
 
-from sqlalchemy import ColumnElement, Table, delete, exists, select, tuple_, update
+from sqlalchemy import ColumnElement, Table, delete, exists, select, tuple_
 
 from bot.domain.cases import Status
 from bot.store.repository import Repository
@@ -34,12 +34,6 @@ class Retention(Repository):
 
     async def drop_cases(self, group: int) -> int:
         return await self._drop(cases, cases.c.group_id == group)
-
-    async def give_up_sealed(self) -> None:
-        """Drop all that is encrypted. Emptied evidence still marks a handle that must expire."""
-        await self._connection.execute(update(cases).values(evidence=b""))
-        await self._connection.execute(update(requests).values(body=None))
-        await self._connection.execute(delete(concerns))
 
     async def _drop(self, table: Table, condition: ColumnElement[bool]) -> int:
         batch = select(*table.primary_key).where(condition).limit(BATCH).correlate(None)

@@ -1,4 +1,7 @@
-"""The schema as it stands. A change here needs a migration in `migrations/versions/`."""
+"""The schema as it stands. A change here needs a migration in `migrations/versions/`.
+
+A `LargeBinary` column always holds something encrypted, and a change of key rewrites it.
+"""
 
 from sqlalchemy import (
     BigInteger,
@@ -13,6 +16,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
     text,
 )
 
@@ -36,6 +40,7 @@ groups = Table(
     Column("changed_at", Double, nullable=False, index=True),
     Column("last_case", Integer, nullable=False, default=0),
     Column("revision", BigInteger, nullable=False, default=0),  # of its cases' offences
+    Column("names", LargeBinary),  # of the members that it exempts
     UniqueConstraint("platform", "chat", name="uq_groups_chat"),
     sqlite_autoincrement=True,  # old buttons must never reach a newer group
 )
@@ -46,7 +51,7 @@ changes = Table(
     _group(),
     Column("number", Integer, primary_key=True),
     Column("member", Text, nullable=False, index=True),
-    Column("body", Text, nullable=False),
+    Column("sealed", LargeBinary),
 )
 
 subscribers = Table(
@@ -64,7 +69,7 @@ cases = Table(
     Column("number", Integer, primary_key=True),
     Column("key", Text, nullable=False),
     Column("author", Text, nullable=False),
-    Column("author_handle", Text, nullable=False),
+    Column("handle_id", Text, nullable=False),  # a keyed hash of its author's @handle
     Column("target", Text, index=True),
     Column("time", Double, nullable=False),
     Column("opened_at", Double, nullable=False),
@@ -129,6 +134,7 @@ tasks = Table(
     Column("once", Text),
     Column("due", Double, nullable=False, index=True),
     Column("attempts", Integer, nullable=False),
+    Column("suspended", Boolean, nullable=False, server_default=false()),
     UniqueConstraint("group_id", "once", name="uq_tasks_once"),
     Index("ix_tasks_lane", "group_id", "lane", "rank", "id"),
     Index("ix_tasks_case", "group_id", "case", "lane"),

@@ -4,11 +4,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import fields
 from functools import cache
 
-from cryptography.fernet import Fernet
 from sqlalchemy import bindparam, delete, exists, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.domain.tasks import LANE_OF, LANES, Kind, Lane, Task
+from bot.store.cipher import Cipher
 from bot.store.repository import Repository, Upsert, insert_for
 from bot.store.tables import tasks
 
@@ -23,13 +23,15 @@ _HELD = (tasks.c.kind == Kind.NOTICE) & exists().where(
     _sanction.c.case == tasks.c.case,
     _sanction.c.lane == Lane.SANCTIONS,
 )
-_READY = (tasks.c.due <= bindparam("now")) & ~_HELD
+_ACTIVE = ~tasks.c.suspended
+_READY = (tasks.c.due <= bindparam("now")) & ~_HELD & _ACTIVE
 _DUE = (
     select(tasks.c.group_id, tasks.c.kind, *(tasks.c[name] for name in _FIELDS))
     .where(tasks.c.group_id == bindparam("group"), tasks.c.lane == bindparam("lane"), _READY)
     .order_by(tasks.c.rank, tasks.c.id)
     .limit(BATCH)
 )
+_SUSPEND = update(tasks).where(tasks.c.group_id == bindparam("group"))
 _FINISH = delete(tasks).where(tasks.c.id.in_(bindparam("ids")))
 
 
@@ -41,7 +43,7 @@ def _add(dialect: str) -> Upsert:
 class Tasks(Repository):
     """Remembers what it added, so that workers can be woken once that is committed."""
 
-    def __init__(self, connection: AsyncConnection, cipher: Fernet) -> None:
+    def __init__(self, connection: AsyncConnection, cipher: Cipher) -> None:
         super().__init__(connection, cipher)
         self.added: list[Task] = []
 
@@ -73,12 +75,12 @@ class Tasks(Repository):
     async def backlog(self, now: float) -> int:
         """Count the tasks that are due or being retried."""
         waiting = (tasks.c.due <= now) | (tasks.c.attempts > 0)
-        return await self._connection.scalar(select(func.count()).where(waiting)) or 0
+        return await self._connection.scalar(select(func.count()).where(waiting, _ACTIVE)) or 0
 
     async def stuck(self, attempts: int) -> int:
         """Count the sanctions that have failed at least so many times."""
         query = select(func.count()).where(
-            tasks.c.lane == Lane.SANCTIONS, tasks.c.attempts >= attempts
+            tasks.c.lane == Lane.SANCTIONS, tasks.c.attempts >= attempts, _ACTIVE
         )
         return await self._connection.scalar(query) or 0
 
@@ -91,6 +93,13 @@ class Tasks(Repository):
             .where(tasks.c.id.in_([task.id for task in failed]))
             .values(due=due, attempts=tasks.c.attempts + 1)
         )
+
+    async def suspend(self, group: int) -> None:
+        """Keep a group's tasks without carrying them out, while the bot is not serving it."""
+        await self._connection.execute(_SUSPEND, {"group": group, "suspended": True})
+
+    async def resume(self, group: int) -> None:
+        await self._connection.execute(_SUSPEND, {"group": group, "suspended": False})
 
     async def owes(self, group: int, member: str, kind: Kind) -> bool:
         owed = exists().where(

@@ -51,7 +51,7 @@ def card(group: Group, file: CaseFile, *, reminder: bool = False) -> Post:
         *_incident(group, file.incident),
         (Link(catalogue("card.context"), file.link),) if file.link else None,
     )
-    return Post(text, rows_of(_buttons(group, case), 2))
+    return Post(text, rows_of(_buttons(group, file), 2))
 
 
 def _marks(group: Group, case: Case) -> str:
@@ -123,7 +123,8 @@ def _incident(group: Group, others: Sequence[Case]) -> Iterator[Text]:
         )
 
 
-def _buttons(group: Group, case: Case) -> Iterator[Button]:
+def _buttons(group: Group, file: CaseFile) -> Iterator[Button]:
+    case = file.case
     offered = {
         "reveal": bool(case.evidence.exposed),
         "confirm": case.reviewable,
@@ -133,7 +134,7 @@ def _buttons(group: Group, case: Case) -> Iterator[Button]:
         "pardon": case.penalised and not case.offence.void,
         "allow": may_always_allow(case)
         and (case.reviewable or case.status is Status.DISMISSED)
-        and case.evidence.text not in group.policy.allowed_texts,
+        and not file.text_allowed,
     }
     for command, applies in offered.items():
         if applies:

@@ -41,7 +41,12 @@ class Process:
         self.port = free_port()
         self.log = folder / f"{self.port}.log"
         self._file = folder / f"{self.port}.toml"
-        common = {"data_dir": "data", "language": "en", "monitoring": {"port": self.port}}
+        common = {
+            "data_dir": "data",
+            "key_dir": "keys",
+            "language": "en",
+            "monitoring": {"port": self.port},
+        }
         self._file.write_text(tomli_w.dumps(common | {server.platform: server.settings} | settings))
         self._process = None
 

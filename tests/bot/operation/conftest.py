@@ -1,10 +1,17 @@
 import asyncio
+from pathlib import Path
 
 import pytest
 import tomli_w
 
 from bot.config import ENVIRONMENT
+from bot.store.postgres import connect
 from tests.servers.postgres import INSTALLED, Postgres
+
+_TABLE_FILES = """
+    SELECT current_setting('data_directory') || '/' || pg_relation_filepath(oid)
+    FROM pg_class WHERE relnamespace = 'public'::regnamespace
+"""
 
 
 @pytest.fixture(scope="session")
@@ -32,7 +39,29 @@ def operator(rifq, stopped_bot, fake_model, tmp_path, monkeypatch):
     async def run(*arguments, **settings):
         settings = stopped_bot.settings | settings
         file = tmp_path / "config.toml"
-        file.write_text(tomli_w.dumps(settings | {"data_dir": str(settings["data_dir"])}))
+        paths = {key: str(value) for key, value in settings.items() if isinstance(value, Path)}
+        file.write_text(tomli_w.dumps(settings | paths))
         return await asyncio.to_thread(rifq, *arguments, "--config", file)
 
     return run
+
+
+@pytest.fixture
+def readable(stopped_bot):
+    """Return every byte of the bot's database files, as someone who copied the disk has them."""
+
+    async def read():
+        config = stopped_bot.config
+        if not config.database_url:
+            return await asyncio.to_thread(contents, config.data_dir.iterdir())
+        connection = await connect(config.database_url.get_secret_value())
+        await connection.execute("CHECKPOINT")
+        files = await connection.fetch(_TABLE_FILES)
+        await connection.close()
+        return contents(Path(file) for (file,) in files)
+
+    return read
+
+
+def contents(files):
+    return b"".join(file.read_bytes() for file in files).decode(errors="replace")

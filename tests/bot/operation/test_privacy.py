@@ -52,7 +52,7 @@ async def test_erasing_takes_a_press_and_leaves_the_strikes(bot, group, sara, om
     assert "Your data is erased" in shown(*bot.server.posts_to(sara))
     others, *own = await bot.cases(group)
     assert others.evidence.text
-    assert {(c.evidence.text, c.evidence.author_name, c.author_handle) for c in own} == {("",) * 3}
+    assert {(c.evidence.text, c.evidence.author_name, c.author.handle) for c in own} == {("",) * 3}
     await bot.sees(group, sara, INSULT)
     assert group.muted_until(sara)
 

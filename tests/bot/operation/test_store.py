@@ -11,7 +11,7 @@ from sqlalchemy import event
 from bot.config import Config
 from bot.runtime.service import running
 from bot.store import engines
-from bot.store.database import open_database
+from bot.store.opening import open_database
 from bot.store.tables import metadata
 from classifiers.errors import InputError
 from policies.durations import DAY, MINUTE
@@ -59,10 +59,10 @@ async def test_files_are_the_owners_alone_and_hold_no_plain_text(bot, group, sar
     assert {mode(file) for file in folder.iterdir()} == {0o600}
     assert not any(INSULT.encode() in file.read_bytes() for file in folder.iterdir())
     await bot.stop()
-    for file in (folder / "rifq.db", folder / "rifq.key"):
+    for file in (folder / "rifq.db", bot.config.key_path):
         file.chmod(0o644)
     await bot.start()
-    assert {mode(file) for file in folder.iterdir()} == {0o600}
+    assert {mode(file) for file in (*folder.iterdir(), bot.config.key_path)} == {0o600}
 
 
 async def test_a_locked_database_delays_work_and_loses_none(stopped_bot, group, sara, monkeypatch):
@@ -197,7 +197,7 @@ async def test_moderation_from_report_to_pardon(bot, server, group, sara, omar, 
 
 
 async def test_processes_that_start_together_migrate_once(postgres, tmp_path, platform_name):
-    config = Config(data_dir=tmp_path, database_url=postgres.database())
+    config = Config(data_dir=tmp_path / "data", database_url=postgres.database())
 
     async def start():
         async with open_database(config) as database, database.transaction() as store:

@@ -5,12 +5,17 @@ write the folder again with a later version. Its key protects nothing but these 
 """
 
 import shutil
+import sqlite3
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
+from alembic import command
+from sqlalchemy import MetaData
 
-from bot.store.database import open_database
+from bot.store.engines import _alembic, postgres_engine, sqlite_engine, sqlite_path
+from bot.store.opening import open_database
 from bot.store.tallies import Measure
 from policies.durations import DAY, MINUTE
 from tests.bot.stage import HARMLESS, HATE, INSULT, notices, shown
@@ -28,6 +33,8 @@ DISCORD, TELEGRAM = 1, 2  # the groups' ids
 def upgraded(stopped_bot, server, group, sara, omar, clock):
     """The bot on a copy of the folder. The server gives out the same ids as it did then."""
     shutil.copytree(FOLDER, stopped_bot.config.data_dir)
+    for file in stopped_bot.config.data_dir.iterdir():
+        file.chmod(0o600)
     clock.advance(STOPPED_AT + MINUTE - time.time())
     for member in (group.owner, sara, omar):
         member.reachable = True
@@ -46,7 +53,7 @@ async def test_all_that_was_stored_reads_back(upgraded, group, sara, omar):
 
         policy = telegram.policy
         assert (policy.strikes.expire_after, policy.blocked_words) == (60 * DAY, ("بطيخ",))
-        assert policy.allowed_texts == (f"{ALLOWED} Omar",)
+        assert policy.allows_text(f"{ALLOWED} Omar", database.cipher.digest)
         assert [change.summary for change in (await store.groups.changes(TELEGRAM)).values()] == [
             "allow 1",
             "words block بطيخ",
@@ -84,3 +91,68 @@ async def test_moderation_goes_on_where_it_left_off(upgraded, server, group, sar
 
     await upgraded.command(group, group.owner, "policy", action="undo", value="2")
     assert not (await upgraded.sees(group, sara, "بطيخ")).deleted
+
+
+IN_CLEAR = (ALLOWED, "user00000", "@unseen_victim", "Owner")
+
+
+@pytest.fixture
+def with_a_handle_as_target(upgraded):
+    """Aim a case at an @handle that the bot had not seen, which that version stored as it was."""
+    with closing(sqlite3.connect(sqlite_path(upgraded.config))) as file, file:
+        file.execute("PRAGMA secure_delete = OFF")
+        file.execute(
+            "UPDATE cases SET target = ?1, body = json_set(body, '$.offence.target', ?1) "
+            "WHERE group_id = ?2 AND number = 4",
+            ["@unseen_victim", TELEGRAM],
+        )
+
+
+@pytest.mark.usefixtures("with_a_handle_as_target")
+@pytest.mark.parametrize("way", ["in place", "restored", "postgres"])
+async def test_what_it_left_in_clear_is_gone(
+    upgraded, group, omar, readable, operator, request, tmp_path, way
+):
+    stored = await readable()
+    assert all(text in stored for text in IN_CLEAR)
+    if way == "restored":
+        backup = sqlite_path(upgraded.config).rename(tmp_path / "saved.db")
+        assert not (await operator("restore", backup)).error
+    elif way == "postgres":
+        upgraded.settings["database_url"] = await as_it_was_on_postgres(upgraded, request)
+    await upgraded.start()
+    stored = await readable()
+    assert [text for text in IN_CLEAR if text in stored] == []
+    await upgraded.sees(group, group.owner, f"/ban @{omar.handle}")
+    assert group.banned(omar)
+
+
+async def as_it_was_on_postgres(bot, request):
+    """Copy the folder's rows into that version's schema."""
+    address = request.getfixturevalue("postgres").database()
+    source, destination = sqlite_engine(sqlite_path(bot.config)), postgres_engine(address)
+    schema = MetaData()
+    async with source.connect() as reading, destination.begin() as writing:
+        await writing.run_sync(lambda plain: command.upgrade(_alembic(plain), "0001"))
+        await writing.run_sync(schema.reflect)
+        schema.remove(schema.tables["alembic_version"])
+        for table in schema.sorted_tables:
+            rows = (await reading.execute(table.select())).mappings()
+            await writing.execute(table.insert(), list(map(dict, rows)))
+        await writing.exec_driver_sql("SELECT setval('tasks_id_seq', 100)")
+    await source.dispose()
+    await destination.dispose()
+    return address
+
+
+@pytest.mark.parametrize("folder", [None, "keys"])
+async def test_the_key_moves_out_of_the_data_folder(upgraded, group, operator, tmp_path, folder):
+    if folder:  # as in the service and Docker set-ups
+        upgraded.settings["key_dir"] = tmp_path / folder
+    assert "from the next start" in (await operator("doctor")).out
+    await upgraded.start()
+    await upgraded.restart()
+    assert not list(upgraded.config.data_dir.glob("*.key"))
+    assert upgraded.config.key_path.read_bytes() == (FOLDER / "rifq.key").read_bytes()
+    assert (await upgraded.cases(group))[1].evidence.text == INSULT
+    assert not (await operator("doctor")).error

@@ -1,0 +1,63 @@
+"""Encryption for what must be read back, and keyed hashes for what need only be recognised."""
+
+import hashlib
+import hmac
+from dataclasses import dataclass, field
+
+from cryptography.fernet import Fernet, InvalidToken
+
+_DIGEST_BYTES = 16
+_HASHED_HANDLE = "@#"  # no handle holds a "#"
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    """What a key file holds."""
+
+    value: bytes = field(default_factory=Fernet.generate_key, repr=False)
+
+    @property
+    def fingerprint(self) -> str:
+        """The database stores this, to tell its own key from another."""
+        return hashlib.sha256(self.value).hexdigest()[:16]
+
+    @property
+    def fernet(self) -> Fernet:
+        return Fernet(self.value)
+
+
+class Cipher:
+    """Encrypts with the key, and hashes with a secret that is stored encrypted under the key.
+
+    The secret outlasts a change of key, because a hash cannot be made again without its text.
+    """
+
+    def __init__(self, key: Key, hashing_secret: bytes) -> None:
+        self._fernet = key.fernet
+        self._hashing_secret = hashing_secret
+
+    def encrypt(self, plain: bytes) -> bytes:
+        return self._fernet.encrypt(plain)
+
+    def decrypt(self, sealed: bytes) -> bytes:
+        return self._fernet.decrypt(sealed)
+
+    def read(self, sealed: bytes | None) -> bytes | None:
+        """Decrypt, or return None for what has expired or was sealed with a key that is lost."""
+        try:
+            return self.decrypt(sealed) if sealed else None
+        except InvalidToken:
+            return None
+
+    def digest(self, text: str) -> str:
+        message = text.encode(errors="replace")
+        return hmac.digest(self._hashing_secret, message, "sha256")[:_DIGEST_BYTES].hex()
+
+    def handle_id(self, handle: str) -> str:
+        """Return an id for the owner of an @handle, from which the handle cannot be read."""
+        return _HASHED_HANDLE + self.digest(f"@{handle}")
+
+    def storable_id(self, member: str) -> str:
+        """Hash the id of someone known only by an @handle. Any other id is returned as it is."""
+        is_handle = member.startswith("@") and not member.startswith(_HASHED_HANDLE)
+        return self.handle_id(member.removeprefix("@")) if is_handle else member
