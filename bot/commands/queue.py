@@ -1,10 +1,16 @@
-"""Takes requests in, and sees each through once. A slow chat's requests delay only its own."""
+"""Takes requests in, and sees each through once.
+
+Each chat has one line of requests for its moderators and another for its members, and each person
+has a line of answers. So an order waits neither for a member nor for anything to be posted.
+"""
 
 import asyncio
 import logging
-from collections import deque
+import time
 from collections.abc import Awaitable, Callable, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import replace
+from functools import partial
 from typing import TypeVar
 
 from tenacity import stop_after_delay
@@ -12,11 +18,11 @@ from tenacity import stop_after_delay
 from bot.casework.context import PlatformContext
 from bot.commands.call import AlreadyDoneError, Answer, Call, ObjectionError
 from bot.commands.delivery import deliver
+from bot.commands.lines import JobLines
 from bot.commands.routing import route
 from bot.domain.rate_limit import RateLimit
 from bot.domain.requests import Request
 from bot.domain.tasks import Kind, Task
-from bot.loops import halt
 from bot.platforms.base import STAFF, RefusedError, TransientError
 from bot.retry import retry
 from bot.store.database import Transaction, UnavailableError
@@ -24,11 +30,14 @@ from bot.store.database import Transaction, UnavailableError
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
 
-REQUESTS_A_MINUTE = 60  # from one person
+REQUESTS_A_MINUTE = 60  # from one person, counted by when they were made
 PUBLIC_ANSWERS_A_MINUTE = 5  # in one chat, to people who do not moderate it
-MOST_WAITING = 200  # in one chat, past which only its admins are heard
+MOST_WAITING = 200  # members' requests in one chat
+MOST_UNANSWERED = 40  # for one person in one chat; further requests still take effect
+MEMBERS_ANSWERED_AT_ONCE = 10  # in all chats, so that they cannot use up the platform's limits
 PATIENCE_SECONDS = 600
 LONGEST_WAIT = 30
+_POSTING_COMMANDS = {"alerts"}  # these post before they take effect
 
 
 class CommandQueue:
@@ -36,14 +45,15 @@ class CommandQueue:
 
     def __init__(self, context: PlatformContext) -> None:
         self._context = context
-        self._queues: dict[str, deque[Request]] = {}
-        self._workers: set[asyncio.Task[None]] = set()
+        self._lines = JobLines()
+        self._member_answers = asyncio.Semaphore(MEMBERS_ANSWERED_AT_ONCE)
+        self._warnings = RateLimit.per_minute(1)
         self._asking = RateLimit.per_minute(REQUESTS_A_MINUTE)
         self._answering = RateLimit.per_minute(PUBLIC_ANSWERS_A_MINUTE)
 
     @property
     def busy(self) -> bool:
-        return bool(self._workers)
+        return self._lines.busy
 
     async def accept(self, requests: Sequence[Request]) -> None:
         """Store requests, and start on those that are new."""
@@ -69,8 +79,7 @@ class CommandQueue:
                 self._enqueue(request)
 
     async def stop(self) -> None:
-        await halt(*self._workers)
-        self._queues.clear()
+        await self._lines.stop()
 
     def _is_heard(self, request: Request) -> bool:
         context = self._context
@@ -81,11 +90,11 @@ class CommandQueue:
             and not context.platform.ephemeral
         ):
             return False
-        if request.user is None:
+        asker = request.user.id if request.user else request.chat
+        if self._asking.take(asker, request.time):
             return True
-        if len(self._queues.get(request.place.channel, ())) >= MOST_WAITING:
-            return bool(group and context.admins.knows_as_admin(group, request.user.id))
-        return self._asking.take(request.user.id, request.time)
+        self._warn(f"Someone made over {REQUESTS_A_MINUTE} requests a minute; the rest are ignored")
+        return False
 
     def _hiding(self, request: Request) -> Task | None:
         """Return the deletion of a /report that the whole group can see."""
@@ -99,28 +108,37 @@ class CommandQueue:
         return Task(group.id, Kind.DELETE, channel=channel, message_id=message, automatic=True)
 
     def _enqueue(self, request: Request) -> None:
-        key = request.place.channel
-        if key not in self._queues:
-            self._queues[key] = deque()
-            worker = asyncio.create_task(self._work(key))
-            self._workers.add(worker)
-            worker.add_done_callback(self._workers.discard)
-        self._queues[key].append(request)
+        self._lines.add(("moderators", _chat_of(request)), partial(self._sort, request))
 
-    async def _work(self, key: str) -> None:
+    async def _sort(self, request: Request) -> None:
+        """Carry out a moderator's request, or move a member's to the members' line."""
         await self._context.platform.ready()
-        queue = self._queues[key]
-        while queue:
-            try:
-                await self._handle(queue.popleft())
-            except (RefusedError, TransientError) as error:
-                log.warning("An answer could not be delivered: %r", error)
-            except Exception:
-                log.exception("An answer could not be delivered")
-        del self._queues[key]
+        members = ("members", _chat_of(request))
+        if not await self._is_from_staff(request):
+            if self._lines.waiting(members) < MOST_WAITING:
+                self._lines.add(members, partial(self._handle, request, staff=False))
+            else:
+                self._warn(f"A chat has {MOST_WAITING} requests waiting; members' are ignored")
+                await self._finish(request)
+        elif request.command in _POSTING_COMMANDS:
+            self._lines.add(_answer_line(request), partial(self._handle, request, staff=True))
+        else:
+            await self._handle(request, staff=True)
 
-    async def _handle(self, request: Request) -> None:
-        name = self._context.platform.name
+    async def _is_from_staff(self, request: Request) -> bool:
+        """Choose a line. This authorises nothing, since routing checks rights afresh."""
+        context = self._context
+        if request.user is None:  # only an admin can be anonymous
+            return True
+        if request.from_staff is not None:
+            return request.from_staff
+        if group := context.groups.find(context.platform.name, request.chat or ""):
+            with suppress(TransientError):
+                return request.user.id in await context.admins.of(group)
+        return False
+
+    async def _handle(self, request: Request, *, staff: bool) -> None:
+        answer: Answer | None
         try:
             call, answer = await _retried(lambda: self._run(request))
         except AlreadyDoneError:
@@ -129,13 +147,35 @@ class CommandQueue:
             log.exception("A command failed")
             call = Call(self._context, request)
             answer = self._apology(call)
-        await self._context.database.transact(lambda store: store.requests.finish(name, request.id))
-        if answer is None:
-            await self._context.platform.answer(request, None)
-            return
-        if not self._may_answer_publicly(call):
+        await self._finish(request)
+        if answer and not self._may_answer_publicly(call):
             answer = replace(answer, quiet=True)
-        await _retried(lambda: deliver(call, answer))
+        if self._lines.waiting(line := _answer_line(request)) < MOST_UNANSWERED:
+            staff = staff or bool(call.rights & STAFF)
+            self._lines.add(line, partial(self._answer, call, answer, staff=staff))
+        else:
+            self._warn(f"Someone has {MOST_UNANSWERED} answers waiting; the rest are not sent")
+
+    async def _finish(self, request: Request) -> None:
+        name = self._context.platform.name
+        await self._context.database.transact(lambda store: store.requests.finish(name, request.id))
+
+    async def _answer(self, call: Call, answer: Answer | None, *, staff: bool) -> None:
+        async def attempt() -> None:
+            async with nullcontext() if staff else self._member_answers:
+                if answer:
+                    await deliver(call, answer)
+                else:
+                    await self._context.platform.answer(call.request, None)
+
+        try:
+            await _retried(attempt)
+        except (RefusedError, TransientError) as error:
+            log.warning("An answer could not be delivered: %r", error)
+
+    def _warn(self, warning: str) -> None:
+        if self._warnings.take(warning, time.monotonic()):
+            log.warning(warning)
 
     async def _run(self, request: Request) -> tuple[Call, Answer]:
         call = Call(self._context, request)
@@ -156,6 +196,14 @@ class CommandQueue:
             return True
         # A member who happens to say كتم gave no order, and gets no refusal.
         return not request.bare and self._answering.take(request.chat, request.time)
+
+
+def _chat_of(request: Request) -> str:
+    return request.chat or request.place.channel
+
+
+def _answer_line(request: Request) -> tuple[str, str, str]:
+    return "answers", _chat_of(request), request.user.id if request.user else ""
 
 
 async def _retried(work: Callable[[], Awaitable[Result]]) -> Result:

@@ -17,6 +17,7 @@ class Request:
     time: float
     chat: str | None = None  # the group or server it was made in; None in a private chat
     group: int | None = None  # the group that a button or a link names; not to be trusted
+    from_staff: bool | None = None  # if the platform says; it decides only who goes first
     pressed: bool = False
     unseen: bool = False  # the pressed post is in a group, but only its presser sees it
     bare: bool = False  # an ordinary message that reads as an order

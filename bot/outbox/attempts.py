@@ -85,7 +85,7 @@ async def attempt(batch: TaskBatch) -> AttemptResult:
     except RefusedError as error:
         record_failure(batch, batch.tasks, error.refusal)
     except Exception as error:
-        if isinstance(error, TransientError) and error.after is not None:
+        if isinstance(error, TransientError) and error.after:
             return AttemptResult(limited_for=error.after)
         if batch.task.attempts < MOST_ATTEMPTS:
             return AttemptResult(retry_in=await _postpone(batch, error))

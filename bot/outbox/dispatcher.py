@@ -25,6 +25,8 @@ MOST_AT_WORK = {Lane.SANCTIONS: 100, Lane.NOTICES: 25, Lane.ALERTS: 25}
 GATHER_SECONDS = 0.4
 # A lane posts a few times at the platform's pace, then slower. What waits shares one post.
 BURST, SLOWDOWN = 5, 5
+# Rate limits on a group's sanctions that add up to this, with none getting through, are a fault.
+TOO_LONG_LIMITED = 60
 
 LaneKey = tuple[int, Lane]
 
@@ -42,6 +44,8 @@ class Dispatcher:
         self._reached: TTLCache[int, set[str]] = TTLCache(maxsize=10_000, ttl=3_600)
         self._at_work: dict[Lane, set[int]] = {lane: set() for lane in Lane}
         self._in_line: dict[Lane, OrderedDict[int, None]] = {lane: OrderedDict() for lane in Lane}
+        self._limited: dict[LaneKey, float] = {}  # seconds of rate limits since a call got through
+        self._warnings = RateLimit.per_minute(1)
         self._stopped = True
         context.database.on_commit.append(self._follow)
 
@@ -53,6 +57,14 @@ class Dispatcher:
     def acting(self) -> bool:
         """Whether any lane is at work, and not just waiting for its turn."""
         return any(self._at_work.values())
+
+    @property
+    def rate_limited(self) -> int:
+        """How many groups' sanctions the platform keeps turning away as too frequent."""
+        return sum(
+            lane is Lane.SANCTIONS and seconds >= TOO_LONG_LIMITED
+            for (_, lane), seconds in self._limited.items()
+        )
 
     def start(self) -> None:
         self._stopped = False
@@ -129,7 +141,15 @@ class Dispatcher:
             log.exception("Group %d: the %s lane failed, and will start again", *key)
         finally:
             del self._workers[key]
+            if key not in self._woken:
+                self._limited.pop(key, None)
             self._make_way(*key)
+
+    def _note_limit(self, key: LaneKey, seconds: float) -> None:
+        self._limited[key] = total = self._limited.get(key, 0) + seconds
+        routine = key[1] is not Lane.SANCTIONS and total < TOO_LONG_LIMITED
+        if not routine and self._warnings.take(key, time.monotonic()):
+            log.warning("Group %d: rate limits have held up its %s for %.0f s", *key, total)
 
     def _wait_to_post(self, key: LaneKey) -> float:
         return max(limit.wait(key, time.monotonic()) for limit in self._post_limits)
@@ -148,7 +168,10 @@ class Dispatcher:
         if result.retry_in:
             asyncio.get_running_loop().call_later(result.retry_in, self._wake, key)
         if result.limited_for:
+            self._note_limit(key, result.limited_for)
             await self._rest(key, result.limited_for)
+        else:
+            self._limited.pop(key, None)
         cleared = result.settled and len(batch.tasks) == due
         if not cleared:
             self._woken.add(key)

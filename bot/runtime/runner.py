@@ -52,7 +52,11 @@ class PlatformRunner:
             return None
         if not self.active or time.monotonic() - self._heartbeat.heard_at > DEAF_SECONDS:
             return "not receiving messages"
-        return "messages cannot be judged" if self.intake.failing else None
+        if self.intake.failing:
+            return "messages cannot be judged"
+        if limited := self._dispatcher.rate_limited:
+            return f"rate limits keep holding up sanctions in {limited} of the groups"
+        return None
 
     async def run(self) -> None:
         """Work until cancelled, then finish what is in hand. Raise InputError if it never can."""

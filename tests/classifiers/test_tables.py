@@ -125,6 +125,7 @@ def bloated_workbook(path, part, before, filling, padding):
 
 
 SHEET, TEXTS = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"
+ANOTHER_SHEET = f'<sheet name="a" sheetId="1" xmlns:r="{REL_NS}" r:id="rId1"/>'
 
 
 @pytest.mark.parametrize(
@@ -135,22 +136,13 @@ SHEET, TEXTS = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"
         (TEXTS, "hello", "a", 12_000_000, 200_000, "a row or a cell is over"),
         (SHEET, "</sheetData>", "<a/>", 400_000, 0, "too much besides its cells"),
         ("xl/styles.xml", "</cellXfs>", "<xf/>", 400_000, 0, "too much besides its cells"),
-        (
-            "xl/workbook.xml",
-            "</sheets>",
-            '<sheet name="a" sheetId="1" r:id="rId1"/>',
-            500,
-            0,
-            "200 s",
-        ),
+        ("xl/workbook.xml", "</sheets>", ANOTHER_SHEET, 500, 0, "200 sheets"),
         (SHEET, "<worksheet", '<!DOCTYPE a [<!ENTITY b "c">]>', 1, 0, "not a readable xlsx"),
     ],
 )
 def test_a_small_workbook_that_would_fill_memory_is_refused(
     tmp_path, part, before, piece, times, padding, complaint
 ):
-    if "r:id" in piece:
-        piece = piece.replace("r:id", f'xmlns:r="{REL_NS}" r:id')
     bloated_workbook(tmp_path / "t.xlsx", part, before, piece * times, padding)
     with pytest.raises(InputError, match=complaint):
         list(read_table(tmp_path / "t.xlsx", [TEXT]))

@@ -49,7 +49,7 @@ class Faults:
         return None
 
 
-class RateLimit:
+class CallLimit:
     """At most `limit` calls in any `seconds`, for each key."""
 
     def __init__(self, limit, seconds):

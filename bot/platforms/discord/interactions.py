@@ -79,8 +79,9 @@ class Interactions:
         member = event.get("member")
         user = person_of(member["user"] if member else event["user"], member)
         guild = self._client.available(event.get("guild_id"))
-        if guild and member:
-            self._reader.moderates(guild, user.id, member["roles"])
+        from_staff = bool(
+            guild and member and self._reader.moderates(guild, user.id, member["roles"])
+        )
         request = Request(
             id=event["id"],
             user=user,
@@ -88,6 +89,7 @@ class Interactions:
             place=Place(event["channel_id"]) if member else Place(user.id, private=True),
             time=discord.utils.snowflake_time(int(event["id"])).timestamp(),
             chat=event.get("guild_id"),
+            from_staff=from_staff,
         )
         deferral = asyncio.create_task(
             self._defer(event, DEFER_PRESS if pressed else DEFER_COMMAND)

@@ -1,5 +1,7 @@
 """The library's HTTP layer, on aiohttp: a call costs a third of the CPU that its default does."""
 
+import asyncio
+from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import Any
 from urllib.request import getproxies
 
@@ -8,15 +10,18 @@ import orjson
 from telegram.error import NetworkError
 from telegram.request import BaseRequest, RequestData
 
-CONNECTIONS = 64
+POSTS_AT_ONCE, OTHER_CALLS_AT_ONCE = 32, 64
+_POSTING = ("send", "edit", "answer", "forward")  # how those methods' names start
 READ_SECONDS = 10
 
 
 class Transport(BaseRequest):
-    """One pool of connections for every call."""
+    """Posts have their own share of connections, so sanctions and polling never wait for them."""
 
     def __init__(self) -> None:
         self._session: aiohttp.ClientSession | None = None
+        self._posts = asyncio.Semaphore(POSTS_AT_ONCE)
+        self._other_calls = asyncio.Semaphore(OTHER_CALLS_AT_ONCE)
 
     @property
     def read_timeout(self) -> float:
@@ -24,7 +29,7 @@ class Transport(BaseRequest):
 
     async def initialize(self) -> None:
         self._session = self._session or aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=CONNECTIONS),
+            connector=aiohttp.TCPConnector(limit=0),
             trust_env="https" in getproxies(),  # it costs a thread hop on every call
         )
 
@@ -44,16 +49,26 @@ class Transport(BaseRequest):
         pool_timeout: Any = None,
     ) -> tuple[int, bytes]:
         await self.initialize()  # the library does that only once, however often it reconnects
-        assert self._session
+        session = self._session
+        assert session
         seconds = read_timeout if isinstance(read_timeout, int | float) else READ_SECONDS
         timeout = aiohttp.ClientTimeout(total=seconds + 30, sock_connect=10, sock_read=seconds)
         form = request_data and _form(request_data)
         try:
-            async with self._session.request(method, url, data=form, timeout=timeout) as response:
+            async with (
+                self._share_of(url),
+                session.request(method, url, data=form, timeout=timeout) as response,
+            ):
                 return response.status, await response.read()
         except (aiohttp.ClientError, TimeoutError) as error:
             # By name alone, since its message may hold the address, and so the token.
             raise NetworkError(type(error).__name__) from None
+
+    def _share_of(self, url: str) -> AbstractAsyncContextManager[None]:
+        api_method = url.rpartition("/")[2]
+        if api_method == "getUpdates":
+            return nullcontext()
+        return self._posts if api_method.startswith(_POSTING) else self._other_calls
 
     @staticmethod
     def parse_json_payload(payload: bytes) -> dict[str, Any]:

@@ -44,7 +44,7 @@ class Translator:
         for update in updates:
             try:
                 events += self._read(update)
-            except (LookupError, TypeError, ValueError, AttributeError, RecursionError) as error:
+            except Exception as error:  # one that escaped would be fetched again for ever
                 log.warning("Skipped a malformed update: %s", type(error).__name__)
         return events
 

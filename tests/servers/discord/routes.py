@@ -9,7 +9,7 @@ from aiohttp import web
 from tests.servers.base import ApiError, json_response
 from tests.servers.discord.markup import invalid
 from tests.servers.discord.rest import Rest
-from tests.servers.faults import RateLimit
+from tests.servers.faults import CallLimit
 from tests.servers.world import ApiCall
 
 PREFIX = "/api/v10"
@@ -27,7 +27,7 @@ def too_many(seconds, overall=False):
 class Routes:
     def __init__(self, server):
         self._server = server
-        self._overall = RateLimit(*OVERALL)
+        self._overall = CallLimit(*OVERALL)
         self._windows = {}
 
     def table(self):
@@ -85,7 +85,7 @@ class Routes:
     def _keep_rate(self, name, key):
         if not self._server.rate_limits:
             return _limit_headers(name, 1000, 999, 0.001)
-        window = self._windows.setdefault(name, RateLimit(*BUCKETS.get(name, OTHER_BUCKET)))
+        window = self._windows.setdefault(name, CallLimit(*BUCKETS.get(name, OTHER_BUCKET)))
         if wait := self._overall.wait(None):
             raise too_many(wait, overall=True)
         if wait := window.wait(key):
@@ -97,7 +97,7 @@ class Routes:
 
 def _limit_headers(bucket, limit, remaining, reset_after):
     values = {"Bucket": bucket, "Limit": limit, "Remaining": remaining, "Reset-After": reset_after}
-    return {f"X-RateLimit-{name}": str(value) for name, value in values.items()}
+    return {f"X-CallLimit-{name}": str(value) for name, value in values.items()}
 
 
 async def _body(request):

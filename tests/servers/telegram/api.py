@@ -7,7 +7,7 @@ import time
 import orjson
 
 from tests.servers.base import ApiError
-from tests.servers.faults import RateLimit
+from tests.servers.faults import CallLimit
 from tests.servers.telegram import markup, objects
 from tests.servers.world import Button, Member, Post
 
@@ -34,7 +34,7 @@ class BotApi:
 
     def __init__(self, server):
         self._server = server
-        self._windows = {scope: RateLimit(*limit) for scope, limit in SEND_LIMITS.items()}
+        self._windows = {scope: CallLimit(*limit) for scope, limit in SEND_LIMITS.items()}
 
     def get_me(self):
         return objects.user(self._server.bot) | {"can_join_groups": True}

@@ -1,0 +1,122 @@
+"""What one group or member does, or suffers, costs nobody else."""
+
+import time
+
+import pytest
+
+from bot.outbox import dispatcher
+from policies.durations import HOUR, MINUTE
+from tests.bot.stage import INSULT
+from tests.servers.postgres import free_port
+from tests.servers.process import probe
+
+
+@pytest.fixture
+def neighbour(server):
+    neighbour = server.group("Neighbour")
+    server.add_bot(neighbour)
+    return neighbour
+
+
+@pytest.fixture
+async def hang_posts(bot, server, monkeypatch):
+    """Return a function after which no post is answered. It needs `bot` to stop without waiting."""
+    monkeypatch.setattr("bot.runtime.runner.DRAIN_SECONDS", 0)
+    monkeypatch.setattr("bot.platforms.telegram.transport.READ_SECONDS", HOUR)
+
+    def hang():
+        for action in ("send", "edit_original"):
+            server.faults.script(action, "timeout", times=10_000, seconds=HOUR)
+
+    return hang
+
+
+async def test_an_order_waits_for_no_answer(bot, server, group, sara, omar, hang_posts):
+    moderator = server.join(group, "Moderator", "ban", "restrict")
+    await bot.settle()
+    sara.reachable = True
+    hang_posts()
+    for _ in range(58):
+        server.command(group, sara, "mydata")
+    for name in ("status", "alerts"):
+        server.command(group, moderator, name)
+    server.command(group, moderator, "ban", member=omar)
+    await server.until(lambda: group.banned(omar))
+
+
+async def test_an_order_passes_members_whose_requests_are_slow(bot, server, group, sara, omar):
+    await bot.command(group, group.owner, "status")
+    server.faults.script("member", "slow", times=20, seconds=0.05)
+    for _ in range(20):
+        server.command(group, sara, "status")
+    server.command(group, group.owner, "ban", member=omar)
+    await server.until(lambda: group.banned(omar))
+    assert 1 < len(server.called("member")) < 20
+
+
+async def test_sanctions_and_receiving_wait_for_no_post(bot, server, group, sara, hang_posts):
+    askers = [server.user("Asker") for _ in range(150)]
+    others = [server.group() for _ in range(70)]
+    for other in others:
+        server.add_bot(other)
+    await bot.settle()
+    hang_posts()
+    for asker in askers:
+        server.command(None, asker, "help")
+    for other in others:
+        server.command(other, other.owner, "status")
+    await server.delivered()
+    await server.until(lambda: sum(call.status is None for call in server.calls) > 30, 30)
+    for text in (INSULT, f"{INSULT}!!"):
+        insult = server.post(group, sara, text)
+        await server.until(lambda insult=insult: insult.deleted)
+
+
+@pytest.mark.only("telegram")
+async def test_orders_given_while_the_bot_was_down_are_all_carried_out(bot, server, group):
+    await bot.stop()
+    members = [server.join(group, "Spammer") for _ in range(80)]
+    start = time.time() - 18 * HOUR
+    for number, member in enumerate(members):
+        server.post(group, group.owner, f"/ban {member.id}", at=start + number * 13 * MINUTE)
+    await bot.start()
+    assert all(map(group.banned, members))
+
+
+async def test_a_flood_of_requests_is_cut_short_and_logged(bot, server, group, sara, caplog):
+    for _ in range(70):
+        server.command(group, sara, "privacy")
+    await bot.settle()
+    assert caplog.text.count("over 60 requests a minute") == 1
+
+
+@pytest.mark.parametrize("number", [2**63, 2**64 - 1])
+async def test_a_message_with_an_impossible_id_costs_only_itself(
+    bot, server, group, sara, neighbour, number
+):
+    odd = {"message_id": number} if server.platform == "telegram" else {"id": str(number)}
+    server.post(group, sara, INSULT, **odd)
+    beside = server.post(neighbour, server.join(neighbour, "Ali"), INSULT)
+    await server.until(lambda: beside.deleted)
+    later = server.post(group, server.join(group, "Zaid"), INSULT)
+    await server.until(lambda: later.deleted)
+
+
+async def test_endless_rate_limits_on_deletions_are_reported(
+    stopped_bot, server, group, sara, caplog, monkeypatch
+):
+    monkeypatch.setattr(dispatcher, "TOO_LONG_LIMITED", 2)
+    await stopped_bot.start(monitoring={"port": (port := free_port())})
+    (runner,) = stopped_bot.service.runners
+    # discord.py waits out a short limit by itself.
+    seconds = 1 if server.platform == "telegram" else 31
+    monkeypatch.setattr("bot.runtime.runner.DRAIN_SECONDS", 0)
+    server.faults.script("delete", "limit", times=1_000, seconds=seconds)
+    insult = server.post(group, sara, INSULT)
+    await server.until(lambda: runner.problem)
+    status, problems = await probe(port, "health")
+    assert (status, "rate limits keep holding up sanctions in 1 " in problems) == (503, True)
+    assert caplog.text.count("rate limits have held up its sanctions") == 1
+    if server.platform == "telegram":
+        server.faults.clear()
+        await server.until(lambda: insult.deleted and not runner.problem)
