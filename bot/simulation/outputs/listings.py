@@ -11,7 +11,6 @@ import orjson
 from bot.judging.verdict import Verdict
 from bot.simulation.exports.entry import wall_clock
 from bot.simulation.replay.flagged import FlaggedMessage
-from bot.simulation.results.excerpt import is_listed
 from bot.simulation.results.mistakes import mistake_in
 from bot.text.posts import name_of
 from classifiers.tables.files import MEGABYTE
@@ -22,7 +21,8 @@ _EXCEL_DIGITS = 15
 _CSV_COLUMNS = (
     *("message_id", "chat", "time", "author", "author_name", "target", "text", "actions", "rule"),
     *("categories", "severity", "severity_score", "probability", "terms", "blocked_words"),
-    *("patterns", "strike", "strikes", "mute_seconds", "urgent", "while_muted", "mistake"),
+    *("patterns", "strike", "strikes", "mute_seconds", "urgent", "while_muted"),
+    *("aimed_at", "circumstances", "mistake"),
 )
 _RESPONSE = ("actions", "rule", "strike", "mute_seconds", "urgent", "while_muted")
 
@@ -109,7 +109,7 @@ class CsvListing:
         self._writer.writerow([*_CSV_COLUMNS, *others])
 
     def add(self, flagged: FlaggedMessage) -> None:
-        if is_listed(flagged):
+        if flagged.verdict.treatment or flagged.disputed or mistake_in(flagged):
             decision = describe(flagged, flagged.verdict, self._time_form)
             others = _other_response(flagged).values() if self._comparing else ()
             self._writer.writerow(map(_cell, [*map(decision.get, _CSV_COLUMNS), *others]))

@@ -10,7 +10,7 @@ from rich.text import Text
 
 from bot.judging.verdict import Verdict
 from bot.simulation.exports.entry import wall_clock
-from bot.simulation.outputs.wording import caveats, reason, response, tuning_result
+from bot.simulation.outputs.wording import caveats, in_context, reason, response, tuning_result
 from bot.simulation.replay.flagged import FlaggedMessage
 from bot.simulation.results.accuracy import Fate
 from bot.simulation.results.harm import Victim
@@ -101,12 +101,11 @@ def _decision_sections(simulation: Simulation) -> Iterator[RenderableType]:
     excerpt, candidates = simulation.excerpt, simulation.candidates
     if listed := excerpt.sample(_MOST_ROWS):
         rows = (
-            [*_message(each), reason(_catalogue, each.verdict), _response(each.verdict)]
-            for each in listed
+            [*_message(each), _why(each, each.verdict), _response(each.verdict)] for each in listed
         )
         yield _table("Decisions", ["Member", "Message", "Why", "Response"], rows, excerpt.total)
     if disputed := excerpt.sample(_MOST_ROWS, lambda each: each.disputed):
-        rows = ([*_message(each), *map(_ruling, each.verdicts)] for each in disputed)
+        rows = ([*_message(each), *_rulings(each)] for each in disputed)
         headings = ["Member", "Message", *(each.name for each in candidates)]
         yield _table("Where the two policies differ", headings, rows, simulation.tally.disputed)
         for each in candidates:
@@ -164,8 +163,13 @@ def _response(verdict: Verdict) -> str:
     return response(_catalogue, verdict.decision)
 
 
-def _ruling(verdict: Verdict) -> str:
-    return f"{_response(verdict)} ({reason(_catalogue, verdict)})"
+def _why(flagged: FlaggedMessage, verdict: Verdict) -> str:
+    parts = reason(_catalogue, verdict), in_context(_catalogue, flagged, verdict)
+    return "; ".join(filter(None, parts))
+
+
+def _rulings(flagged: FlaggedMessage) -> list[str]:
+    return [f"{_response(each)} ({_why(flagged, each)})" for each in flagged.verdicts]
 
 
 def _table(

@@ -1,11 +1,13 @@
 """The sentences that the terminal and the report share."""
 
 from bot.judging.verdict import Verdict
+from bot.simulation.replay.flagged import FlaggedMessage
 from bot.simulation.results.accuracy import Score
 from bot.simulation.results.harm import gravest
 from bot.simulation.results.tuning import Tuning
 from bot.simulation.simulation import Simulation
 from bot.text.catalogues import Catalogue
+from bot.text.posts import name_of
 from policies.decision import Action, Decision
 
 
@@ -29,14 +31,22 @@ def response(catalogue: Catalogue, decision: Decision) -> str:
 
 def reason_keys(verdict: Verdict) -> list[str]:
     """Return a verdict's reasons, with a threat among them even if it is not the main one."""
-    categories = verdict.assessment.categories
+    categories = verdict.categories
     threat = [f"category.{gravest(categories)}"] if categories else []
     return list(dict.fromkeys([*threat, *verdict.reasons]))
 
 
 def reason(catalogue: Catalogue, verdict: Verdict) -> str:
-    found = catalogue.listing(list(map(catalogue, reason_keys(verdict))))
-    return found or catalogue("report.why.nothing_found")
+    if found := catalogue.listing(list(map(catalogue, reason_keys(verdict)))):
+        return found
+    # Such as one piece of an insult, which holds no abuse by itself.
+    is_part = bool(verdict.decision.actions)
+    return catalogue("report.why.part" if is_part else "report.why.nothing_found")
+
+
+def in_context(catalogue: Catalogue, flagged: FlaggedMessage, verdict: Verdict) -> str:
+    """Say what the conversation did to a verdict, such as "held, then Sara objected"."""
+    return verdict.why(catalogue, name_of(flagged.target) if flagged.target else "")
 
 
 def caveats(catalogue: Catalogue, simulation: Simulation) -> list[str]:

@@ -14,6 +14,7 @@ from classifiers.assessment import Assessment
 from classifiers.severity import Severity
 from classifiers.taxonomy import Signal
 from policies.care import DISTRESS
+from policies.context import Context
 from policies.durations import DAY
 from policies.message import Person
 from policies.schema import Preset
@@ -82,6 +83,7 @@ class Anonymiser:
                 severity=Severity(decision.severity.score),
                 blocked=(_WITHHELD,) if decision.blocked else (),
             ),
+            context=Context(verdict.context.aimed_at, verdict.context.circumstances),
         )
 
     def _rule(self, name: str) -> str:

@@ -10,7 +10,7 @@ from random import Random
 
 from bot.judging.verdict import Treatment
 from bot.simulation.replay.flagged import FlaggedMessage
-from bot.simulation.results.harm import victim_of
+from bot.simulation.results.harm import is_spared, victim_of
 from bot.simulation.results.mistakes import mistake_in
 
 SIZE = 3_000
@@ -22,11 +22,11 @@ _RANKS = {treatment: rank for rank, treatment in enumerate((None, *Treatment))}
 Rows = list[int]  # places in the order sent
 
 
-def is_listed(flagged: FlaggedMessage) -> bool:
+def _is_listed(flagged: FlaggedMessage) -> bool:
     """Say whether an admin has a reason to look at a message."""
     verdict = flagged.verdict
-    drew_something = verdict.treatment or verdict.decision.while_muted
-    return bool(drew_something or flagged.disputed or victim_of(flagged) or mistake_in(flagged))
+    was_weighed = verdict.treatment or verdict.decision.while_muted or is_spared(verdict)
+    return bool(was_weighed or flagged.disputed or victim_of(flagged) or mistake_in(flagged))
 
 
 class Excerpt:
@@ -38,7 +38,7 @@ class Excerpt:
         self._by_kind: defaultdict[Hashable, Rows] = defaultdict(list)
 
     def add(self, flagged: FlaggedMessage) -> None:
-        if not is_listed(flagged):
+        if not _is_listed(flagged):
             return
         self.total += 1
         self._held[self.total] = flagged
@@ -89,7 +89,13 @@ class Excerpt:
 def _kind(flagged: FlaggedMessage) -> Hashable:
     verdict = flagged.verdict
     grounds = (verdict.certainty, *verdict.reasons[:1], *verdict.decision.patterns)
-    return _gravity(flagged), grounds, flagged.disputed, mistake_in(flagged)
+    return (
+        _gravity(flagged),
+        grounds,
+        verdict.circumstances[-1:],
+        flagged.disputed,
+        mistake_in(flagged),
+    )
 
 
 def _gravity(flagged: FlaggedMessage) -> tuple[bool, bool, int]:

@@ -7,18 +7,29 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
+from bot.judging.verdict import Verdict
 from bot.simulation.replay.flagged import FlaggedMessage
 from bot.text.posts import name_of
 from classifiers.severity import Level
 from classifiers.taxonomy import DANGEROUS, Category
+from policies.context import AT_NO_MEMBER
 from policies.message import Person
 
 
 def victim_of(flagged: FlaggedMessage) -> Person | None:
     """Return the member whom a message abuses. Answering back makes no victim of an aggressor."""
     offence, author, target = flagged.verdict.decision.offence, flagged.entry.author, flagged.target
-    is_attack = offence and (offence.categories or offence.doxxing) and not offence.retort
+    is_attack = offence and (offence.counts or offence.doxxing) and not offence.retort
     return target if is_attack and target and author.id and target.id != author.id else None
+
+
+def is_spared(verdict: Verdict) -> bool:
+    """Say whether rude words drew nothing because of their conversation, as banter does."""
+    decision = verdict.decision
+    if not verdict.assessment.abusive or decision.actions or decision.while_muted:
+        return False
+    counts = decision.offence is not None and decision.offence.counts
+    return verdict.context.aimed_at in AT_NO_MEMBER or (bool(verdict.circumstances) and not counts)
 
 
 def gravest(categories: tuple[Category, ...]) -> Category:
@@ -68,11 +79,11 @@ class Harm:
     def add(self, flagged: FlaggedMessage) -> None:
         decision, author = flagged.verdict.decision, flagged.entry.author
         offence = decision.offence
-        if offence is None:
+        if offence is None or is_spared(flagged.verdict):
             return
         # A report that a team reads should not name someone as an attacker on one unsure guess.
         is_clear = offence.sure or offence.patterns or flagged.verdict.punished
-        category = gravest(offence.categories) if offence.categories else None
+        category = gravest(offence.categories) if offence.counts else None
         if is_clear and category:
             self._categories[category][decision.severity.level] += 1
         person = victim_of(flagged)

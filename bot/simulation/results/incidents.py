@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.simulation.exports.entry import Moment
 from bot.simulation.replay.flagged import FlaggedMessage
+from bot.simulation.results.harm import victim_of
 from policies.decision import Pattern
 from policies.history import DEPTH
 from policies.message import Person
@@ -39,9 +40,8 @@ class IncidentLog:
         offence = decision.offence
         if offence is None or entry.moment is None or entry.alone:
             return
-        is_attack = offence.categories and not offence.retort
         victim = flagged.target.id if flagged.target else ""
-        if is_attack and victim and victim != entry.author.id:
+        if offence.counts and victim_of(flagged):
             self._attacks[entry.chat.id, victim].append((entry.moment, entry.author))
         for pattern in offence.patterns:
             target = "" if pattern is Pattern.FLOOD else victim
@@ -50,7 +50,7 @@ class IncidentLog:
             incident = self._open.get(key)
             if incident and offence.time - incident.end.time <= self._windows[pattern].within:
                 incident.members[entry.author.id] = entry.author
-                incident.end = entry.moment
+                incident.end = max(incident.end, entry.moment)  # a held message can come late
                 incident.messages += 1
             else:
                 self._open[key] = self._begin(pattern, flagged, entry.moment)
@@ -68,8 +68,8 @@ class IncidentLog:
         attacks = [
             (moment, attacker)
             for moment, attacker in self._attacks[flagged.entry.chat.id, target.id]
-            if now.time - moment.time <= window.within
+            if 0 <= now.time - moment.time <= window.within
             and (pattern is Pattern.PILE_ON or attacker.id == author.id)
-        ]
+        ] or [(now, author)]
         members = {attacker.id: attacker for _, attacker in attacks}
         return Incident(pattern, target, members, attacks[0][0], now, len(attacks))

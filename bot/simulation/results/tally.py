@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from bot.judging.verdict import Treatment, Verdict
 from bot.simulation.replay.flagged import FlaggedMessage
+from bot.simulation.results.harm import is_spared
 from bot.simulation.results.mistakes import Mistake, mistake_in
 from policies.decision import Action
 from policies.durations import HOUR
@@ -20,6 +21,7 @@ class Totals:
     actions: Counter[Action] = field(default_factory=Counter)
     strikes: int = 0
     urgent: int = 0
+    spared: int = 0
     punished: set[str] = field(default_factory=set)
 
     def add(self, author: Person, verdict: Verdict) -> None:
@@ -30,6 +32,7 @@ class Totals:
         self.actions.update(decision.actions)
         self.strikes += decision.strike
         self.urgent += decision.urgent
+        self.spared += is_spared(verdict)
         if verdict.punished and author.id:
             self.punished.add(author.id)
 
@@ -41,6 +44,7 @@ class Totals:
             "urgent": self.urgent,
             "strikes": self.strikes,
             "members": len(self.punished),
+            "spared": self.spared,
         }
 
 

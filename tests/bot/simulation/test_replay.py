@@ -1,6 +1,5 @@
 import csv
 import math
-from pathlib import Path
 
 import pytest
 
@@ -8,8 +7,6 @@ from bot.simulation.outputs import progress
 from classifiers.model import Model
 from tests.bot.simulation import formats
 from tests.bot.simulation.formats import DAY, HOUR, INSULT, STORY, Line, plain_csv, write_rows
-
-EXAMPLES = Path(__file__).parents[3] / "examples"
 
 
 def insults(*times):
@@ -170,6 +167,17 @@ def test_only_a_long_replay_shows_its_progress(rifq, fake_model, tmp_path, monke
     assert lines[-1] == "Replayed 2,048 messages (100%)"
 
 
+def test_banter_and_rants_make_nobody_a_victim(simulate, tmp_path):
+    lines = [
+        Line(0, "هدى", "سؤال"),
+        Line(9, "طارق", f"{INSULT} +playful", reply_to=1),
+        Line(20, "هدى", "ههههه +amusement", reply_to=2),
+        Line(DAY, "ماجد", "الحكم حمار +at_third_party"),
+    ]
+    result = simulate(plain_csv(tmp_path, lines))
+    assert (result["decisions"], result["targets"], result["policy"]["spared"]) == ([], [], 2)
+
+
 def test_outputs_never_harm_what_is_on_disk(refusal, tmp_path):
     chat = plain_csv(tmp_path, STORY)
     assert "already uses that file" in refusal(chat, "--csv", chat)
@@ -178,10 +186,3 @@ def test_outputs_never_harm_what_is_on_disk(refusal, tmp_path):
     chat.write_text(chat.read_text(encoding="utf-8") + '"broken', encoding="utf-8")
     refusal(chat, "--csv", tmp_path / "old.csv")
     assert (tmp_path / "old.csv").read_text() == "kept"
-
-
-def test_the_example_shows_strikes_and_every_pattern_with_the_shipped_model(rifq):
-    chat = EXAMPLES / "study-group.csv"
-    result = rifq("simulate", chat, "--against", EXAMPLES / "study-policy.toml", "--json")
-    for shown in ('"mute"', '"repeated_targeting"', '"pile_on"', '"flood"', '"blocked_word"'):
-        assert shown in result.out

@@ -203,6 +203,20 @@ def test_where_policies_differ_each_is_named_with_its_reason(open_report, tmp_pa
         assert command in text_of(page, "#comparison")
 
 
+@pytest.mark.parametrize(("options", "name"), [((), "Huda"), (("--anonymise",), "Member 2")])
+def test_a_row_says_what_the_conversation_did_to_it(open_report, tmp_path, options, name):
+    lines = [
+        Line(0, "Huda", "سؤال"),
+        Line(9, "طارق", f"{INSULT} +playful", reply_to=1),
+        Line(20, "Huda", "عيب +objection", reply_to=2),
+        Line(DAY, "ماجد", "الحكم حمار +at_third_party"),
+    ]
+    page = open_report(plain_csv(tmp_path, lines), *options, language="en")
+    assert f"held, then \u2068{name}\u2069 objected" in text_of(page, f"{ROWS} >> nth=0")
+    page.click(".tiles .spared a")
+    assert text_of(page, f"{ROWS} .circumstances") == "aimed at someone outside the group"
+
+
 def downloaded(page, selector):
     with page.expect_download() as download:
         page.click(selector)

@@ -110,6 +110,7 @@ def _environment(catalogue: Catalogue) -> Environment:
         "t": lambda key, **values: catalogue(f"report.{key}", **values),
         "catalogue": catalogue,
         "action_name": partial(wording.action_name, catalogue),
+        "in_context": partial(wording.in_context, catalogue),
         "reason": partial(wording.reason, catalogue),
         "DANGEROUS": DANGEROUS,
         "DAY": DAY,

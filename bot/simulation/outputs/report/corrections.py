@@ -10,10 +10,12 @@ import tomli_w
 
 from bot.judging.verdict import Verdict
 from bot.simulation.simulation import Candidate
+from policies.context import Circumstance
 from policies.decision import Pattern
 from policies.schema import LONGEST_WORD, MAX_WINDOW_COUNT
 
 _LISTS = ("blocked_words", "allowed_words", "allowed_texts")
+_NOT_IN_THE_TEXT = frozenset({Circumstance.FRAGMENTS, Circumstance.GESTURE})
 
 
 class Correction(NamedTuple):
@@ -25,12 +27,14 @@ class Correction(NamedTuple):
 
 def corrections_for(verdict: Verdict) -> Iterator[Correction]:
     """Yield the choices for one row, the narrowest first."""
-    assessment, decision = verdict.assessment, verdict.decision
+    decision = verdict.decision
     yield from (Correction("unblock", word) for word in decision.blocked)
-    found_by_model = assessment.abusive or verdict.doxxing or verdict.distressed
+    found_by_model = verdict.categories or verdict.doxxing or verdict.distressed
     if found_by_model and (decision.actions or decision.while_muted):
-        yield Correction("allow_text", verdict.words)
-        yield from (Correction("allow_word", term.text) for term in assessment.terms)
+        if _NOT_IN_THE_TEXT.isdisjoint(verdict.circumstances):
+            yield Correction("allow_text", verdict.words)
+        terms = (term for term in verdict.terms if term not in decision.blocked)
+        yield from (Correction("allow_word", term) for term in terms)
     if Pattern.FLOOD in decision.patterns:
         yield Correction("allow_repeats")
     may_be_missed = not (verdict.punished or verdict.distressed or decision.blocked)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.judging.verdict import Certainty
 from bot.simulation.outputs.wording import reason_keys
 from bot.simulation.replay.flagged import FlaggedMessage
-from bot.simulation.results.harm import victim_of
+from bot.simulation.results.harm import is_spared, victim_of
 from bot.simulation.results.mistakes import Mistake, mistake_in
 from bot.text.catalogues import Catalogue
 from bot.text.posts import name_of
@@ -18,7 +18,7 @@ from policies.message import Person
 _FIXED_CHOICES = {
     "action": [
         *(f"action.{action}" for action in Action),
-        *("report.alert", "response.strike", "report.while_muted", "report.nothing"),
+        *("report.alert", "response.strike", "report.while_muted", "report.spared"),
     ],
     "severity": [f"level.{level}" for level in (Level.HIGH, Level.MEDIUM, Level.LOW)],
     "certainty": [f"report.certainty.{each}" for each in (Certainty.SURE, Certainty.UNSURE)],
@@ -71,11 +71,13 @@ def _tags(flagged: FlaggedMessage) -> Iterator[str]:
     if decision.while_muted:  # it is in no action's total, so no action's filter shows it
         yield "report.while_muted"
     else:
-        yield from [f"action.{action}" for action in decision.actions] or ["report.nothing"]
+        yield from (f"action.{action}" for action in decision.actions)
         if decision.urgent:
             yield "report.alert"
         if decision.strike:
             yield "response.strike"
+    if is_spared(verdict):
+        yield "report.spared"
     yield from reason_keys(verdict)
     yield f"level.{decision.severity.level}"
     yield f"report.certainty.{verdict.certainty}"
