@@ -1,4 +1,4 @@
-"""Responses to distress, doxxing and rapid abuse.
+"""Responses to distress, doxxing, rapid abuse and abuse of a protected member.
 
 They are built in rather than listed in the presets, because a policy with rules of its own
 inherits none, and would leave its members without them.
@@ -24,6 +24,13 @@ _DOXXING = Rule.model_construct(
 _POSSIBLE_DOXXING = Rule.model_construct(
     name="possible_doxxing", actions=frozenset({Action.ESCALATE}), urgent=True
 )
+_PROTECTION = Rule.model_construct(
+    name="protected", actions=frozenset({Action.DELETE, Action.WARN}), strike=True
+)
+_UNSURE_PROTECTION = Rule.model_construct(
+    name="protected", actions=frozenset({Action.ESCALATE}), urgent=True
+)
+_GESTURE_PROTECTION = Rule.model_construct(name="protected", actions=frozenset({Action.DELETE}))
 
 
 def shows_distress(assessment: Assessment) -> bool:
@@ -39,6 +46,15 @@ def doxxing_rules(assessment: Assessment) -> list[Rule]:
     if not is_doxxing(assessment):
         return []
     return [_DOXXING if Signal.EXPOSURE in assessment.sure_signals else _POSSIBLE_DOXXING]
+
+
+def protection_rules(offence: Offence) -> list[Rule]:
+    """Return what abuse of a protected member draws, on top of the policy's rules."""
+    if not (offence.categories and offence.target):
+        return []
+    if offence.gesture:
+        return [_GESTURE_PROTECTION]
+    return [_PROTECTION if offence.sure else _UNSURE_PROTECTION]
 
 
 class SpreeResponse(NamedTuple):

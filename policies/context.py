@@ -55,6 +55,7 @@ class Context:
     playful: bool = False  # it looks like a joke
     teasing: bool = False  # its author and its target have just been joking with each other
     friends: bool = False  # a moderator has marked the two as friends
+    protected: bool = False  # a moderator has put its target under protection
     objects: bool = False  # it protests at how its author is being spoken to
     target_spoke_at: float = 0.0
     pieces: tuple[str, ...] = ()  # the keys of the earlier messages that it was read together with

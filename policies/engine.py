@@ -117,16 +117,18 @@ def _weigh(
     offence: Offence, context: Context, built_in: Sequence[Rule], policy: Policy, history: History
 ) -> Decision:
     """Hold what may be a joke, let a victim's protest pass, and apply the rules to the rest."""
-    if holds.is_cleared(offence, history):
+    protection = care.protection_rules(offence) if context.protected else []
+    if not protection and holds.is_cleared(offence, history):
         offence = replace(offence, cleared_until=history.cleared_until)
     in_patterns = offence.counts and offence.aimed_at not in AT_NO_MEMBER
     hounding = find_hounding(offence, history, policy.patterns) if in_patterns else Hounding()
-    if offence.everyday and Pattern.FLOOD not in offence.patterns and not history.earlier_drew:
+    may_pass = offence.everyday and not protection
+    if may_pass and Pattern.FLOOD not in offence.patterns and not history.earlier_drew:
         if reason := holds.reason_to_hold(offence, context, history, policy):
             return Decision(offence=_noting(replace(offence, hold=Hold.WAITING), reason))
         if _is_protest(offence, context, hounding):
             return Decision(offence=_noting(replace(offence, retort=True), Circumstance.PROTEST))
-    return _apply_rules(offence, hounding, built_in, policy, history)
+    return _apply_rules(offence, hounding, [*built_in, *protection], policy, history)
 
 
 def _apply_rules(

@@ -23,6 +23,7 @@ async def load_case_file(
         incident=await _incident_cases(store, group, case) or _spree_cases(group, case, record),
         link=platform.link(group.chat, case.channel, case.message_id) if case.message_id else None,
         text_allowed=group.policy.allows_text(case.evidence.text, store.cipher.digest),
+        reports=await store.reports.on_case(group.id, case.number) if case.reported else (),
     )
 
 

@@ -118,7 +118,10 @@ class _Recording:
             # What it drew while watched was never done, so it counts for nothing here.
             ledger.remember(case.offence if case.live == live else replace(case.offence, void=True))
         afresh = case is not None and live and _is_new_offence(suspect, case)
-        verdict = self._judge.decide(suspect, ledger, friends=group.friends, afresh=afresh)
+        protected = group.protected_at(message.time)
+        verdict = self._judge.decide(
+            suspect, ledger, friends=group.friends, protected=protected, afresh=afresh
+        )
         for settling in verdict.settled:
             await self._record_settling(group, settling, message.author)
         decision = verdict.decision

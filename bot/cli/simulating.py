@@ -15,9 +15,7 @@ def _option(metavar: str, text: str) -> Any:
 def simulate(
     file: Annotated[
         Path,
-        typer.Argument(
-            metavar="FILE", help="A Telegram, Discord or WhatsApp export, or a table."
-        ),
+        typer.Argument(metavar="FILE", help="A Telegram, Discord or WhatsApp export, or a table."),
     ],
     policy: PolicySource = "balanced",
     against: Annotated[str | None, _option("P", "A second policy to compare with.")] = None,

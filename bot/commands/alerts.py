@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 from typing import Literal
 
+from bot.casework.concerns import resend_concerns
 from bot.casework.lookups import load_queue
 from bot.commands.arguments import Word, number_in
 from bot.commands.call import Answer, Call, ObjectionError
@@ -49,6 +50,7 @@ async def alerts(call: Call, action: Switch = "on") -> Answer:
             return Answer(Post(closed, ((notices.alerts_button(group),),)))
     async with call.effect() as store:
         await store.groups.subscribe(group.id, admin)
+        await resend_concerns(store, group.id)
     return Answer(welcome if call.request.place.private else call.post("answer.sent_privately"))
 
 
@@ -76,6 +78,7 @@ async def review_chat(call: Call, action: Switch = "on", code: Word = "") -> Ans
             call.user, time.time(), call.request.written, group.settings, group.settings
         )
         await store.groups.log(group.id, record)
+        await resend_concerns(store, group.id)
     said = say(call.catalogue, "review.unlinked" if action == "off" else "review.linked")
     return Answer(Post(lines(heading(group), said)))
 

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from bot.casework.context import PlatformContext
@@ -97,6 +97,12 @@ class Call:
         judge = self.context.judge
         (verdict,) = await asyncio.to_thread(judge.judge_alone, messages, self.group.policy)
         return verdict
+
+    async def await_text(self, line: str) -> None:
+        """Run the caller's next private message as the rest of a command line."""
+        request = replace(self.request, line=line, group=self.found.id if self.found else None)
+        platform, member = self.context.platform.name, self.user.id
+        await self.read(lambda store: store.requests.await_text(platform, member, request))
 
     async def read(self, query: Callable[[Transaction], Awaitable[Result]]) -> Result:
         return await self.context.database.transact(query)

@@ -20,7 +20,7 @@ async def deliver(call: Call, answer: Answer) -> None:
         await _answer_openly(call, answer, rewrite=rewrite)
     elif review_chat_will_do and await _is_moderator_in_review_chat(call):
         await _answer_in_review_chat(call, answer, rewrite=rewrite)
-    elif platform.ephemeral:
+    elif platform.ephemeral and not request.bare:  # an ordinary message has no hidden answer
         await platform.answer(request, answer.post)
     elif request.user:
         await _send_privately(call, answer)

@@ -73,10 +73,20 @@ async def _collect(store: Transaction, groups: dict[int, Group], member: str) ->
             if case.group in groups and (case.penalised or case.origin is not Origin.REPORT)
         ],
         "reports_made": [
-            {"group": groups[group].title, "time": _date(time)}
-            for group, time in await store.reports.made_by(member)
+            {"group": groups[group].title, "time": _date(time), "reason": report.reason}
+            for group, time, report in await store.reports.made_by(member)
             if group in groups
         ],
+        "concerns": [
+            {
+                "group": groups[concern.group].title,
+                "time": _date(concern.opened_at),
+                "texts": [message.text for message in concern.messages],
+            }
+            for concern in await store.concerns.of_member(member)
+            if concern.group in groups
+        ],
+        "protected_in": [g.title for g in groups.values() if member in g.protected],
         "settings_changed": [
             {"group": groups[group].title, "time": _date(change.time), "command": change.summary}
             for group, change in await store.groups.changes_by(member)
@@ -99,7 +109,7 @@ def _describe(group: Group, case: Case) -> dict[str, Any]:
         "time": _date(case.offence.time),
         "name": case.evidence.author_name,
         "handle": case.evidence.author_handle,
-        "text": case.evidence.text,
+        "text": case.evidence.words,
         "categories": case.offence.categories,
         "actions": case.imposed,
         "strike": case.live and case.offence.strike,

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Literal
 
-from bot.casework.lookups import load_case_file, load_queue
+from bot.casework.lookups import load_attacks_on, load_case_file, load_queue
 from bot.commands.arguments import NOT_IN_MENU, Member, TextOrReply
 from bot.commands.call import Answer, Call
 from bot.commands.review import case_to_review
@@ -14,7 +14,7 @@ from bot.judging.verdict import Verdict
 from bot.store.database import Transaction
 from bot.store.tallies import Measure
 from bot.text.posts import Post, Text, lines, name_of, say, spoiler
-from bot.views import cards, labels, queues, verdicts
+from bot.views import cards, care, labels, queues, verdicts
 from policies.decision import Decision
 from policies.durations import DAY
 
@@ -37,7 +37,20 @@ async def history(call: Call, member: Member) -> Answer:
         name=name_of(member),
         strikes=cards.live_strikes(group, record),
     )
-    return Answer(queues.listing(group, title, shown[: queues.LISTED]), private=True)
+    post = queues.listing(group, title, shown[: queues.LISTED])
+    attacks = await call.read(lambda store: load_attacks_on(store, group, member.id))
+    targeting = care.targeting(call.catalogue, attacks) if attacks else None
+    text = lines(post.text, targeting, care.protection(group, member, time.time()))
+    return Answer(replace(post, text=text), private=True)
+
+
+async def reveal(call: Call, number: int) -> Answer:
+    """Show the text that a card leaves out because it may hold someone's details."""
+    case = await call.read(lambda store: case_to_review(call, store, number))
+    if not case.evidence.words:
+        return Answer(call.post("card.no_text"), private=True)
+    text = spoiler(case.evidence.words, cards.QUOTED)
+    return Answer(call.post("card.text", text=text), private=True)
 
 
 async def cases(

@@ -1,56 +1,75 @@
 """A member's report. Nobody but the bot learns who made it, and it punishes nobody by itself."""
 
+import re
 import time
 from dataclasses import replace
 
-from bot.casework.consequences import towards_moderators
-from bot.casework.recorder import new_case
+from bot.casework.concerns import record_distress
+from bot.casework.recorder import evidence_of, new_case
+from bot.casework.reporting import add_report, unsigned
 from bot.commands.call import Answer, Call, ObjectionError
-from bot.domain.cases import Case, Evidence, Origin, Status
+from bot.commands.care import is_distressed, kind_words, with_kind_words
+from bot.domain.cases import Case, Origin
 from bot.judging.verdict import Verdict
 from bot.platforms.base import Right
 from bot.store.database import Transaction
+from bot.text.posts import Post
+from bot.views.reports import LONGEST_REASON
 from policies.decision import Offence
 from policies.durations import HOUR
 from policies.message import Message
 
 REPORTS_AN_HOUR = 5
+_LINK = re.compile(r"\S*t(?:elegram)?\.me/\S+")  # says which message is meant, not why
 
 
-async def report(call: Call) -> Answer:
+async def report(call: Call, reason: str = "") -> Answer:
+    reason = _LINK.sub("", reason).strip()
     try:
-        post = call.post(await _file(call))
+        post = await _file(call, reason[:LONGEST_REASON])
     except ObjectionError as objection:
         post = call.post(objection.key, **objection.values)
+    if reason and call.request.user and await is_distressed(call, reason):
+        post = await with_kind_words(call, post)
     return Answer(post, private=True, quiet=True)
 
 
-async def _file(call: Call) -> str:
-    context, reporter, now = call.context, call.user.id, time.time()
-    if await call.read(lambda s: s.reports.count_since(reporter, now - HOUR)) >= REPORTS_AN_HOUR:
+async def refuse_too_many(call: Call, now: float) -> None:
+    recent = await call.read(lambda store: store.reports.count_since(call.user.id, now - HOUR))
+    if recent >= REPORTS_AN_HOUR:
         raise ObjectionError("reporting.too_many")
+
+
+async def _file(call: Call, reason: str) -> Post:
+    reporter, now = call.user, time.time()
+    await refuse_too_many(call, now)
+    message = await _reported_message(call)
+    verdict = await call.verdict_on(message)
+    if message.author.id == reporter.id:
+        return await kind_words(call) if verdict.distressed else call.post("reporting.own")
+
+    async with call.effect() as store:
+        if verdict.distressed:
+            await record_distress(store, call.group.id, [(message, verdict.words)])
+            if not verdict.assessment.abusive:  # with no case, nothing can punish it
+                return call.post("reporting.concern")
+        case = await _case_for(call, store, message, verdict, now)
+        await add_report(store, case, reporter.id, unsigned(reason, reporter), now)
+    return call.post("reporting.received" if case.reviewable else "reporting.already_reviewed")
+
+
+async def _reported_message(call: Call) -> Message:
+    """Find the message, and make its group the call's."""
+    context = call.context
     message = await context.platform.reported(call.request)
     group = message and context.groups.find(context.platform.name, message.chat)
     # One answer for each of these, so that an outsider learns nothing of a group.
     if not (message and group and context.serves(group)) or (
-        Right.MEMBER not in await context.platform.rights(group.chat, reporter)
+        Right.MEMBER not in await context.platform.rights(group.chat, call.user.id)
     ):
         raise ObjectionError(f"reporting.not_found.{context.platform.name}")
     call.found = group
-    if message.author.id == reporter:
-        raise ObjectionError("reporting.own")
-    verdict = await call.verdict_on(message)
-
-    async with call.effect() as store:
-        case = await _case_for(call, store, message, verdict, now)
-        await store.reports.add(group.id, case.number, reporter, now)
-        if not case.reviewable:
-            return "reporting.already_reviewed"
-        if not (case.reported and case.status is Status.OPEN):
-            case = replace(case, status=Status.OPEN, opened_at=now, reported=True)
-            await store.cases.save([case])
-            await store.tasks.add(*towards_moderators(case, now, at_once=True))
-    return "reporting.received"
+    return message
 
 
 async def _case_for(
@@ -65,11 +84,12 @@ async def _case_for(
         author=message.author.id,
         time=message.time,
         categories=verdict.assessment.categories,
+        doxxing=verdict.doxxing,
         sure=verdict.assessment.sure,
         severity=verdict.decision.severity.score,
     )
     number = await store.cases.next_number(group.id)
     case = new_case(group, number, message, offence, Origin.REPORT, now)
-    case = replace(case, evidence=Evidence.of(message, verdict.words, verdict.terms))
+    case = replace(case, evidence=evidence_of(message, verdict))
     await store.cases.add([case])
     return case

@@ -9,7 +9,7 @@ from bot.commands.arguments import Leftover, MemberOnRecord
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.commands.changes import with_entries, write_change
 from bot.commands.moderation import is_admin, refuse_admins, response_of
-from bot.domain.cases import Appeal, Case, Status
+from bot.domain.cases import Appeal, Case, Origin, Status
 from bot.platforms.base import Right
 from bot.store.database import Transaction
 from bot.views import cards
@@ -114,6 +114,7 @@ async def _latest_penalty(call: Call, member: Person) -> int:
 
 
 async def _uphold(call: Call, seen: Case, sanction: Action | None = None) -> Answer:
+    sanction = None if seen.origin is Origin.TOLD else sanction  # it accuses nobody
     if sanction:
         await refuse_admins(call, seen.author)
     async with call.effect() as store:

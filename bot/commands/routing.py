@@ -3,10 +3,12 @@
 from dataclasses import replace
 
 from bot.commands.call import Answer, Call, ObjectionError
+from bot.commands.care import is_distressed
 from bot.commands.parameters import read_arguments
 from bot.commands.table import COMMANDS, Command
 from bot.domain.groups import Group
 from bot.platforms.base import STAFF
+from bot.store.requests import awaited_from
 from bot.text.posts import Button, Post, name_of, rows_of, say, shorten
 from bot.views import notices
 from policies.message import Person
@@ -22,6 +24,8 @@ async def route(call: Call) -> Answer:
         _follow_link(call)
     if call.request.command == "resume":
         await _resume(call)
+    if call.request.command == "said":
+        await _complete_awaited(call)
     command = COMMANDS.get(call.request.command)
     if command is None or (call.request.group and call.found is None):
         raise ObjectionError("refuse.expired")
@@ -91,6 +95,16 @@ async def _resume(call: Call) -> None:
         attachment=parked.attachment,
     )
     call.found = _group_of(call)
+
+
+async def _complete_awaited(call: Call) -> None:
+    """Give a private message to the command that asked for it, unless it is a cry for help."""
+    name, text = awaited_from(call.user.id), call.request.text
+    parked = await call.read(lambda store: store.requests.parked(call.context.platform.name, name))
+    if parked and text and call.request.place.private and not await is_distressed(call, text):
+        call.resumes = name
+        call.request = replace(call.request, line=f"{parked.line} {text}", group=parked.group)
+        call.found = _group_of(call)
 
 
 async def _authorise(call: Call, command: Command) -> Answer | None:

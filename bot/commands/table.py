@@ -6,13 +6,16 @@ from typing import get_args
 from bot.commands import (
     alerts,
     appeals,
+    care,
     moderation,
     policy,
     privacy,
+    protection,
     records,
     reports,
     review,
     settings,
+    telling,
     words,
 )
 from bot.commands.arguments import KeywordType
@@ -64,6 +67,17 @@ async def start(call: Call) -> Answer:
     return await help_(call)
 
 
+async def said(call: Call, text: str = "") -> Answer:
+    """Answer a private message that is no command."""
+    if not text:
+        return await start(call)
+    if await care.is_distressed(call, text):
+        post = await care.kind_words(call)
+    else:
+        post = (await start(call)).post
+    return Answer(await telling.offer_to_tell(call, post, text), private=True)
+
+
 _DELETE, _RESTRICT, _BAN, _MANAGE = (
     frozenset({right}) for right in (Right.DELETE, Right.RESTRICT, Right.BAN, Right.MANAGE)
 )
@@ -71,7 +85,10 @@ _DELETE, _RESTRICT, _BAN, _MANAGE = (
 COMMANDS = {
     "help": Command(help_),
     "start": Command(start, in_menu=False),
+    "said": Command(said, in_menu=False),
     "report": Command(reports.report),
+    "tell": Command(telling.tell),
+    "tell_draft": Command(telling.continue_draft, in_menu=False),
     "appeal": Command(appeals.appeal, linkable=True),
     "plead": Command(appeals.plead, in_menu=False),
     "privacy": Command(privacy.privacy),
@@ -84,6 +101,7 @@ COMMANDS = {
     "policy": Command(policy.policy, _MANAGE),
     "words": Command(words.words, _MANAGE),
     "exempt": Command(settings.exempt, _MANAGE),
+    "helpline": Command(care.helpline, _MANAGE),
     "pause": Command(settings.pause, _MANAGE),
     "alerts": Command(alerts.alerts, STAFF, linkable=True),
     "reviewchat": Command(alerts.review_chat, _MANAGE),
@@ -93,10 +111,14 @@ COMMANDS = {
     "ban": Command(moderation.ban, _BAN),
     "unban": Command(moderation.unban, _BAN),
     "pardon": Command(review.pardon, _DELETE),
+    "protect": Command(protection.protect, _DELETE),
     "history": Command(records.history, STAFF),
     "cases": Command(records.cases, STAFF, linkable=True),
     "check": Command(records.check, STAFF),
     "stats": Command(records.stats, STAFF),
+    "reveal": Command(records.reveal, STAFF, in_menu=False),
+    "take_concern": Command(care.take_concern, STAFF, in_menu=False),
+    "erase_concern": Command(care.erase_concern, STAFF, in_menu=False),
     "confirm": Command(review.confirm, _DELETE, in_menu=False),
     "dismiss": Command(review.dismiss, _DELETE, in_menu=False),
     "dismiss_rest": Command(review.dismiss_rest, _DELETE, in_menu=False),

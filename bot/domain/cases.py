@@ -1,9 +1,11 @@
 """A case: one message or order, what it drew, and what moderators made of that."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from bot.domain.refusals import Refusal
+from bot.domain.reports import Report
 from bot.text.phone_numbers import hide_phone_numbers
 from policies.decision import Action, Offence, Pattern
 from policies.durations import DAY
@@ -19,6 +21,7 @@ class Origin(StrEnum):
     POLICY = "policy"
     MODERATOR = "moderator"
     REPORT = "report"
+    TOLD = "told"  # a member described harassment in private: it has no message and no author
 
 
 class Status(StrEnum):
@@ -170,6 +173,7 @@ class CaseFile:
     incident: list[Case]  # the others in the same incident, the oldest first
     link: str | None  # to its message
     text_allowed: bool = False  # the group's policy already allows its text
+    reports: Sequence[Report] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -54,6 +54,7 @@ class Group:
     advised: frozenset[str] = frozenset()  # the problems that its admins have been told of
     left_at: float | None = None
     friends: frozenset[tuple[str, str]] = frozenset()  # sorted pairs, marked by moderators
+    protected: dict[str, float] = field(default_factory=dict)  # members, and until when
 
     @property
     def policy(self) -> Policy:
@@ -69,6 +70,9 @@ class Group:
 
     def enforces_at(self, time: float) -> bool:
         return not self.settings.watching and time >= self.settings.paused_until
+
+    def protected_at(self, time: float) -> dict[str, float]:
+        return {member: until for member, until in self.protected.items() if until > time}
 
     def exempts(self, message: Message) -> bool:
         exemptions = self.settings.exemptions

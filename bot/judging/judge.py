@@ -7,7 +7,7 @@ from bot.judging.screened import ScreenedMessage
 from bot.judging.screening import Batch, Screener
 from bot.judging.verdict import Verdict
 from classifiers.classifier import Classifier
-from policies import engine, holds
+from policies import care, engine, holds
 from policies.allowed_texts import Digest
 from policies.context import AT_NO_MEMBER, Circumstance, Context
 from policies.decision import Decision, Hold, Offence
@@ -27,6 +27,7 @@ class Judge:
 
     def __init__(self, classifier: Classifier, digest: Digest | None = None) -> None:
         """`digest` is the store's keyed hash, which recognises the texts that admins allowed."""
+        self._classifier = classifier
         self._screener = Screener(classifier, digest)
 
     def screen(self, batch: Batch) -> list[ScreenedMessage]:
@@ -39,6 +40,7 @@ class Judge:
         ledger: Ledger,
         *,
         friends: Collection[tuple[str, str]] = (),
+        protected: Collection[str] = (),
         afresh: bool = False,
     ) -> Verdict:
         """Apply the policy, and enter any offence in the group's ledger.
@@ -48,6 +50,8 @@ class Judge:
         """
         message, policy, now = screened.message, screened.policy, screened.message.time
         context = _context(screened, friends)
+        if protected and message.target and message.target.id in protected:
+            context = replace(context, protected=True)
         if not screened.suspect:
             return Verdict(screened.words, screened.assessment, context=context)
 
@@ -79,6 +83,10 @@ class Judge:
         """Judge each message as a member's first offence, and remember nothing of it."""
         screened = self._screener.screen_alone(messages, policy)
         return [self.decide(each, Ledger()) for each in screened]
+
+    def shows_distress(self, text: str) -> bool:
+        """Read a text that is in no group, and so under no policy."""
+        return care.shows_distress(self._classifier.assess([text])[0])
 
     def own_words(self, message: Message) -> str:
         return self._screener.own_words(message)

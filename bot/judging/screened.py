@@ -50,8 +50,8 @@ class ScreenedMessage(NamedTuple):
 
     @property
     def distressed(self) -> bool:
-        """Whether its writer may be in danger from themselves."""
-        return care.shows_distress(self.assessment) and not self.message.exempt
+        """Whether its writer may be in danger from themselves. Admins can be, too."""
+        return care.shows_distress(self.assessment)
 
     @property
     def terms(self) -> tuple[str, ...]:

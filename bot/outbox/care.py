@@ -27,9 +27,7 @@ async def raise_concern(batch: TaskBatch) -> None:
     attacks = await batch.context.database.transact(
         lambda store: load_attacks_on(store, group, sent.member.id)
     )
-    latest = sent.messages[-1]
-    link = batch.platform.link(group.chat, latest.channel, latest.id)
-    card = care.concern_card(group, sent, attacks, link)
+    card = care.concern_card(group, sent, attacks, batch.platform)
     if not await reach_moderators(batch, card, {sent.member.id}, or_any_admin=True):
         await _ask_admins_to_subscribe(batch, due)
         return

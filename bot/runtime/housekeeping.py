@@ -5,6 +5,7 @@ import logging
 import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
+from dataclasses import replace
 from functools import partial
 
 from bot.casework.rulings import settle
@@ -58,6 +59,9 @@ class Housekeeper:
         await self._exhaust(lambda store: store.retention.drop_tallies(now - STATS_DAYS * DAY))
         unlisted = await self._database.transact(partial(self._note_unlisted, now))
         for group in self._groups:
+            if group.protected != group.protected_at(now):
+                await self._database.transact(partial(_drop_ended_protection, group.id, now))
+        for group in self._groups:
             since = group.left_at or float(unlisted.get(str(group.id)) or now)
             if now - since >= self._config.privacy.keep_after_removal:
                 await self._exhaust(partial(self._erase_group, group))
@@ -110,6 +114,11 @@ class Housekeeper:
         if dropped < BATCH:
             await store.groups.remove(group)
         return dropped
+
+
+async def _drop_ended_protection(group_id: int, now: float, store: Transaction) -> None:
+    group = await store.groups.get(group_id)
+    await store.groups.save(replace(group, protected=group.protected_at(now)))
 
 
 async def _leave_no_copies(store: Transaction) -> None:

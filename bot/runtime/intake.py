@@ -15,6 +15,7 @@ from bot.casework.context import PlatformContext
 from bot.casework.handles import with_handles_hashed
 from bot.casework.parents import with_deleted_parents
 from bot.casework.recorder import CaseRecorder
+from bot.commands.admin_calls import report_in
 from bot.commands.bare_words import order_in
 from bot.commands.queue import CommandQueue
 from bot.domain.groups import Group
@@ -116,7 +117,7 @@ class LiveIntake:
             await self._commands.accept(requests)
 
     async def _moderate(self, messages: Sequence[Message]) -> list[Request]:
-        """Judge messages, and return the orders among them."""
+        """Judge messages, and return the orders and reports among them."""
         judge = self._context.judge
         groups: dict[str, Group] = {}
         batch, orders = [], []
@@ -129,19 +130,21 @@ class LiveIntake:
                 batch.append((as_read, group.policy))
             if group.settings.bare_words and (order := order_in(message, judge.own_words(message))):
                 orders.append(order)
+            if as_read and (report := report_in(message)):
+                orders.append(report)
         self.counts["messages"] += sum(not message.exempt for message, _ in batch)
         off_loop = asyncio.get_running_loop().run_in_executor
         screened = await off_loop(_SCREENER, judge.screen, batch) if batch else []
-        suspects = [(groups[each.message.chat], each) for each in screened if each.suspect]
-        await self._record_distress(suspects)
-        await self._record(suspects)
+        await self._record_distress(
+            [(groups[each.message.chat], each) for each in screened if each.distressed]
+        )
+        await self._record([(groups[each.message.chat], each) for each in screened if each.suspect])
         return orders
 
-    async def _record_distress(self, suspects: Sequence[tuple[Group, ScreenedMessage]]) -> None:
+    async def _record_distress(self, distressed: Sequence[tuple[Group, ScreenedMessage]]) -> None:
         by_group: defaultdict[int, list[tuple[Message, str]]] = defaultdict(list)
-        for group, suspect in suspects:
-            if suspect.distressed:
-                by_group[group.id].append((suspect.message, suspect.words))
+        for group, screened in distressed:
+            by_group[group.id].append((screened.message, screened.words))
         for group_id, messages in by_group.items():
             await self._context.database.transact(
                 partial(record_distress, group=group_id, messages=messages)

@@ -131,6 +131,11 @@ class Cases(Repository):
         query = _WHOLE.where(cases.c.group_id == group, cases.c.handle_id == wanted)
         return next(iter(await self._load(query.order_by(cases.c.number.desc()).limit(1))), None)
 
+    async def groups_involving(self, member: str) -> set[int]:
+        involved = (cases.c.author == member) | (cases.c.target == member)
+        query = select(cases.c.group_id).where(involved).distinct()
+        return set(await self._connection.scalars(query))
+
     async def aimed_at(self, group: int, target: str, since: float, until: float) -> list[Case]:
         query = _WHOLE.where(
             cases.c.group_id == group, cases.c.time.between(since, until), cases.c.target == target

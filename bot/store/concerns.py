@@ -1,10 +1,8 @@
 """Concerns. All of one is encrypted, even whom it is about, so they are searched in memory."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import Any
 
-from cryptography.fernet import InvalidToken
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Select, delete, select
 
@@ -45,11 +43,8 @@ class Concerns(Repository):
         await self._connection.execute(delete(concerns).where(_one(concern.group, concern.id)))
 
     async def _load(self, query: Select[Any]) -> list[Concern]:
-        found = []
-        for sealed in await self._connection.scalars(query):
-            with suppress(InvalidToken):  # under a key that the operator has given up
-                found.append(_CONCERN.validate_json(self._cipher.decrypt(sealed)))
-        return found
+        bodies = map(self._cipher.read, await self._connection.scalars(query))
+        return [_CONCERN.validate_json(body) for body in bodies if body]
 
     def _row(self, concern: Concern) -> dict[str, Any]:
         return {

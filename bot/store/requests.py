@@ -5,7 +5,7 @@ import time
 from dataclasses import replace
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, select, update
+from sqlalchemy import ColumnElement, delete, select, update
 
 from bot.domain.requests import Request
 from bot.store.repository import Repository
@@ -14,6 +14,11 @@ from bot.store.tables import requests
 PARKED_SECONDS = 900
 
 _REQUEST = TypeAdapter(Request)
+
+
+def awaited_from(member: str) -> str:
+    """Return the name of the parked request that a member's next private message completes."""
+    return f"awaited:{member}"
 
 
 class Requests(Repository):
@@ -50,6 +55,14 @@ class Requests(Repository):
         name = secrets.token_hex(8)
         await self.add(platform, replace(request, id=name), parked=True)
         return name
+
+    async def await_text(self, platform: str, member: str, request: Request) -> None:
+        """Set a request aside for a member's next private message, in place of any other."""
+        name = awaited_from(member)
+        await self._connection.execute(
+            delete(requests).where(requests.c.platform == platform, requests.c.id == name)
+        )
+        await self.add(platform, replace(request, id=name), parked=True)
 
     async def parked(self, platform: str, name: str) -> Request | None:
         fresh = requests.c.parked & (requests.c.time > time.time() - PARKED_SECONDS)

@@ -93,6 +93,7 @@ reports = Table(
     Column("case", Integer, primary_key=True),
     Column("reporter", Text, primary_key=True, index=True),
     Column("time", Double, nullable=False),
+    Column("sealed", LargeBinary),  # what the reporter said, if anything
 )
 
 # Health data: `body` is encrypted, and no other column says whom a row is about.

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.domain.cases import Appeal, Case, Status
+from bot.domain.cases import Appeal, Case, Origin, Status
 from bot.domain.groups import Group
 from bot.text.catalogues import Catalogue
 from bot.text.posts import Button, File, Post, lines, rows_of, say, spoiler
@@ -66,7 +66,8 @@ def report_outcome(group: Group, case: Case) -> Post:
         outcome = "upheld"
     else:
         outcome = "lapsed" if case.status is Status.LAPSED else "declined"
-    return Post(lines(heading(group), say(group.catalogue, f"reporting.{outcome}")))
+    table = "tell" if case.origin is Origin.TOLD else "reporting"
+    return Post(lines(heading(group), say(group.catalogue, f"{table}.{outcome}")))
 
 
 def _standing(case: Case) -> str:

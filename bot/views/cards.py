@@ -3,10 +3,10 @@
 import time
 from collections.abc import Iterator, Sequence
 
-from bot.domain.cases import Appeal, Case, CaseFile, Status
+from bot.domain.cases import Appeal, Case, CaseFile, Origin, Status
 from bot.domain.groups import Group
 from bot.text.posts import Bold, Button, Link, Post, Text, lines, name_of, rows_of, say, spoiler
-from bot.views import labels
+from bot.views import labels, reports
 from classifiers.taxonomy import DANGEROUS
 from policies.message import Person
 
@@ -37,21 +37,28 @@ def may_always_allow(case: Case) -> bool:
 
 
 def card(group: Group, file: CaseFile, *, reminder: bool = False) -> Post:
-    catalogue, case, record = group.catalogue, file.case, file.record
-    earlier = sum(
-        each.penalised and not each.offence.void for each in record if each.number != case.number
-    )
+    catalogue, case = group.catalogue, file.case
+    told = case.origin is Origin.TOLD
     text = lines(
         say(catalogue, "card.reminder") if reminder else None,
         (Bold(catalogue("card.title", number=case.number, marks=_marks(group, case))),),
         heading(group),
-        *_facts(group, case),
-        say(catalogue, "card.record", strikes=live_strikes(group, record), cases=earlier),
-        *_quotes(group, case),
-        *_incident(group, file.incident),
+        *(reports.description(catalogue, file.reports) if told else _details(group, file)),
         (Link(catalogue("card.context"), file.link),) if file.link else None,
     )
     return Post(text, rows_of(_buttons(group, file), 2))
+
+
+def _details(group: Group, file: CaseFile) -> Iterator[Text]:
+    catalogue, case, record = group.catalogue, file.case, file.record
+    earlier = sum(
+        each.penalised and not each.offence.void for each in record if each.number != case.number
+    )
+    yield from _facts(group, case)
+    yield say(catalogue, "card.record", strikes=live_strikes(group, record), cases=earlier)
+    yield from _quotes(group, case)
+    yield from reports.reasons(catalogue, file.reports)
+    yield from _incident(group, file.incident)
 
 
 def _marks(group: Group, case: Case) -> str:
@@ -125,12 +132,13 @@ def _incident(group: Group, others: Sequence[Case]) -> Iterator[Text]:
 
 def _buttons(group: Group, file: CaseFile) -> Iterator[Button]:
     case = file.case
+    may_sanction = case.reviewable and case.origin is not Origin.TOLD
     offered = {
         "reveal": bool(case.evidence.exposed),
         "confirm": case.reviewable,
         "dismiss": case.reviewable,
-        "case_mute": case.reviewable and not (case.bans or case.mutes_at(time.time())),
-        "case_ban": case.reviewable and not case.bans,
+        "case_mute": may_sanction and not (case.bans or case.mutes_at(time.time())),
+        "case_ban": may_sanction and not case.bans,
         "pardon": case.penalised and not case.offence.void,
         "allow": may_always_allow(case)
         and (case.reviewable or case.status is Status.DISMISSED)
@@ -138,4 +146,6 @@ def _buttons(group: Group, file: CaseFile) -> Iterator[Button]:
     }
     for command, applies in offered.items():
         if applies:
-            yield Button(group.catalogue(f"button.{command}"), group.id, f"{command} {case.number}")
+            table = "tell.button" if case.origin is Origin.TOLD else "button"
+            label = group.catalogue(f"{table}.{command}")
+            yield Button(label, group.id, f"{command} {case.number}")

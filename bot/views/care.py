@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from bot.domain.cases import ATTACKS_SHOWN_FOR, Case
 from bot.domain.concerns import Concern
 from bot.domain.groups import Group
+from bot.platforms.base import Platform
 from bot.text.catalogues import Catalogue
 from bot.text.posts import Bold, Button, Link, Post, Text, lines, name_of, say, spoiler
 from bot.views import notices
@@ -20,8 +21,11 @@ _ATTACKERS_NAMED = 5
 _ADDRESS = re.compile(r"(https://[\w./%?=&#-]+)", re.ASCII)
 
 
-def concern_card(group: Group, concern: Concern, attacks: Sequence[Case], link: str | None) -> Post:
+def concern_card(
+    group: Group, concern: Concern, attacks: Sequence[Case], platform: Platform
+) -> Post:
     catalogue, member, helper = group.catalogue, concern.member, concern.helper
+    link = platform.link(group.chat, concern.messages[-1].channel, concern.messages[-1].id)
     is_reminder = not (concern.has_news or helper)
     text = lines(
         say(catalogue, "concern.reminder") if is_reminder else None,
@@ -37,7 +41,7 @@ def concern_card(group: Group, concern: Concern, attacks: Sequence[Case], link: 
         (),
         say(catalogue, "concern.what_helps"),
         say(catalogue, "concern.if_urgent", directory=DIRECTORY),
-        _helpline(catalogue, group.settings.helpline),
+        helpline(catalogue, group.settings.helpline),
         say(catalogue, "concern.taken", name=name_of(helper)) if helper else None,
     )
     commands = ["erase_concern"] if helper else ["take_concern", "erase_concern"]
@@ -67,12 +71,19 @@ def targeting(catalogue: Catalogue, attacks: Sequence[Case]) -> Text:
     )
 
 
+def protection(group: Group, member: Person, now: float) -> Text | None:
+    until = group.protected_at(now).get(member.id)
+    if until is None:
+        return None
+    return say(group.catalogue, "protection.left", length=group.catalogue.duration(until - now))
+
+
 def kind_words(catalogue: Catalogue, helplines: Iterable[str]) -> Post:
     return Post(
         lines(
             say(catalogue, "comfort.opening"),
             say(catalogue, "comfort.advice", directory=DIRECTORY),
-            *(_helpline(catalogue, helpline) for helpline in dict.fromkeys(helplines)),
+            *(helpline(catalogue, each) for each in dict.fromkeys(helplines)),
         )
     )
 
@@ -95,10 +106,10 @@ def request_to_subscribe(group: Group, admins: Mapping[str, Person]) -> Post:
     return Post(text, ((notices.alerts_button(group),),))
 
 
-def _helpline(catalogue: Catalogue, helpline: str) -> Text | None:
+def helpline(catalogue: Catalogue, text: str) -> Text | None:
     """An admin wrote it, so unlike a member's text its addresses are left usable."""
-    if not helpline:
+    if not text:
         return None
-    parts = filter(None, _ADDRESS.split(helpline))
+    parts = filter(None, _ADDRESS.split(text))
     spans = (Link(part, part) if _ADDRESS.fullmatch(part) else part for part in parts)
     return say(catalogue, "comfort.helpline", helpline=tuple(spans))

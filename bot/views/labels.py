@@ -35,7 +35,7 @@ def grounds(catalogue: Catalogue, case: Case) -> str:
         return catalogue("rule.blocked_word")
     if Pattern.FLOOD in offence.patterns:
         return catalogue("pattern.flood")
-    return catalogue("origin.moderator" if case.origin is Origin.MODERATOR else "origin.report")
+    return catalogue("origin.report" if case.origin is Origin.POLICY else f"origin.{case.origin}")
 
 
 def why(catalogue: Catalogue, case: Case) -> str:

@@ -53,7 +53,9 @@ class Client(RawClient):
         super().__init__(
             config.api_url,
             config.gateway_url,
-            intents=discord.Intents(guilds=True, guild_messages=True, message_content=True),
+            intents=discord.Intents(
+                guilds=True, guild_messages=True, dm_messages=True, message_content=True
+            ),
             shard_count=config.shard_count,
             shard_ids=list(config.shard_ids or range(config.shard_count)),
             max_messages=None,

@@ -9,6 +9,8 @@ from datetime import datetime
 
 import discord
 
+from bot.domain.places import Place
+from bot.domain.requests import Request
 from bot.platforms.base import Right
 from bot.platforms.discord.backlog import Backlog
 from bot.platforms.discord.catch_up import CatchUp
@@ -16,7 +18,7 @@ from bot.platforms.discord.client import Client, shard_of
 from bot.platforms.discord.errors import log_malformed
 from bot.platforms.discord.interactions import Interactions
 from bot.platforms.discord.internals import Parser
-from bot.platforms.discord.messages import Payload, Reader, is_written
+from bot.platforms.discord.messages import Payload, Reader, is_written, person_of
 from bot.platforms.discord.permissions import greeting_channel, rights_of
 from bot.platforms.events import AdminsChanged, Joined, Left
 
@@ -81,6 +83,8 @@ class GatewayListener:
         if guild := self._client.available(data.get("guild_id")):
             self._take(guild, data, edited=False)
             self._backlog.advance(data["channel_id"], data["id"])
+        elif "guild_id" not in data and is_written(data) and self._backlog.load < 2:
+            self._backlog.add(_private_request(data))
 
     def _edit(self, data: Payload) -> None:
         """Previews and pins are updates too, of messages that may be years old."""
@@ -135,3 +139,15 @@ class GatewayListener:
     def _announce(self, guild: discord.Guild) -> None:
         self._own_rights[guild.id] = rights_of(guild.me)
         self._backlog.add(Joined(str(guild.id), guild.name, greeting_channel(guild)))
+
+
+def _private_request(data: Payload) -> Request:
+    user = person_of(data["author"])
+    return Request(
+        id=data["id"],
+        user=user,
+        line=f"said {data['content']}",
+        place=Place(user.id, private=True),
+        time=datetime.fromisoformat(data["timestamp"]).timestamp(),
+        bare=True,
+    )

@@ -10,7 +10,7 @@ from bot.platforms.discord.permissions import OF_RIGHT
 from bot.text.posts import shorten
 
 REPORT, REPORT_LABEL = "report", "إبلاغ المشرفين | Report"
-PERSONAL = frozenset({"appeal", "mydata", "forgetme", "privacy", "help"})
+PERSONAL = frozenset({"appeal", "tell", "mydata", "forgetme", "privacy", "help"})
 IN_GUILDS, IN_PRIVATE = 0, 1
 DESCRIPTION_LENGTH = 100
 PICKERS = {

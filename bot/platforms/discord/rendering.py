@@ -3,6 +3,7 @@
 import io
 import re
 from collections.abc import Container
+from dataclasses import replace
 
 import discord
 
@@ -24,14 +25,13 @@ def render(
         span.text if isinstance(span, Mention) and span.user in webhooks else span
         for span in post.text
     ]
-    pinged = list(dict.fromkeys(span.user for span in spans if isinstance(span, Mention)))[:PINGS]
+    mentions = {span.user: span for span in spans if isinstance(span, Mention)}
+    pinged = list(mentions)[:PINGS]
     spans = fitted(spans, lambda span: len(_markdown(span)), EMBED_LENGTH)
     content, embed = "".join(map(_markdown, spans)), None
     if len(content) > CONTENT_LENGTH:
-        content, embed = (
-            " ".join(f"||<@{user}>||" for user in pinged),
-            discord.Embed(description=content),
-        )
+        embed = discord.Embed(description=content)
+        content = " ".join(_markdown(replace(mentions[user], text="")).strip() for user in pinged)
     # The view only lays the buttons out. A press is known by its custom id, even after a restart.
     view = discord.ui.View()
     for row, buttons in enumerate(post.buttons):

@@ -11,6 +11,7 @@ from aiohttp import WSMsgType, web
 from tests.servers.discord import objects
 
 GUILD_MEMBERS, PRESENCES, GUILD_MESSAGES, MESSAGE_CONTENT = 1 << 1, 1 << 8, 1 << 9, 1 << 15
+DIRECT_MESSAGES = 1 << 12
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, REQUEST_MEMBERS = 0, 1, 2, 6, 8
 INVALID_SESSION, HELLO, HEARTBEAT_ACK = 9, 10, 11
 REPLAYABLE = 20_000
@@ -95,7 +96,7 @@ class Gateway:
                 continue
             if not event.startswith("MESSAGE_"):
                 session.dispatch(event, data)
-            elif session.intents & GUILD_MESSAGES:
+            elif session.intents & (GUILD_MESSAGES if group else DIRECT_MESSAGES):
                 readable = session.intents & MESSAGE_CONTENT
                 blank = {"content": "", "poll": None, "message_snapshots": []}
                 session.dispatch(event, data if readable else data | blank)

@@ -95,12 +95,14 @@ class DiscordServer(Server):
     def post(
         self, where, user, text, *, reply_to=None, mention=None, kind="text", at=None, **fields
     ):
-        """`fields` go into the payload as they are. A private message reaches no bot here."""
+        """`fields` go into the payload as they are."""
         channel, at = channel_of(where), at or time.time()
         text = f"{text} <@{mention.id}>" if mention else text
         message = Message(fields.get("id") or self.message_id(channel, at), channel, user, text, at)
         if channel is None:
             user.reachable = True
+            message.payload = objects.message(message, self.private_channel(user))
+            self.gateway.dispatch(None, "MESSAGE_CREATE", message.payload)
             return message
         body = self._body(kind, text) | ({"webhook_id": user.id} if user.kind == "alias" else {})
         if reply_to:
