@@ -1,6 +1,6 @@
-"""Crashes, a raid, a failover and a million messages, against the local servers.
+"""Crashes, a raid, a failover, a million messages and a hostile group, against the local servers.
 
-    python -m benchmarks.faults [kills] [raid] [failover] [freeze] [memory] [--platform P]
+    python -m benchmarks.faults [kills] [raid] [failover] [freeze] [memory] [neighbour] [--platform P]
 
 Each trial runs `rifq run` with the shipped model. The exit status is 1 if one misses its target.
 """
@@ -14,10 +14,11 @@ import tempfile
 import time
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.large_export import corpus
+from benchmarks.neighbour import neighbour
+from benchmarks.trial import INSULT, MEGABYTE, TrialResult
 from bot.store.opening import open_database
 from bot.store.tallies import Measure
 from tests.servers.base import Server
@@ -28,7 +29,6 @@ from tests.servers.telegram import TelegramServer
 from tests.servers.world import Group, Message, User
 
 SERVERS = {server.platform: server for server in (TelegramServer, DiscordServer)}
-INSULT = "يا حمار"
 # What each message is owed must not depend on the model's opinion. A doubled strike mutes longer.
 POLICY = {
     "rules": [],
@@ -38,15 +38,6 @@ POLICY = {
 }
 ALL_WELL = "nothing lost or doubled"
 FIRST_MUTE = 3_600
-MEGABYTE = 1_000_000
-
-
-@dataclass(frozen=True)
-class TrialResult:
-    """A trial's figures, and whether they meet its target."""
-
-    met: bool
-    figures: str
 
 
 class TrialChat:
@@ -237,7 +228,7 @@ async def memory(
     )
 
 
-TRIALS = {trial.__name__: trial for trial in (kills, raid, failover, freeze, memory)}
+TRIALS = {trial.__name__: trial for trial in (kills, raid, failover, freeze, memory, neighbour)}
 
 
 async def run(trial: str, platform: str, seed: int) -> bool:

@@ -129,6 +129,13 @@ class Config(Table):
         return held + _PASSWORD.findall(self.database_url.get_secret_value())
 
 
+def openness(config: Config) -> str:
+    """Say which groups may use the bot, for the operator."""
+    if config.allowed_groups:
+        return f"the groups in allowed_groups only ({len(config.allowed_groups)} listed)"
+    return "any group that adds the bot; to close it, set allowed_groups (see docs/operations.md)"
+
+
 def load_config(path: Path | None = None) -> Config:
     """Read a file, or `config.toml` if there is one. The environment wins over either."""
     if path is None and DEFAULT_FILE.exists():

@@ -11,6 +11,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    GetPydanticSchema,
     PlainValidator,
     StringConstraints,
     model_validator,
@@ -77,7 +78,9 @@ Confidence = Annotated[Literal["sure", "unsure"] | float, PlainValidator(_confid
 Word = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_WORD)
 ]
-Words = Annotated[tuple[Word, ...], Field(max_length=MAX_WORDS)]
+_Entries = Annotated[tuple[Word, ...], Field(max_length=MAX_WORDS), AfterValidator(WordList)]
+# Checked as a list of entries, and held as a `WordList`.
+Words = Annotated[WordList, GetPydanticSchema(lambda _, schema_of: schema_of(_Entries))]
 
 
 class Preset(StrEnum):
@@ -197,8 +200,8 @@ class Policy(Table):
     """A group's whole policy, with what it extends already merged in."""
 
     extends: Annotated[Preset, AnyCase] | None = None
-    blocked_words: Words = ()
-    allowed_words: Words = ()
+    blocked_words: Words = WordList()
+    allowed_words: Words = WordList()
     allowed_texts: Annotated[tuple[str, ...], Field(max_length=MAX_WORDS)] = ()
     sure_at: Annotated[float, Field(ge=0, le=1)] | None = None  # in place of the model's own
     hold_banter: bool  # wait to see how a playful insult is taken
@@ -255,22 +258,14 @@ class Policy(Table):
         return max(self.strikes.warnings_within, *(window.within for window in windows))
 
     @cached_property
-    def _blocked_list(self) -> WordList:
-        return WordList(self.blocked_words)
-
-    @cached_property
-    def _allowed_list(self) -> WordList:
-        return WordList(self.allowed_words)
-
-    @cached_property
     def _allowed_texts(self) -> AllowedTexts:
         return AllowedTexts(self.allowed_texts)
 
     def blocked_in(self, text: str) -> tuple[str, ...]:
-        return self._blocked_list.find(text) if self.blocked_words else ()
+        return self.blocked_words.find(text)
 
     def allows_text(self, text: str, digest: Digest | None = None) -> bool:
         return bool(self.allowed_texts) and self._allowed_texts.include(text, digest)
 
     def without_allowed_words(self, text: str) -> str:
-        return self._allowed_list.mask(text) if self.allowed_words else text
+        return self.allowed_words.mask(text)

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from bot.config import NO_TOKEN, Config
+from bot.config import NO_TOKEN, Config, openness
 from bot.platforms.registry import enabled_platforms
 from bot.store.engines import is_current, location, sqlite_path
 from bot.store.errors import explained
@@ -30,6 +30,7 @@ async def examine(config: Config) -> AsyncIterator[CheckResult]:
     checks = {name: platform.diagnose for name, platform in enabled_platforms(config).items()}
     if not checks:
         yield CheckResult("token", False, NO_TOKEN.splitlines())
+    yield CheckResult("groups", True, [f"open to {openness(config)}"])
     checks |= {"model": partial(_model, config), "database": partial(_store, config)}
     for subject, check in checks.items():
         try:

@@ -9,7 +9,7 @@ from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 
 from bot.casework.context import PlatformContext
-from bot.config import NO_TOKEN, Config
+from bot.config import NO_TOKEN, Config, openness
 from bot.judging.judge import Judge
 from bot.logs import start_logging
 from bot.loops import halt, repeat
@@ -121,6 +121,7 @@ async def running(config: Config, classifier: Classifier | None = None) -> Async
             from bot.runtime.monitoring import monitored
 
             await stack.enter_async_context(monitored(config.monitoring, database, runners))
+        log.info("Open to %s", openness(config))
         housekeeper = Housekeeper(config, database, groups)
         sweeping = asyncio.create_task(repeat(housekeeper.sweep_if_due, TICK_SECONDS))
         tasks = {runner: asyncio.create_task(runner.run()) for runner in runners}

@@ -47,3 +47,14 @@ async def test_a_wrong_database_url_is_named_without_its_password(operator, post
         result = await operator("doctor", database_url=address)
         assert cause in result.out
         assert "hunter2" not in result.out + result.err + result.error
+
+
+async def test_the_operator_is_told_whether_any_group_may_add_the_bot(
+    stopped_bot, group, operator, caplog
+):
+    caplog.set_level("INFO", "bot")
+    for listed, said in (([], "any group that adds the bot"), ([group.id], "allowed_groups only")):
+        await stopped_bot.restart(allowed_groups=listed)
+        assert said in caplog.text
+        assert said in (await operator("doctor")).out
+        caplog.clear()
