@@ -18,6 +18,7 @@ REPLY_SECONDS = DAY  # if it replies to the insult's author
 RAPPORT_SECONDS = 30 * MINUTE  # how long a shared laugh lasts
 GRUDGE_SECONDS = DAY  # how long an insult that was no joke rules out the next being one
 CLEARED_SECONDS = DAY  # how long a moderator's dismissal of an incident holds
+_ROUND_SECONDS = 3 * MINUTE
 _SAME_TURN_SECONDS = 15
 _MOST_UNANSWERED = 2
 
@@ -43,6 +44,7 @@ def reason_to_hold(
 
     waiting = unanswered(offence, history, policy)
     teasing = context.teasing or any(_is_rapport(past, offence) for past in between)
+    teasing = teasing or _is_in_high_spirits(offence, history)
     same_turn = any(_is_same_turn(past, offence) for past in waiting)
     if not (teasing or context.playful or same_turn):
         return None
@@ -191,6 +193,19 @@ def _is_rapport(past: Offence, offence: Offence) -> bool:
     invited = past.hold is Hold.WAITING and past.author == offence.target
     laughed_off = not TAKEN_WELL.isdisjoint(past.circumstances)
     return (invited or laughed_off) and offence.time - past.time <= RAPPORT_SECONDS
+
+
+def _is_in_high_spirits(offence: Offence, history: History) -> bool:
+    """Say whether the target has just been trading teases with anyone, and a friend chimes in."""
+    latest = [
+        past
+        for past in history.offences
+        if offence.target in (past.author, past.target)
+        and offence.target is not None
+        and offence.time - past.time <= _ROUND_SECONDS
+    ]
+    laughed_off = any(not TAKEN_WELL.isdisjoint(past.circumstances) for past in latest)
+    return laughed_off and not any(_is_attack(past) for past in latest)
 
 
 def _is_same_turn(past: Offence, offence: Offence) -> bool:

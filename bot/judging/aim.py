@@ -1,9 +1,11 @@
 """Whom abuse is aimed at. The model says what kind of target; the conversation says who."""
 
+from collections.abc import Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from bot.judging.conversation import Line
-from bot.judging.names import Naming, named_in
+from bot.judging.names import Naming, named_in, plain_words
 from classifiers.taxonomy import Signal
 from policies.context import AimedAt
 from policies.durations import MINUTE
@@ -12,6 +14,7 @@ from policies.message import Person
 TURN_SECONDS = 10 * MINUTE  # how long after a member speaks a remark can still be an answer
 _TOPIC_SECONDS = 3 * MINUTE  # how long a group goes on about the same person
 _TOPIC_LINES = 6
+_SAME_TURN = 30  # seconds
 
 
 class Aim(NamedTuple):
@@ -26,6 +29,8 @@ def find_aim(line: Line, grammar: Signal | None, *, answers_personal: bool = Fal
     match grammar:
         case Signal.AT_LISTENER:
             return _listener(line)
+        case Signal.AT_THIRD_PARTY if len(plain_words(line.words)) == 1:
+            return _listener(line)  # one word has no room for anyone else
         case Signal.AT_THIRD_PARTY:
             return _third_party(line, answers_personal=answers_personal)
         case Signal.AT_IDENTITY:
@@ -58,22 +63,21 @@ def _listener(line: Line) -> Aim:
     namings = _namings(line)
     if named := next((each for each in namings if each.called), next(iter(namings), None)):
         return Aim(AimedAt.MEMBER, named.member)
-    topic = _latest_abuse(line)
-    if topic and topic.aimed_at is AimedAt.OUTSIDER:
+    if _rant_before(line):
         return Aim(AimedAt.OUTSIDER, _last_speaker(line))  # fans shout "you" at the screen
     return Aim(AimedAt.MEMBER, _ongoing_target(line) or _last_speaker(line))
 
 
 def _third_party(line: Line, *, answers_personal: bool) -> Aim:
-    message, topic = line.message, _latest_abuse(line)
-    stated = _stated_target(line)
-    in_rant = topic is not None and topic.aimed_at is AimedAt.OUTSIDER
-    if stated and (message.mentions or answers_personal) and not in_rant:
+    stated, rant = _stated_target(line), _rant_before(line)
+    if stated and (line.message.mentions or answers_personal) and not rant:
         return Aim(AimedAt.MEMBER, stated)
     named = next((each.member for each in _namings(line) if not each.called), None)
-    if named and not in_rant:
+    # In a rant a name is a namesake's, unless the rant began as an answer to that very member.
+    if named and (rant is None or _began_after(rant, named)):
         return Aim(AimedAt.MEMBER, named)
-    if topic and topic.aimed_at is AimedAt.MEMBER and not in_rant:
+    topic = next(_recent_abuse(line), None)
+    if topic and topic.aimed_at is AimedAt.MEMBER:
         is_victim = topic.target is not None and topic.target.id == line.author.id
         return Aim(AimedAt.MEMBER, topic.author if is_victim else topic.target)
     return Aim(AimedAt.OUTSIDER, named or addressee(line))
@@ -109,17 +113,31 @@ def _is_quarrel(attack: Line) -> bool:
     return any(each.aimed_at for each in attack.before(TURN_SECONDS) if each.author.id == target)
 
 
-def _latest_abuse(line: Line) -> Line | None:
-    return next((each for each in line.before(_TOPIC_SECONDS, _TOPIC_LINES) if each.aimed_at), None)
+def _recent_abuse(line: Line) -> Iterator[Line]:
+    return (each for each in line.before(_TOPIC_SECONDS, _TOPIC_LINES) if each.aimed_at)
+
+
+def _rant_before(line: Line) -> Line | None:
+    """Return the first line of the talk about an outsider that a line follows, if it does."""
+    rant = takewhile(lambda each: each.aimed_at is not AimedAt.MEMBER, _recent_abuse(line))
+    about_another = [each for each in rant if each.assessment.aim is not Signal.AT_LISTENER]
+    return about_another[-1] if about_another else None
+
+
+def _began_after(rant: Line, member: Person) -> bool:
+    is_ranting = any(each.aimed_at for each in rant.before() if each.author.id == member.id)
+    return rant.target is not None and rant.target.id == member.id and not is_ranting
 
 
 def _namings(line: Line) -> list[Naming]:
     """A member who has used the name themselves was speaking of a namesake."""
     others = [each for each in line.before() if each.author.id != line.author.id]
     members = {each.author.id: each.author for each in others}
+    same_turn = takewhile(lambda each: each.author.id == line.author.id, line.before(_SAME_TURN))
+    words = " ".join(each.words for each in (line, *same_turn))
     return [
         naming
-        for naming in named_in(line.words, members.values())
+        for naming in named_in(words, members.values())
         if naming.called
         or not any(
             each.author.id == naming.member.id and any(named_in(each.words, [naming.member]))

@@ -13,6 +13,7 @@ from policies.message import Form
 _LONGEST_GAP = 12  # seconds
 _MOST_PIECES = 8
 _LONGEST_PIECE = 32  # characters
+_LONGEST_SCRAP = 2  # words
 _LONGEST_SYLLABLE = 3  # and no innocent remark is lost with a piece as short as this
 
 
@@ -75,12 +76,27 @@ def adds_abuse(joining: Joining, together: Assessment, line: Line) -> bool:
     """Say whether the pieces together are worse than any of them alone."""
     if any(shows_distress(each.assessment) for each in joining.lines):
         return False
-    if not together.abusive or (joining.glued and not together.terms):
-        return False  # a glued word that no list knows is more likely nonsense than an insult
-    if gravity(together) <= gravity(line.assessment):
+    if not _is_convincing(joining, together) or gravity(together) <= gravity(line.assessment):
         return False
     worst = max((piece.assessment for piece in joining.pieces), key=_strength)
+    if _is_last_word(joining):
+        return gravity(together) >= gravity(worst)
     return _strength(together) > _strength(worst)
+
+
+def _is_convincing(joining: Joining, together: Assessment) -> bool:
+    """Unrelated lines make odd text, and glued ones nonsense, which a model may take for abuse."""
+    if together.terms or joining.glued:
+        return bool(together.terms)
+    return together.sure or not EVERYDAY.issuperset(together.categories)
+
+
+def _is_last_word(joining: Joining) -> bool:
+    """Say whether a line finishes grave abuse that was already coming a word or two at a time."""
+    abusive, last = joining.lines[-2:]
+    is_grave = not EVERYDAY.issuperset(abusive.assessment.categories)
+    is_scrap = all(len(each.words.split()) <= _LONGEST_SCRAP for each in (abusive, last))
+    return is_grave and is_scrap and bool(run_before(abusive))
 
 
 def ends_harmlessly(whole: Joining, together: Assessment) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from bot.judging.emoji import without_laughter
 from classifiers.cleaning import stop_words
 from classifiers.normaliser import normalise
 from policies.message import Person
@@ -37,6 +38,11 @@ class Naming(NamedTuple):
     called: bool  # spoken to, as after يا, and not spoken about
 
 
+def plain_words(text: str) -> list[str]:
+    """Return a text's words in their plain spelling, without its emoji and laughter."""
+    return [word for word in normalise(without_laughter(text)).split() if word.isalnum()]
+
+
 def named_in(text: str, members: Iterable[Person]) -> Iterator[Naming]:
     """Yield the members whom a text names, in the order that it names them."""
     words = normalise(text).split()[:_MOST_WORDS]
@@ -53,7 +59,7 @@ def named_in(text: str, members: Iterable[Person]) -> Iterator[Naming]:
 
 def _short_name(name: str) -> tuple[str, ...]:
     """Return what others would call a member: the first name, or both words of "Abu Ali"."""
-    words = [word for word in normalise(name).split() if word.isalnum()]
+    words = plain_words(name)
     short = words[:2] if words and words[0] in _PREFIXES else words[:1]
     return tuple(short) if len("".join(short)) >= _SHORTEST_NAME else ()
 

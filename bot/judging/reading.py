@@ -7,10 +7,9 @@ from typing import NamedTuple
 from bot.judging.aim import TURN_SECONDS, Aim, addressee, find_aim, gesture_target
 from bot.judging.conversation import Line
 from bot.judging.emoji import gesture_in, laughs
-from bot.judging.names import VOCATIVES
+from bot.judging.names import VOCATIVES, plain_words
 from classifiers.assessment import Assessment
 from classifiers.classifier import Classifier
-from classifiers.normaliser import normalise
 from classifiers.taxonomy import EVERYDAY, Category, Signal
 from policies.context import AT_NO_MEMBER, AimedAt, Circumstance, Context
 from policies.durations import MINUTE
@@ -160,7 +159,7 @@ class ContextReader:
 
 def is_bare(line: Line) -> bool:
     """Say whether a line is only a word or two, and calls nobody by them."""
-    words = [word for word in normalise(line.words).split() if word.isalnum()]
+    words = plain_words(line.words)
     calls = any(word in VOCATIVES or word.startswith(("يال", "yal")) for word in words)
     return len(words) <= _LONGEST_ANSWER and not (calls or line.message.mentions)
 

@@ -5,10 +5,11 @@ from cachetools import FIFOCache
 from bot.judging.conversation import Line
 from bot.judging.emoji import laughs
 from bot.judging.reading import ContextReader
-from classifiers.taxonomy import Signal
+from classifiers.assessment import Assessment
+from classifiers.taxonomy import Category, Signal
 from policies import holds
 from policies.context import Reception
-from policies.message import Message
+from policies.message import Form, Message
 
 _MOST_AWAITED = 20_000
 
@@ -37,18 +38,22 @@ class AwaitedMembers:
 
 def reception_in(line: Line, reader: ContextReader) -> Reception | None:
     """Read a line as its author's response to an insult. None if it shows nothing either way."""
-    signals, assessment = reader.signals(line), line.assessment
-    # Friends tease back with "shut up, you", which reads a little like an objection.
-    objects = Signal.OBJECTION in (assessment.sure_signals if assessment.abusive else signals)
-    laughing = laughs(line.words)
-    amused = Signal.AMUSEMENT in signals or (
-        not objects and (laughing or Signal.PLAYFUL in signals)
-    )
-    if Signal.DISTRESS in signals or (objects and not (amused or laughing)):
+    signals = reader.signals(line) if line.message.form is Form.TEXT else frozenset()
+    complains = _complains(line.assessment, signals)
+    joking = laughs(line.words) or Signal.PLAYFUL in signals
+    if Signal.DISTRESS in signals or (complains and not joking):
         objects = True
-    elif amused:
+    elif (joking or Signal.AMUSEMENT in signals) and not complains:
         objects = False
     else:
         return None
     target = line.message.target
     return Reception(objects, target.id if target and target.id != line.author.id else None)
+
+
+def _complains(assessment: Assessment, signals: frozenset[Signal]) -> bool:
+    """Friends tease back with "shut up, you", which sounds like an objection. They do not curse."""
+    if assessment.abusive:
+        curses = assessment.categories[:1] == (Category.CURSE,)
+        return curses or Signal.OBJECTION in assessment.sure_signals
+    return Signal.OBJECTION in signals and Signal.AMUSEMENT not in signals
