@@ -4,10 +4,20 @@ import hashlib
 import os
 import re
 from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
+from urllib.parse import unquote, urlsplit
+from urllib.request import getproxies, proxy_bypass
 
 import platformdirs
-from pydantic import AfterValidator, BeforeValidator, Field, SecretStr, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    SecretStr,
+    ValidationInfo,
+    field_validator,
+    model_validator,
+)
 
 from classifiers.errors import InputError
 from policies.documents import Document, read_toml, validate
@@ -21,7 +31,9 @@ DEFAULT_FILE = Path("config.toml")
 ENVIRONMENT = {
     "TELEGRAM_BOT_TOKEN": ("telegram", "token"),
     "TELEGRAM_WEBHOOK_SECRET": ("telegram", "webhook_secret"),
+    "TELEGRAM_PROXY": ("telegram", "proxy"),
     "DISCORD_BOT_TOKEN": ("discord", "token"),
+    "DISCORD_PROXY": ("discord", "proxy"),
     "RIFQ_DATABASE_URL": ("database_url",),
     "RIFQ_DATA_DIR": ("data_dir",),
     "RIFQ_KEY_DIR": ("key_dir",),
@@ -30,6 +42,10 @@ NO_TOKEN = """no bot token. Get one, then run this again:
   Telegram: send /newbot to @BotFather, then  export TELEGRAM_BOT_TOKEN=...
   Discord:  create an application at https://discord.com/developers/applications,
             open Bot, press Reset Token, then  export DISCORD_BOT_TOKEN=..."""
+_EXPECTED_PROXY = (
+    "expected http://host:port or socks5://host:port, with user:password@ before the host "
+    "if it needs them. Percent-encode any / ? or # in the password"
+)
 _PASSWORD = re.compile(r"://[^:/]*:(.+)@")
 
 
@@ -42,6 +58,21 @@ def _address(*schemes: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _system_proxy(table: dict[str, Any]) -> str:
+    """Return HTTPS_PROXY, if it applies to a platform that is served."""
+    api = urlsplit(table.get("api_url", ""))
+    applies = table.get("token") and api.scheme == "https" and not proxy_bypass(api.netloc)
+    return getproxies().get("https", "") if applies else ""
+
+
+def _is_proxy_address(url: str) -> bool:
+    try:
+        parts = urlsplit(url)
+        return parts.scheme in ("http", "socks5") and bool(parts.hostname and parts.port)
+    except ValueError:  # its message could quote the password
+        return False
+
+
 Secret = Annotated[SecretStr, BeforeValidator(lambda value: str(value).strip())]
 Port = Annotated[int, Field(ge=0, le=65_535)]
 NO_SECRET = SecretStr("")
@@ -51,6 +82,19 @@ class PlatformConfig(Table):
     """A platform's table. The platform is served if it has a token."""
 
     token: Secret = NO_SECRET
+    api_url: str = ""
+    proxy: Secret = Field(default=NO_SECRET, validate_default=True)
+
+    @field_validator("proxy")
+    @classmethod
+    def _proxy_is_usable(cls, proxy: SecretStr, table: ValidationInfo) -> SecretStr:
+        url = proxy.get_secret_value() or _system_proxy(table.data)
+        # Names are always looked up by the proxy, which is all that socks5h asks for.
+        url = re.sub("^socks5h:", "socks5:", url)
+        if url and not _is_proxy_address(url):
+            source = "" if proxy else "taken from HTTPS_PROXY; "
+            raise ValueError(source + _EXPECTED_PROXY)
+        return SecretStr(url)
 
 
 class TelegramConfig(PlatformConfig):
@@ -126,7 +170,8 @@ class Config(Table):
     def secrets(self) -> list[str]:
         values = (value for table in (self, *self.platforms.values()) for _, value in table)
         held = [each.get_secret_value() for each in values if isinstance(each, SecretStr) and each]
-        return held + _PASSWORD.findall(self.database_url.get_secret_value())
+        passwords = [password for each in held for password in _PASSWORD.findall(each)]
+        return [*held, *passwords, *map(unquote, passwords)]
 
 
 def openness(config: Config) -> str:

@@ -1,6 +1,10 @@
 """Connections to a platform: direct, or through the operator's proxy."""
 
+from typing import Any
+
 import aiohttp
+import aiohttp_socks
+from aiohttp.connector import Connection
 
 from bot.config import PlatformConfig
 
@@ -17,9 +21,23 @@ class ForeignPageError(aiohttp.ClientError):
         self.after = retry_after(response)
 
 
-def create_connector(config: PlatformConfig, limit: int = 0) -> aiohttp.TCPConnector:
-    """Make a pool of up to `limit` connections, or of any number."""
-    return aiohttp.TCPConnector(limit=limit)
+class _ProxyConnector(aiohttp_socks.ProxyConnector):
+    """Fails as aiohttp does, since that is all that the platforms' libraries recover from."""
+
+    async def connect(self, *arguments: Any, **options: Any) -> Connection:
+        try:
+            return await super().connect(*arguments, **options)
+        except (aiohttp_socks.ProxyConnectionError, aiohttp_socks.ProxyTimeoutError):
+            raise ProxyFailedError("the proxy cannot be reached") from None
+        except (aiohttp_socks.ProxyError, EOFError):
+            raise ProxyFailedError("the proxy refused the password or the destination") from None
+
+
+def create_connector(config: PlatformConfig) -> aiohttp.TCPConnector:
+    if not config.proxy:
+        return aiohttp.TCPConnector(limit=0)
+    # The proxy looks names up, since a network that blocks a platform often does so in DNS.
+    return _ProxyConnector.from_url(config.proxy.get_secret_value(), limit=0, rdns=True)
 
 
 def describe_failure(error: Exception) -> str:

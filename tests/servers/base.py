@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import math
 import time
 from abc import ABC, abstractmethod
 
@@ -24,6 +25,12 @@ def json_response(body, status=200, headers=None):
     )
 
 
+def html_page(status, seconds):
+    headers = {"Retry-After": str(math.ceil(seconds))} if status == 429 else {}
+    text = f"<html><h1>{status}</h1></html>"
+    return web.Response(text=text, status=status, headers=headers, content_type="text/html")
+
+
 def channel_of(where):
     return where.channel if isinstance(where, Group) else where
 
@@ -44,6 +51,7 @@ class Server(ABC):
         self.groups = []
         self.posts = []
         self.calls = []
+        self.peers = set()  # the addresses that requests have come from
         self.faults = Faults()
         self.rate_limits = False
         self._numbers = itertools.count(1)
@@ -51,7 +59,12 @@ class Server(ABC):
         self._in_flight = 0
 
     async def __aenter__(self):
-        app = web.Application()
+        @web.middleware
+        async def note_peer(request, handler):
+            self.peers.add(request.remote)
+            return await handler(request)
+
+        app = web.Application(middlewares=[note_peer])
         app.add_routes(self._routes())
         self._runner = web.AppRunner(
             app, access_log=None, shutdown_timeout=0.01, handler_cancellation=True
@@ -258,6 +271,10 @@ class Server(ABC):
             raise ApiError(503, "Service Unavailable")
         if kind == "limit":
             raise self._too_many(fault.seconds)
+        if kind == "refusal":
+            raise fault.error
+        if kind == "page":
+            return html_page(fault.status, fault.seconds)
         if kind in ("timeout", "slow"):
             await asyncio.sleep(fault.seconds)
         if kind == "timeout":

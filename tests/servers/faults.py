@@ -17,10 +17,14 @@ class Fault:
     timeout:  nothing for `seconds`, then a dropped connection, with no effect
     lost:     the call takes effect, and the connection drops before the answer
     slow:     the call takes effect after `seconds`
+    page:     a relay's or Cloudflare's HTML page with `status`; a 429 asks for a wait of `seconds`
+    refusal:  the platform's own `error`, with no effect
     """
 
     kind: str
     seconds: float
+    status: int = 0
+    error: Exception | None = None
 
 
 class Faults:
@@ -31,9 +35,9 @@ class Faults:
         self._scripted = defaultdict(deque)
         self._rate = 0
 
-    def script(self, action, kind, *, times=1, seconds=0.05):
+    def script(self, action, kind, *, times=1, seconds=0.05, **details):
         """Fail the next calls of an action or a method."""
-        self._scripted[action].extend([Fault(kind, seconds)] * times)
+        self._scripted[action].extend([Fault(kind, seconds, **details)] * times)
 
     def at_random(self, rate, *, seed, kinds=CHANCE_KINDS, seconds=0.05):
         """Fail a share of all calls."""

@@ -58,7 +58,7 @@ def create_bot(config: TelegramConfig) -> Bot:
     token = config.token.get_secret_value()
     if not _TOKEN.fullmatch(token):
         raise InputError(WRONG_TOKEN)
-    requests = Transport()
+    requests = Transport(config)
     return Bot(
         token,
         base_url=f"{config.api_url}/bot",

@@ -3,12 +3,14 @@
 import asyncio
 from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import Any
-from urllib.request import getproxies
 
 import aiohttp
 import orjson
-from telegram.error import NetworkError
+from telegram.error import NetworkError, RetryAfter
 from telegram.request import BaseRequest, RequestData
+
+from bot.config import TelegramConfig
+from bot.platforms.network import ForeignPageError, create_connector, describe_failure
 
 POSTS_AT_ONCE, OTHER_CALLS_AT_ONCE = 32, 64
 _POSTING = ("send", "edit", "answer", "forward")  # how those methods' names start
@@ -18,7 +20,8 @@ READ_SECONDS = 10
 class Transport(BaseRequest):
     """Posts have their own share of connections, so sanctions and polling never wait for them."""
 
-    def __init__(self) -> None:
+    def __init__(self, config: TelegramConfig) -> None:
+        self._config = config
         self._session: aiohttp.ClientSession | None = None
         self._posts = asyncio.Semaphore(POSTS_AT_ONCE)
         self._other_calls = asyncio.Semaphore(OTHER_CALLS_AT_ONCE)
@@ -29,8 +32,7 @@ class Transport(BaseRequest):
 
     async def initialize(self) -> None:
         self._session = self._session or aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0),
-            trust_env="https" in getproxies(),  # it costs a thread hop on every call
+            connector=create_connector(self._config)
         )
 
     async def shutdown(self) -> None:
@@ -59,10 +61,14 @@ class Transport(BaseRequest):
                 self._share_of(url),
                 session.request(method, url, data=form, timeout=timeout) as response,
             ):
-                return response.status, await response.read()
-        except (aiohttp.ClientError, TimeoutError) as error:
-            # By name alone, since its message may hold the address, and so the token.
-            raise NetworkError(type(error).__name__) from None
+                body = await response.read()
+                if not _is_from_telegram(response, body):
+                    raise ForeignPageError(response)
+                return response.status, body
+        except (aiohttp.ClientError, OSError) as error:
+            if isinstance(error, ForeignPageError) and error.after:
+                raise RetryAfter(error.after) from None
+            raise NetworkError(describe_failure(error)) from None
 
     def _share_of(self, url: str) -> AbstractAsyncContextManager[None]:
         api_method = url.rpartition("/")[2]
@@ -77,6 +83,13 @@ class Transport(BaseRequest):
         except orjson.JSONDecodeError:  # half a surrogate pair must not cost a whole batch
             return BaseRequest.parse_json_payload(payload)
         return parsed
+
+
+def _is_from_telegram(response: aiohttp.ClientResponse, body: bytes) -> bool:
+    """The library goes by the status alone, and would take a relay's 404 for a wrong token."""
+    if response.ok:
+        return response.method == "GET" or b'"ok"' in body  # a GET downloads a file
+    return b'"error_code"' in body
 
 
 def _form(request_data: RequestData) -> aiohttp.FormData:
