@@ -7,8 +7,12 @@ services:
       context: ..
       dockerfile: deploy/Dockerfile
     env_file: rifq.env
+    environment:
+      RIFQ_KEY_DIR: /keys
     volumes:
       - data:/data
+      - keys:/keys
+      - backups:/backups
       - ./config.toml:/etc/rifq/config.toml:ro
     # Telegram's webhook, for the HTTPS server on this machine to pass requests to.
     ports: ["127.0.0.1:${RIFQ_WEBHOOK_PORT:-8443}:8443"]
@@ -33,3 +37,5 @@ services:
 
 volumes:
   data:
+  keys:
+  backups:
