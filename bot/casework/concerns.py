@@ -5,9 +5,9 @@ through the group's concerns for what is due.
 """
 
 import secrets
-import time
 from collections.abc import Sequence
 
+from bot import clock
 from bot.domain.cases import Evidence
 from bot.domain.concerns import GATHERS_FOR, Concern, WorryingMessage
 from bot.domain.tasks import Kind, Task
@@ -21,7 +21,7 @@ async def record_distress(
     store: Transaction, group: int, messages: Sequence[tuple[Message, str]]
 ) -> None:
     """Add messages, each with its author's own words, to their authors' concerns."""
-    now = time.time()
+    now = clock.now()
     stored = await store.concerns.in_group(group)
     current = {each.member.id: each for each in stored if now - each.opened_at < GATHERS_FOR}
     changed: dict[str, Concern] = {}

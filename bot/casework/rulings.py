@@ -1,8 +1,8 @@
 """What a moderator can do: sanction a member, and settle a case."""
 
-import time
 from dataclasses import replace
 
+from bot import clock
 from bot.casework.consequences import ACTION_OF, apply, follow_up
 from bot.casework.recorder import new_case
 from bot.domain.cases import OVERTURNED, Appeal, Case, Evidence, Origin, Status
@@ -26,7 +26,7 @@ async def order(
     transaction: Transaction, group: Group, about: Message, response: Response, by: str, note: str
 ) -> Case:
     """Open a case on a moderator's word."""
-    now = time.time()
+    now = clock.now()
     number = await transaction.cases.next_number(group.id)
     offence = Offence(key=f"order:{about.key}:{now}", author=about.author.id, time=now)
     case = new_case(group, number, about, offence, Origin.MODERATOR, now)
@@ -37,7 +37,7 @@ async def order(
 
 async def sentence(transaction: Transaction, group: Group, case: Case, response: Response) -> Case:
     """Add to what a case has drawn. It never earns a second strike."""
-    now = time.time()
+    now = clock.now()
     ledger = await load_ledger(transaction, group, now, live=True)
     offence = case.offence
     if not case.live:
@@ -82,12 +82,12 @@ async def count_mistake(transaction: Transaction, case: Case) -> None:
     if case.origin is Origin.POLICY and case.rule:
         terms = [(case.group, Measure.OVERTURNED_TERM, term) for term in set(case.evidence.terms)]
         rule = (case.group, Measure.OVERTURNED_RULE, case.rule)
-        await transaction.tallies.add([rule, *terms], time.time())
+        await transaction.tallies.add([rule, *terms], clock.now())
 
 
 async def forget_mutes(transaction: Transaction, group: int, member: str) -> None:
     """Record that a member is muted no longer, so that they can earn strikes again."""
-    now = time.time()
+    now = clock.now()
     await transaction.cases.revise(
         [
             replace(case, offence=replace(case.offence, muted_until=None), mute_end=now)
@@ -116,7 +116,7 @@ async def _undo(transaction: Transaction, case: Case) -> Case:
     """Take back one case's strike and sanction, and leave the member's other cases alone."""
     member = case.author.id
     await transaction.tasks.cancel(case.group, _OWED_TO_MEMBER, case=case.number)
-    if case.mutes_at(time.time()):
+    if case.mutes_at(clock.now()):
         await transaction.tasks.add(Task(case.group, Kind.LIFT_MUTE, case.number, member=member))
     if case.bans:
         others = await transaction.cases.of_member(member, case.group)

@@ -1,8 +1,8 @@
 """/appeal: a member's own cases, why each was opened, and one appeal of each."""
 
-import time
 from dataclasses import replace
 
+from bot import clock
 from bot.casework.consequences import towards_moderators
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.domain.cases import Appeal, Case, Status
@@ -25,7 +25,7 @@ async def appeal(call: Call, case: int | None = None, reason: str = "") -> Answe
 
 async def plead(call: Call, number: int, plea: str = "") -> Answer:
     group, seen = await _numbered(call, number)
-    now = time.time()
+    now = clock.now()
     async with call.effect() as store:
         case = await store.cases.get(group.id, seen.number)
         if case is None or not appeals.may_appeal(case):

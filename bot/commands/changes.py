@@ -1,11 +1,11 @@
 """Changing a group's settings: checked first, and logged with who did it."""
 
-import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
 import tomli_w
 
+from bot import clock
 from bot.commands.call import Call, ObjectionError
 from bot.domain.groups import Settings
 from bot.store.database import Transaction
@@ -50,7 +50,7 @@ async def write_change(call: Call, store: Transaction, edit: Edit) -> None:
     if settings != group.settings:
         summary = shorten(call.request.written, 80)
         await store.groups.log(
-            group.id, Change(call.user, time.time(), summary, group.settings, settings)
+            group.id, Change(call.user, clock.now(), summary, group.settings, settings)
         )
         call.found = await store.groups.save(replace(group, settings=settings))
 

@@ -1,9 +1,9 @@
 """/policy: show, set, export, import, list changes and undo one."""
 
-import time
 from dataclasses import asdict
 from typing import Literal
 
+from bot import clock
 from bot.commands.arguments import Attachment, number_in, split_word
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.commands.changes import change, exported, of_document
@@ -73,7 +73,7 @@ async def _changes(call: Call) -> Answer:
             "policy.change",
             number=number,
             name=name_of(each.by),
-            ago=catalogue.duration(time.time() - each.time),
+            ago=catalogue.duration(clock.now() - each.time),
             summary=each.summary,
         )
         for number, each in latest

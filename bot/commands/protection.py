@@ -1,9 +1,9 @@
 """/protect: for a time, any abuse of one member is acted on at once."""
 
-import time
 from dataclasses import replace
 from typing import Annotated
 
+from bot import clock
 from bot.commands.arguments import DurationType, Leftover, Member
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.text.posts import name_of
@@ -19,7 +19,7 @@ async def protect(
     """The answer is private, since telling the group would single the member out."""
     if unread:
         raise _LENGTH.objection(call)
-    now = time.time()
+    now = clock.now()
     async with call.effect() as store:
         group = await store.groups.get(call.group.id)
         protected = group.protected_at(now)

@@ -1,10 +1,10 @@
 """/history, /cases, /check and /stats: commands that only look."""
 
-import time
 from collections.abc import Callable
 from dataclasses import replace
 from typing import Annotated, Literal
 
+from bot import clock
 from bot.casework.lookups import load_attacks_on, load_case_file, load_queue
 from bot.commands.arguments import NOT_IN_MENU, Member, TextOrReply
 from bot.commands.call import Answer, Call
@@ -40,7 +40,7 @@ async def history(call: Call, member: Member) -> Answer:
     post = queues.listing(group, title, shown[: queues.LISTED])
     attacks = await call.read(lambda store: load_attacks_on(store, group, member.id))
     targeting = care.targeting(call.catalogue, attacks) if attacks else None
-    text = lines(post.text, targeting, care.protection(group, member, time.time()))
+    text = lines(post.text, targeting, care.protection(group, member, clock.now()))
     return Answer(replace(post, text=text), private=True)
 
 
@@ -103,7 +103,7 @@ def _as_decided(case: Case, verdict: Verdict) -> Decision:
 
 async def stats(call: Call) -> Answer:
     group, catalogue = call.group, call.catalogue
-    since = time.time() - STATS_DAYS * DAY
+    since = clock.now() - STATS_DAYS * DAY
     totals = await call.read(lambda store: store.tallies.since(group.id, since))
     fired = totals[Measure.RULE]
 

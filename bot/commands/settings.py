@@ -1,9 +1,9 @@
 """/settings, /pause, /exempt and the introduction's buttons."""
 
-import time
 from dataclasses import replace
 from typing import Annotated, Literal
 
+from bot import clock
 from bot.commands.arguments import (
     NOT_IN_MENU,
     Channel,
@@ -69,7 +69,7 @@ async def pause(
 ) -> Answer:
     if duration and unread:
         raise _PAUSE_LENGTH.objection(call)
-    until = time.time() + duration if duration else 0.0
+    until = clock.now() + duration if duration else 0.0
     await change(call, lambda old: replace(old, paused_until=until))
     return Answer(Post(setup.state(call.group)))
 

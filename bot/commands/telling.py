@@ -3,10 +3,10 @@
 The member's description waits as a draft while they pick the group, and choose whether to be named.
 """
 
-import time
 from dataclasses import replace
 from typing import Literal
 
+from bot import clock
 from bot.casework.reporting import add_report, unsigned
 from bot.commands.arguments import Word
 from bot.commands.call import Answer, Call, ObjectionError
@@ -90,7 +90,7 @@ async def _is_member(call: Call) -> bool:
 
 async def _send(call: Call, draft: Request, *, named: bool) -> None:
     """Open a case that has no message and accuses nobody."""
-    group, now = call.group, time.time()
+    group, now = call.group, clock.now()
     await refuse_too_many(call, now)
     report = Report(draft.text, call.user) if named else unsigned(draft.text, call.user)
     urgent = await is_distressed(call, draft.text)

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from bot import clock
 from bot.config import NO_TOKEN, Config, openness
 from bot.platforms.registry import enabled_platforms
 from bot.store.engines import is_current, location, sqlite_path
@@ -31,12 +32,23 @@ async def examine(config: Config) -> AsyncIterator[CheckResult]:
     if not checks:
         yield CheckResult("token", False, NO_TOKEN.splitlines())
     yield CheckResult("groups", True, [f"open to {openness(config)}"])
-    checks |= {"model": partial(_model, config), "database": partial(_store, config)}
+    checks |= {
+        "clock": _clock,
+        "model": partial(_model, config),
+        "database": partial(_store, config),
+    }
     for subject, check in checks.items():
         try:
             yield CheckResult(subject, True, await check())
         except InputError as error:
             yield CheckResult(subject, False, [str(error)])
+
+
+async def _clock() -> list[str]:
+    """Runs after the platforms' checks, whose answers tell the time."""
+    if skew := clock.describe_skew():
+        raise InputError(f"{skew}: run  sudo timedatectl set-ntp true")
+    return ["agrees with the platform's" if clock.is_checked() else "no platform told the time"]
 
 
 async def _model(config: Config) -> list[str]:

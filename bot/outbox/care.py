@@ -1,9 +1,9 @@
 """Reaching out for a member who is in distress, or under attack."""
 
-import time
 from contextlib import suppress
 from dataclasses import replace
 
+from bot import clock
 from bot.casework.concerns import alert_tasks
 from bot.casework.lookups import load_attacks_on
 from bot.domain.concerns import Concern
@@ -19,7 +19,7 @@ from policies.durations import DAY
 
 async def raise_concern(batch: TaskBatch) -> None:
     """Alert the moderators to the oldest concern that is due, and leave a task for any other."""
-    group, now = batch.group, time.time()
+    group, now = batch.group, clock.now()
     due = [concern for concern in await _concerns(batch) if concern.is_due(now)]
     if not due:
         return
@@ -34,7 +34,7 @@ async def raise_concern(batch: TaskBatch) -> None:
 
     async def note_alert(store: Transaction) -> None:
         if concern := await store.concerns.get(group.id, sent.id):
-            concern = concern.after_alert(sent, time.time())
+            concern = concern.after_alert(sent, clock.now())
             await store.concerns.save([concern])
             await store.tasks.add(*alert_tasks([concern]))
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Sequence
 
 from cachetools import TTLCache
 
+from bot import clock
 from bot.casework.context import PlatformContext
 from bot.domain.groups import Group
 from bot.domain.rate_limit import RateLimit
@@ -71,7 +72,7 @@ class Dispatcher:
 
     async def poll(self) -> None:
         """Pick up what has come due, was left by a crash, or was added by another process."""
-        for key in await self._context.database.transact(lambda s: s.tasks.due_lanes(time.time())):
+        for key in await self._context.database.transact(lambda s: s.tasks.due_lanes(clock.now())):
             self._wake(key)
 
     async def stop(self) -> None:
@@ -84,7 +85,7 @@ class Dispatcher:
             self._in_line[lane].clear()
 
     def _follow(self, transaction: Transaction) -> None:
-        now = time.time()
+        now = clock.now()
         for task in transaction.tasks.added:
             if task.due <= now:
                 self._wake((task.group, LANE_OF[task.kind]))
@@ -128,7 +129,7 @@ class Dispatcher:
                 self._woken.discard(key)
                 # Read afresh each round, so that a pardon cancels what is still owed.
                 due = await self._context.database.transact(
-                    lambda s: s.tasks.due(*key, time.time())
+                    lambda s: s.tasks.due(*key, clock.now())
                 )
                 if due and (group := self._group(key)):
                     tasks = next_call(due, served)

@@ -1,8 +1,8 @@
 """What the bot posts in the group itself."""
 
-import time
 from dataclasses import replace
 
+from bot import clock
 from bot.casework.consequences import STALE_AFTER
 from bot.domain.cases import Origin
 from bot.domain.tasks import Kind, Task
@@ -54,7 +54,7 @@ async def notify(batch: TaskBatch) -> None:
     """Tell members what was done, and only that. All that has piled up shares one notice."""
     if len(batch.tasks) <= MOST_NAMED_IN_ALL:
         batch.tasks = batch.tasks[: notices.MOST_NAMED]
-    now = time.time()
+    now = clock.now()
     cases = [
         case
         for case in await batch.cases()
@@ -70,7 +70,7 @@ async def notify(batch: TaskBatch) -> None:
 async def _post(batch: TaskBatch, post: Post) -> None:
     place = batch.group.place(batch.task.channel, batch.task.topic)
     posted = await batch.platform.send(place, post)
-    due = time.time() + batch.context.config.notice_lifetime
+    due = clock.now() + batch.context.config.notice_lifetime
     batch.then(Task(batch.group.id, Kind.TIDY, channel=place.channel, message_id=posted, due=due))
 
 

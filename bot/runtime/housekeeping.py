@@ -2,12 +2,12 @@
 
 import asyncio
 import logging
-import time
 from collections import defaultdict
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
 
+from bot import clock
 from bot.casework.rulings import settle
 from bot.commands.records import STATS_DAYS
 from bot.config import Config
@@ -40,10 +40,11 @@ class Housekeeper:
 
     async def sweep_if_due(self) -> None:
         async with self._turn:
-            now = time.time()
+            now = clock.now()
             if abs(now - self._swept_at) >= SWEEP_EVERY:
                 self._swept_at = now
-                await self._sweep(now)
+                # Erasing cannot be undone, so both clocks must agree that it is time.
+                await self._sweep(min(now, clock.host_time()))
             await self._database.purge_log()
 
     async def _sweep(self, now: float) -> None:

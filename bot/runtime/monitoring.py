@@ -10,6 +10,7 @@ from prometheus_client import CONTENT_TYPE_LATEST, ProcessCollector, generate_la
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 from prometheus_client.registry import Collector
 
+from bot import clock
 from bot.config import MonitoringConfig
 from bot.runtime.runner import PlatformRunner
 from bot.store.database import Database
@@ -42,6 +43,8 @@ class Snapshot(Collector):
             self.problems.append("database: locked, full or unreachable")
         if stuck:
             self.problems.append(f"outbox: {stuck} sanctions keep failing")
+        if skew := clock.describe_skew():
+            self.problems.append(f"clock: {skew}")
 
     def collect(self) -> Iterator[Metric]:
         yield from ProcessCollector(registry=None).collect()
@@ -73,7 +76,7 @@ async def monitored(
     async def count_tasks() -> tuple[int | None, int]:
         with suppress(UnavailableError):
             async with database.transaction() as store:
-                backlog = await store.tasks.backlog(time.time())
+                backlog = await store.tasks.backlog(clock.now())
                 return backlog, await store.tasks.stuck(STUCK_ATTEMPTS)
         return None, 0
 

@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 
+from bot import clock
 from bot.casework.context import PlatformContext
 from bot.config import NO_TOKEN, Config, openness
 from bot.judging.judge import Judge
@@ -97,6 +98,7 @@ async def running(config: Config, classifier: Classifier | None = None) -> Async
     registrations = enabled_platforms(config).values()
     if not registrations:
         raise InputError(NO_TOKEN)
+    clock.restart()
     async with AsyncExitStack() as stack:
         stack.enter_context(file_lock(config))
         classifier = classifier or Classifier.load(config.model)

@@ -1,14 +1,14 @@
 """Every group, in memory, so that a harmless message costs no query."""
 
-import time
 from collections import defaultdict
 from collections.abc import Iterator
 
+from bot import clock
 from bot.domain.groups import Group
 from bot.store.database import Database, Transaction
 
 # Covers clocks that differ between machines, and commits that land late.
-_OVERLAP_SECONDS = 5
+_OVERLAP_SECONDS = 10
 
 
 class GroupCache:
@@ -20,6 +20,7 @@ class GroupCache:
         self._by_chat: dict[tuple[str, str], Group] = {}
         self._by_review: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
         self._refreshed_at = 0.0
+        self._clock_offset = clock.offset()
         database.on_commit.append(self._follow)
 
     def __iter__(self) -> Iterator[Group]:
@@ -37,7 +38,9 @@ class GroupCache:
         return [self._by_id[group] for group in self._by_review.get((platform, channel), ())]
 
     async def refresh(self) -> None:
-        started = time.time()
+        if clock.offset() != self._clock_offset:  # `_refreshed_at` was taken on a wrong clock
+            self._clock_offset, self._refreshed_at = clock.offset(), 0.0
+        started = clock.now()
 
         async def read(transaction: Transaction) -> None:
             for group in await transaction.groups.changed_since(self._refreshed_at):

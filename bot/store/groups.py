@@ -1,6 +1,5 @@
 """Groups, the log of their settings, and the admins who asked for alerts."""
 
-import time
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -10,6 +9,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from bot import clock
 from bot.domain.groups import Group, Settings
 from bot.store.cipher import Cipher
 from bot.store.repository import Repository
@@ -91,7 +91,7 @@ class Groups(Repository):
                 "chat": group.chat,
                 "body": _GROUP.dump_json(nameless).decode(),
                 "names": self._cipher.encrypt(orjson.dumps(exemptions)) if exemptions else None,
-                "changed_at": time.time(),
+                "changed_at": clock.now(),
             },
         )
         self.saved.append(group)

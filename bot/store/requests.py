@@ -1,12 +1,12 @@
 """The inbox: commands and presses, kept encrypted until they have taken effect."""
 
 import secrets
-import time
 from dataclasses import replace
 
 from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, delete, select, update
 
+from bot import clock
 from bot.domain.requests import Request
 from bot.store.repository import Repository
 from bot.store.tables import requests
@@ -31,7 +31,7 @@ class Requests(Repository):
             {
                 "platform": platform,
                 "id": request.id,
-                "time": time.time(),
+                "time": clock.now(),
                 "parked": parked,
                 "body": self._cipher.encrypt(_REQUEST.dump_json(request)),
             },
@@ -65,7 +65,7 @@ class Requests(Repository):
         await self.add(platform, replace(request, id=name), parked=True)
 
     async def parked(self, platform: str, name: str) -> Request | None:
-        fresh = requests.c.parked & (requests.c.time > time.time() - PARKED_SECONDS)
+        fresh = requests.c.parked & (requests.c.time > clock.now() - PARKED_SECONDS)
         found = await self._load(_unfinished(platform) & fresh & (requests.c.id == name))
         return next(iter(found), None)
 

@@ -1,8 +1,8 @@
 """A group's settings and policy, as its admins see them."""
 
-import time
 from collections.abc import Iterator
 
+from bot import clock
 from bot.domain.groups import Group
 from bot.text.posts import Button, Post, Text, lines, rows_of, say
 from bot.views import labels
@@ -17,7 +17,7 @@ _STEPS_SHOWN = 6
 
 def state(group: Group) -> Text:
     catalogue, settings = group.catalogue, group.settings
-    paused_for = settings.paused_until - time.time()
+    paused_for = settings.paused_until - clock.now()
     mode = "watching" if settings.watching else "paused" if paused_for > 0 else "enforcing"
     return lines(
         say(

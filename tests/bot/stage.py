@@ -59,11 +59,12 @@ class FakeClassifier:
 
 
 class Clock:
-    """Moves `time.time` on, for the bot and the servers alike."""
+    """Lets time pass at once, for the bot and the servers alike."""
 
     def __init__(self, monkeypatch):
         self._ahead, real = 0, time.time
         monkeypatch.setattr(time, "time", lambda: real() + self._ahead)
+        monkeypatch.setattr("bot.clock.elapsed", lambda: time.monotonic() + self._ahead)
 
     def advance(self, seconds):
         self._ahead += seconds

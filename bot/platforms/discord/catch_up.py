@@ -2,12 +2,12 @@
 
 import asyncio
 import logging
-import time
 from datetime import UTC, datetime
 
 import discord
 from cachetools import TTLCache
 
+from bot import clock
 from bot.platforms.base import RefusedError, TransientError
 from bot.platforms.discord import routes
 from bot.platforms.discord.backlog import Backlog, Gap
@@ -40,11 +40,11 @@ class CatchUp:
     def horizon(self, guild: discord.Guild) -> float:
         """Say when the oldest message that the bot answers for was written."""
         joined = guild.me.joined_at
-        return max(time.time() - self._bound, joined.timestamp() if joined else 0)
+        return max(clock.now() - self._bound, joined.timestamp() if joined else 0)
 
     def forget_old_positions(self) -> None:
         """Threads come and go, and a position beyond the bound says nothing."""
-        oldest = _first_id_at(time.time() - self._bound)
+        oldest = _first_id_at(clock.now() - self._bound)
         for key in self._backlog.positions:
             if key.isdecimal() and 0 < self._backlog.position(key) < oldest:
                 self._backlog.mark(key, "")

@@ -9,6 +9,7 @@ import orjson
 from telegram.error import NetworkError, RetryAfter
 from telegram.request import BaseRequest, RequestData
 
+from bot import clock
 from bot.config import TelegramConfig
 from bot.platforms.network import ForeignPageError, create_connector, describe_failure
 
@@ -56,6 +57,7 @@ class Transport(BaseRequest):
         seconds = read_timeout if isinstance(read_timeout, int | float) else READ_SECONDS
         timeout = aiohttp.ClientTimeout(total=seconds + 30, sock_connect=10, sock_read=seconds)
         form = request_data and _form(request_data)
+        asked_at = clock.elapsed()
         try:
             async with (
                 self._share_of(url),
@@ -64,6 +66,7 @@ class Transport(BaseRequest):
                 body = await response.read()
                 if not _is_from_telegram(response, body):
                     raise ForeignPageError(response)
+                clock.hear_answer(response.headers.get("Date"), asked_at)
                 return response.status, body
         except (aiohttp.ClientError, OSError) as error:
             if isinstance(error, ForeignPageError) and error.after:

@@ -3,13 +3,13 @@
 import asyncio
 import logging
 import secrets
-import time
 from contextlib import suppress
 
 from aiohttp import web
 from telegram import Bot
 from telegram.error import BadRequest
 
+from bot import clock
 from bot.config import TelegramConfig
 from bot.platforms.base import RefusedError, TransientError
 from bot.platforms.telegram.client import connecting, translated
@@ -77,7 +77,7 @@ async def _check(bot: Bot, config: TelegramConfig, contact: Contact) -> None:
     failed_at = status.last_error_date.timestamp() if status.last_error_date else 0
     if status.url != config.webhook_url:
         contact.contested()
-    elif status.pending_update_count and time.time() - failed_at < _RETRIED_WITHIN:
+    elif status.pending_update_count and clock.now() - failed_at < _RETRIED_WITHIN:
         log.error("Telegram cannot deliver to webhook_url: %s", status.last_error_message)
     else:
         contact.made()

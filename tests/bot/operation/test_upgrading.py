@@ -156,3 +156,12 @@ async def test_the_key_moves_out_of_the_data_folder(upgraded, group, operator, t
     assert upgraded.config.key_path.read_bytes() == (FOLDER / "rifq.key").read_bytes()
     assert (await upgraded.cases(group))[1].evidence.text == INSULT
     assert not (await operator("doctor")).error
+
+
+async def test_a_group_that_it_had_lost_track_of_is_erased(upgraded, server, group):
+    server.remove_bot(group)
+    server.updates.pending.clear()
+    await upgraded.start()
+    await upgraded.after(8 * DAY)
+    async with upgraded.service.database.transaction() as store:
+        assert await store.groups.ids() == {DISCORD}
