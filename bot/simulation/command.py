@@ -9,6 +9,7 @@ from pathlib import Path
 
 from bot.config import Language
 from bot.simulation.exports import Export
+from bot.simulation.exports.entry import file_name
 from bot.simulation.outputs.files import check_outputs, open_output
 from bot.simulation.outputs.listings import CsvListing, JsonListing
 from bot.simulation.outputs.progress import showing_progress
@@ -83,7 +84,7 @@ def run_simulation(
         else:
             print_summary(simulation)
     for path in outputs.files:
-        print(f"Wrote {path}", file=sys.stderr if outputs.as_json else sys.stdout)
+        print(f"Wrote {file_name(str(path))}", file=sys.stderr if outputs.as_json else sys.stdout)
 
 
 def _check_names(entry_filter: EntryFilter) -> None:

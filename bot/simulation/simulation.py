@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol, Self
 import tomli_w
 
 from bot.simulation.exports import Export
-from bot.simulation.exports.entry import Chat
+from bot.simulation.exports.entry import Chat, file_name
 from bot.simulation.replay.entry_filter import AdmittedEntry, EntryFilter
 from bot.simulation.replay.flagged import FlaggedMessage
 from bot.simulation.replay.replayer import Replayer
@@ -55,7 +55,7 @@ class Candidate(NamedTuple):
         names = names if len(set(names)) == len(names) else list(sources)
         documents = map(load_document, sources)
         return [
-            cls(name, document, build_policy(document))
+            cls(file_name(name), document, build_policy(document))
             for name, document in zip(names, documents, strict=True)
         ]
 

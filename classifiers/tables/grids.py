@@ -1,13 +1,13 @@
 """Tables with a row of headings: delimited text and spreadsheets."""
 
 import csv
-import datetime
 import zipfile
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
-from typing import Any, BinaryIO, NamedTuple, TextIO
+from typing import BinaryIO, NamedTuple, TextIO
+from xml.parsers.expat import ExpatError
 
 from classifiers.errors import InputError
 from classifiers.tables.columns import Column, Row, locate, require
@@ -18,7 +18,8 @@ MAX_COLUMNS = 500
 MAX_SHEET_ROWS = 1_048_576  # Excel's own
 MAX_UNZIPPED_BYTES = 512 * MEGABYTE
 _DAMAGED_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
-_DAMAGED_WORKBOOK = (*_DAMAGED_ARCHIVE, LookupError, SyntaxError, TypeError, ValueError)
+_DAMAGED_XML = (ExpatError, LookupError, OverflowError, SyntaxError, TypeError, ValueError)
+_DAMAGED_WORKBOOK = (*_DAMAGED_ARCHIVE, *_DAMAGED_XML)
 
 # The first is in no text: where a table has one column, its commas separate nothing.
 _SEPARATORS = "\x1f,;\t|؛"
@@ -64,10 +65,10 @@ def read_delimited(
 def read_workbook(file: BinaryIO, columns: Sequence[Column]) -> Iterator[Row]:
     """Read the sheet whose headings fit best."""
     # openpyxl is slow to import, and most files are not spreadsheets.
-    from classifiers.tables.workbooks import open_workbook
+    from classifiers.tables.workbooks import Workbook
 
     try:
-        sheets = open_workbook(file, MAX_UNZIPPED_BYTES).worksheets
+        sheets = Workbook(file, MAX_UNZIPPED_BYTES, MAX_COLUMNS).sheets()
         found = (_sheet_with_header(sheet, columns) for sheet in sheets)
         header, rest = max(found, key=lambda each: len(each[0].places))
         require(columns, header.places, header.headings)
@@ -76,34 +77,19 @@ def read_workbook(file: BinaryIO, columns: Sequence[Column]) -> Iterator[Row]:
         raise InputError("not a readable xlsx workbook; unzip it, or save it again") from None
 
 
-def cell_text(value: object) -> str:
-    """Spell a typed value as a CSV file would."""
-    match value:
-        case str():
-            return value
-        case None:
-            return ""
-        case float() if value.is_integer():
-            return str(int(value))
-        case datetime.date() | datetime.time():
-            return value.isoformat()
-        case list():
-            return ",".join(map(cell_text, value))
-    return str(value)
-
-
-def _sheet_with_header(sheet: Any, columns: Sequence[Column]) -> tuple[_Header, Iterator[Record]]:
-    sheet.reset_dimensions()  # some programs state a wrong size, which would drop rows
-    records = _sheet_records(sheet.iter_rows(values_only=True))
+def _sheet_with_header(
+    sheet: Iterable[Record], columns: Sequence[Column]
+) -> tuple[_Header, Iterator[Record]]:
+    records = _filled_rows(sheet)
     top = list(islice(records, MAX_TITLE_ROWS))
     return _find_header(top, columns), chain(top, records)
 
 
-def _sheet_records(rows: Iterable[Sequence[object]]) -> Iterator[Record]:
-    for line, values in enumerate(rows, 1):
+def _filled_rows(sheet: Iterable[Record]) -> Iterator[Record]:
+    for line, cells in sheet:
         if line > MAX_SHEET_ROWS:
             raise InputError(f"over the limit of {MAX_SHEET_ROWS:,} rows; save it as CSV")
-        if any(cells := [cell_text(value) for value in values[:MAX_COLUMNS]]):
+        if any(cells):
             yield line, cells
 
 
@@ -152,7 +138,7 @@ def _find_header(records: Iterable[Record], columns: Sequence[Column]) -> _Heade
 
 
 def _row(line: int, cells: Sequence[str], header: _Header) -> Row | None:
-    if line <= header.line or cells == header.headings or not "".join(cells).strip():
+    if line <= header.line or cells == header.headings or not any(map(str.strip, cells)):
         return None
     width = len(cells)
     found = {name: cells[at].strip() if at < width else "" for name, at in header.places.items()}

@@ -9,7 +9,7 @@ import orjson
 from classifiers.errors import InputError
 from classifiers.tables.columns import Column, Row, locate, require
 from classifiers.tables.files import open_input, open_text, read_lines
-from classifiers.tables.grids import cell_text, read_delimited, read_workbook
+from classifiers.tables.grids import read_delimited, read_workbook
 
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
@@ -66,13 +66,27 @@ def _read_json_lines(text: TextIO, columns: Sequence[Column]) -> Iterator[Row]:
         for name, place in places.items():
             value = record[keys[place]]
             if not isinstance(value, dict):
-                cells[name] = cell_text(value).strip()
+                cells[name] = _cell_text(value).strip()
             elif name in blanks:
                 raise InputError(
                     f"line {line}: {keys[place]!r} holds an object; give a plain value"
                 )
         yield Row(line, cells)
     require(columns, found, keys)
+
+
+def _cell_text(value: object) -> str:
+    """Spell a JSON value as a CSV file would."""
+    match value:
+        case str():
+            return value
+        case None:
+            return ""
+        case float() if value.is_integer():
+            return str(int(value))
+        case list():
+            return ",".join(map(_cell_text, value))
+    return str(value)
 
 
 def _json_objects(text: TextIO) -> Iterator[tuple[int, dict[str, object]]]:

@@ -1,143 +1,139 @@
-"""Opening an xlsx file within a fixed amount of memory.
+"""Reading an xlsx file's cells as text, within a fixed amount of memory.
 
-openpyxl streams rows, but holds each row, every shared text and all else whole. A small archive
-can make any of those huge, so each part is measured before openpyxl parses it.
+openpyxl reads which sheets and number formats there are. Rows and shared texts are streamed here,
+since openpyxl puts no bound on one row's size, and takes several times as long over each.
 """
 
 import os
+import re
 import zipfile
-from typing import IO, Any, BinaryIO
-from xml.parsers import expat
+from collections.abc import Iterator
+from string import digits
+from typing import Any, BinaryIO
 
-from openpyxl import Workbook
 from openpyxl.reader.excel import ExcelReader
-from openpyxl.xml.constants import SHEET_MAIN_NS
+from openpyxl.styles.stylesheet import Stylesheet
+from openpyxl.utils.cell import column_index_from_string
+from openpyxl.utils.datetime import from_excel
+from openpyxl.xml.constants import ARC_STYLE, SHARED_STRINGS
+from openpyxl.xml.functions import fromstring
 
-from classifiers.errors import InputError
 from classifiers.tables.files import MEGABYTE
+from classifiers.tables.workbook_parts import (
+    MAX_OTHER_BYTES,
+    ROW,
+    SHARED_TEXT,
+    Attributes,
+    Element,
+    OtherContent,
+    PartReader,
+    refusal,
+)
 
 MAX_RATIO = 100  # real workbooks unzip to under 40 times their size
 ANY_RATIO_BYTES = 8 * MEGABYTE
 MAX_SHEETS = 200
-MAX_RECORDS = 1_500_000  # rows in a sheet, or shared texts
-MAX_RECORD_BYTES = MEGABYTE
 MAX_TEXTS_BYTES = 96 * MEGABYTE
-# For what is neither a row nor a text: styles, links, merged cells and names.
-MAX_OTHER_BYTES, MAX_OTHER_ELEMENTS = 32 * MEGABYTE, 300_000
-_ROW, _TEXT = f"{SHEET_MAIN_NS} row", f"{SHEET_MAIN_NS} si"
-_CHUNK = 64 * 1024
 
+_ESCAPED = re.compile(r"_x(00[0-9A-F]{2})_")  # such as _x000D_ for a carriage return
 
-def open_workbook(file: BinaryIO, most_unzipped: int) -> Workbook:
-    archive = _MeasuredArchive(file)
-    unzipped = sum(part.file_size for part in archive.infolist())
-    if unzipped > most_unzipped:
-        raise _refusal(f"unzips to over the limit of {most_unzipped // MEGABYTE} MB")
-    if unzipped > max(ANY_RATIO_BYTES, MAX_RATIO * file.seek(0, os.SEEK_END)):
-        raise _refusal(f"unzips to over the limit of {MAX_RATIO} times its size")
-    reader = _MeasuredReader(file, archive)
-    reader.read()
-    return reader.wb
+Sheet = Iterator[tuple[int, list[str]]]  # each row's number and cells
 
 
 class _MeasuredArchive(zipfile.ZipFile):
-    """openpyxl calls `read` for a part that it holds whole, and `open` for one that it streams."""
+    """Counts the parts that openpyxl reads, since it holds each of them whole."""
 
     def __init__(self, file: BinaryIO) -> None:
         super().__init__(file)
-        self.record = _ROW  # the element that openpyxl now drops once it has read it
-        self._other = _OtherContent()
-        self._measured: set[tuple[str, str]] = set()
-        self._opened = 0
+        self.other = OtherContent()
 
     def read(self, name: Any, pwd: bytes | None = None) -> bytes:
-        with super().open(name) as part:
+        with self.open(name) as part:
             content = part.read(MAX_OTHER_BYTES + 1)
-        self._other.add(len(content), content.count(b"<") - content.count(b"</"))
+        self.other.add(len(content), content.count(b"<") - content.count(b"</"))
         return content
 
-    def open(self, name: Any, *args: Any, **kwargs: Any) -> IO[bytes]:
-        self._opened += 1
-        if self._opened > 2 * MAX_SHEETS + 1:  # each sheet twice, and the texts
-            raise _refusal(f"over the limit of {MAX_SHEETS} sheets")
-        if (name, self.record) not in self._measured:
-            self._measured.add((name, self.record))
-            if self.record == _TEXT and self.getinfo(name).file_size > MAX_TEXTS_BYTES:
-                raise _refusal(f"its texts are over the limit of {MAX_TEXTS_BYTES // MEGABYTE} MB")
-            with super().open(name) as part:
-                _PartMeter(self.record, self._other).measure(part)
-        return super().open(name)
+    def records(self, name: str, record: str) -> Iterator[list[Element]]:
+        with self.open(name) as part:
+            yield from PartReader(record, self.other).read(part)
 
 
-class _MeasuredReader(ExcelReader):
-    def __init__(self, file: BinaryIO, archive: _MeasuredArchive) -> None:
-        super().__init__(file, read_only=True, data_only=True, keep_links=False)
-        self.archive = self._measured = archive
+class Workbook:
+    """The sheets of an xlsx file. Cells past `most_columns` are left out."""
 
-    def read_strings(self) -> None:
-        self._measured.record = _TEXT
-        super().read_strings()
-        self._measured.record = _ROW
+    def __init__(self, file: BinaryIO, most_unzipped: int, most_columns: int) -> None:
+        self._archive = _MeasuredArchive(file)
+        self._most_columns = most_columns
+        unzipped = sum(part.file_size for part in self._archive.infolist())
+        if unzipped > most_unzipped:
+            raise refusal(f"unzips to over the limit of {most_unzipped // MEGABYTE} MB")
+        if unzipped > max(ANY_RATIO_BYTES, MAX_RATIO * file.seek(0, os.SEEK_END)):
+            raise refusal(f"unzips to over the limit of {MAX_RATIO} times its size")
 
+        reader: Any = ExcelReader(file, keep_links=False)  # its published types are incomplete
+        reader.archive = self._archive
+        reader.read_manifest()
+        reader.read_workbook()
+        self._sheets = [
+            link.target
+            for _, link in reader.parser.find_sheets()
+            if link.target in reader.valid_files and "chartsheet" not in link.Type
+        ]
+        if len(self._sheets) > MAX_SHEETS:
+            raise refusal(f"over the limit of {MAX_SHEETS} sheets")
+        self._epoch = reader.wb.epoch
+        self._date_styles = self._read_date_styles() if ARC_STYLE in reader.valid_files else set()
+        texts = reader.package.find(SHARED_STRINGS)
+        self._texts = self._read_texts(texts.PartName.removeprefix("/")) if texts else []
 
-class _OtherContent:
-    """A running total of all that is neither a row nor a text."""
+    def sheets(self) -> Iterator[Sheet]:
+        return map(self._rows, self._sheets)
 
-    def __init__(self) -> None:
-        self._bytes = self._elements = 0
+    def _read_date_styles(self) -> set[str]:
+        tree: Any = fromstring(self._archive.read(ARC_STYLE))
+        styles: Any = Stylesheet.from_tree(tree)
+        return set(map(str, styles.date_formats))
 
-    def add(self, size: int, elements: int) -> None:
-        self._bytes += size
-        self._elements += elements
-        if self._bytes > MAX_OTHER_BYTES or self._elements > MAX_OTHER_ELEMENTS:
-            raise _refusal("holds too much besides its cells, such as styles or links")
+    def _read_texts(self, name: str) -> list[str]:
+        if self._archive.getinfo(name).file_size > MAX_TEXTS_BYTES:
+            raise refusal(f"its texts are over the limit of {MAX_TEXTS_BYTES // MEGABYTE} MB")
+        records = self._archive.records(name, SHARED_TEXT)
+        return [_unescaped("".join(pieces)) for (_, pieces), *_ in records]
 
+    def _rows(self, name: str) -> Sheet:
+        number = 0
+        for (row, _), *elements in self._archive.records(name, ROW):
+            number = int(float(row["r"])) if "r" in row else number + 1
+            cells: list[str] = []
+            for cell, pieces in elements:
+                # Empty cells may be left out, and then the next one gives its place, as in C7.
+                column = column_index_from_string(cell["r"].rstrip(digits)) if "r" in cell else 0
+                if max(column, len(cells) + 1) > self._most_columns:
+                    break
+                cells += [""] * (column - 1 - len(cells))
+                cells.append(self._text(cell, "".join(pieces)) if pieces else "")
+            yield number, cells
 
-class _PartMeter:
-    """Goes through a streamed part without keeping any of it."""
+    def _text(self, cell: Attributes, value: str) -> str:
+        """Spell a cell's value as a CSV file would."""
+        match cell.get("t", "n"):
+            case "s":
+                return self._texts[int(value)]
+            case "b":
+                return str(value == "1")
+            case "n" if cell.get("s", "0") in self._date_styles:
+                return self._date(value)
+            case "n":
+                is_whole = not value.isdecimal() and float(value).is_integer()
+                return str(int(float(value))) if is_whole else value
+        return _unescaped(value)
 
-    def __init__(self, record: str, other: _OtherContent) -> None:
-        self._record, self._other = record, other
-        self._parser = expat.ParserCreate(namespace_separator=" ")
-        self._parser.StartElementHandler = self._start
-        self._parser.EndElementHandler = self._end
-        self._parser.StartDoctypeDeclHandler = self._doctype
-        self._records = 0
-        self._depth = 0  # inside a record
-        self._counted = 0  # the offset where the open record starts, or up to which all is counted
-
-    def measure(self, part: IO[bytes]) -> None:
+    def _date(self, value: str) -> str:
         try:
-            while chunk := part.read(_CHUNK):
-                self._parser.Parse(chunk)
-                if part.tell() - self._counted > MAX_RECORD_BYTES:
-                    limit = MAX_RECORD_BYTES // MEGABYTE
-                    raise _refusal(f"a row or a cell is over the limit of {limit} MB")
-        except expat.ExpatError as error:
-            raise SyntaxError(str(error)) from None  # as openpyxl's own parser would
-
-    def _start(self, name: str, attributes: object) -> None:
-        if self._depth:
-            self._depth += 1
-            return
-        is_record, offset = name == self._record, self._parser.CurrentByteIndex
-        self._other.add(offset - self._counted, elements=not is_record)
-        self._counted = offset
-        if is_record:
-            self._depth = 1
-            self._records += 1
-            if self._records > MAX_RECORDS:
-                raise _refusal(f"over the limit of {MAX_RECORDS:,} rows or different texts")
-
-    def _end(self, name: str) -> None:
-        if self._depth:
-            self._depth -= 1
-            if not self._depth:
-                self._counted = self._parser.CurrentByteIndex
-
-    def _doctype(self, *declaration: object) -> None:
-        raise SyntaxError("no workbook has one, and its entities could expand")
+            return str(from_excel(float(value), self._epoch).isoformat())
+        except (OverflowError, ValueError):
+            return value  # a number, such as an id, in a column that is formatted for dates
 
 
-def _refusal(why: str) -> InputError:
-    return InputError(f"{why}; save it as CSV")
+def _unescaped(text: str) -> str:
+    return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), text).strip()

@@ -148,6 +148,22 @@ def test_a_small_workbook_that_would_fill_memory_is_refused(
         list(read_table(tmp_path / "t.xlsx", [TEXT]))
 
 
+def test_cells_as_excel_and_other_programs_write_them(tmp_path):
+    rows = [
+        '<row r="4"><c r="B4"><v>1.0</v></c></row>',
+        '<row><c t="inlineStr"><is><r><t>يا </t></r><r><t>هلا</t></r></is></c></row>',
+        '<row><c t="inlineStr"><is><t>a_x000D_&amp;b</t><rPh><t>x</t></rPh></is></c></row>',
+        '<row><c t="str"><f>UPPER("a")</f><v>A</v></c></row>',
+        '<row><c t="b"><v>1</v></c></row>',
+        "<row><c><v>1.2E+3</v></c></row>",
+        '<row r="20"><c r="A20" t="s"><v>0</v></c></row>',
+    ]
+    bloated_workbook(tmp_path / "t.xlsx", SHEET, "</sheetData>", "".join(rows), 0)
+    found = {row.line: row.cells["text"] for row in read_table(tmp_path / "t.xlsx", [TEXT])}
+    assert list(found) == [2, 4, 5, 6, 7, 8, 9, 20]
+    assert list(found.values())[1:] == ["", "يا هلا", "a\r&b", "A", "True", "1200", "hello"]
+
+
 @settings(max_examples=60, derandomize=True, deadline=None)
 @given(
     texts=st.lists(st.text('اب a,;\t|"\n😀', max_size=12), max_size=6),

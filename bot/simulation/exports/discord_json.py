@@ -2,15 +2,18 @@
 
 import re
 from datetime import datetime
+from functools import lru_cache
 
 from bot.simulation.exports.entry import NOBODY, Chat, ExportEntry, Moment, Skip, person
 from bot.simulation.exports.json_stream import Json
+from classifiers.tables.columns import fold
 from policies.message import MemberMention, Passage, Person
 
 # Every deleted account has this id, so it names no one member.
 DELETED_USER = "456226577798135808"
 
-_WRITTEN_BY_MEMBERS = frozenset({"Default", "Reply", "0", "19"})
+_WRITTEN_BY_MEMBERS = frozenset({"default", "reply", "0", "19"})
+_kind = lru_cache(fold)
 
 
 def discord_chat(fields: Json) -> Chat:
@@ -24,7 +27,7 @@ def discord_entry(chat: Chat, message: Json) -> ExportEntry:
     if message["author"].get("isBot"):
         # Its text is kept, since a member may quote it.
         return ExportEntry(chat, message_id, text=str(message.get("content") or ""), skip=Skip.BOT)
-    if str(message.get("type", "Default")) not in _WRITTEN_BY_MEMBERS:
+    if _kind(str(message.get("type", "Default"))) not in _WRITTEN_BY_MEMBERS:
         return ExportEntry(chat, message_id, skip=Skip.SERVICE)
     typed = message.get("content") or ""
     forward = message.get("forwardedMessage") or {}

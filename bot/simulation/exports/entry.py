@@ -1,5 +1,6 @@
 """One line of an export, whatever its format."""
 
+import os
 import re
 import unicodedata
 from dataclasses import dataclass
@@ -27,6 +28,11 @@ def plain_name(written: str) -> str:
     """Give one spelling to names that print alike, for the formats that have no ids."""
     visible = unicodedata.normalize("NFKC", _INVISIBLE.sub("", written))
     return " ".join(visible.split()) or written.strip()
+
+
+def file_name(name: str) -> str:
+    """Return a file's name as text that can be written out, whatever the system's encoding."""
+    return os.fsencode(name).decode(errors="replace")
 
 
 def check_length(message: str, length: int) -> None:

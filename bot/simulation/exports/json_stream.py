@@ -55,9 +55,8 @@ class _Cursor:
         self._at += 1
         return character
 
-    def items(self, brackets: str) -> Iterator[None]:
+    def items(self, opening: str, closing: str) -> Iterator[None]:
         """Stop before each item of a list or an object. The caller must read that item."""
-        opening, closing = brackets
         self.take(opening)
         if self.peek() == closing:
             self.take(closing)
@@ -75,7 +74,7 @@ class _Cursor:
                 near_end = len(self._source) - error.pos < _LONGEST_TOKEN
                 is_cut = near_end or error.msg.startswith("Unterminated")
                 if not (is_cut and self._read_more()):
-                    cause = "it is cut short" if is_cut else error.msg.removesuffix(" at")
+                    cause = error.msg.removesuffix(" at")
                     raise _BrokenJsonError(f"not valid JSON ({cause})") from None
             except RecursionError:
                 raise _BrokenJsonError(_TOO_DEEP) from None
@@ -136,7 +135,7 @@ class MessageStream:
             raise _BrokenJsonError(_TOO_DEEP)
         match self._cursor.peek():
             case "[":
-                for _ in self._cursor.items("[]"):
+                for _ in self._cursor.items("[", "]"):
                     yield from self._chats(depth + 1)
             case "{":
                 yield from self._chat(depth)
@@ -146,7 +145,7 @@ class MessageStream:
     def _chat(self, depth: int) -> Iterator[tuple[Json, Json]]:
         cursor = self._cursor
         fields: Json = {}
-        for _ in cursor.items("{}"):
+        for _ in cursor.items("{", "}"):
             key = str(cursor.value())
             cursor.take(":")
             if key == "messages" and cursor.peek() == "[":
@@ -158,7 +157,7 @@ class MessageStream:
 
     def _messages(self, chat: Json) -> Iterator[tuple[Json, Json]]:
         self._has_messages = True
-        for _ in self._cursor.items("[]"):
+        for _ in self._cursor.items("[", "]"):
             message = self._cursor.value()
             if not isinstance(message, dict):
                 raise _BrokenJsonError("a message is not a JSON object")

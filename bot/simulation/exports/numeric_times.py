@@ -23,7 +23,7 @@ NUMERIC_TIME = (
     rf"(?P<period>[^\d\]\n–-]{{0,20}})"
 )
 
-_EPOCH = date(1970, 1, 1)
+_EPOCH = date(1970, 1, 1).toordinal()
 _HIJRI_YEARS = range(1343, 1501)
 # The hour at which the twelve hours that each word may stand for begin.
 _PERIODS = {
@@ -61,8 +61,8 @@ def day_number(written: str, order: DateOrder | None) -> int:
     if year < 100:
         year += 2000 if written[-1].isdecimal() else 1400  # only a Hijri date names its era
     if year in _HIJRI_YEARS:  # a Saudi iPhone's calendar, unless its owner changes it
-        return (Hijri(year, month, day).to_gregorian() - _EPOCH).days
-    return (date(year, month, day) - _EPOCH).days
+        return Hijri(year, month, day).to_gregorian().toordinal() - _EPOCH
+    return date(year, month, day).toordinal() - _EPOCH
 
 
 @lru_cache(maxsize=1024)

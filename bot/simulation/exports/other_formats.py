@@ -30,6 +30,8 @@ _OPENINGS = {
         f"Discord's data package, which holds only your own messages; {_EXPORT_DISCORD}"
     ),
     r'\{\s*"participants":\s*\[': f"a Messenger or Instagram export; {_MAKE_TABLE}",
+    r"```": "a Markdown code block; remove the ``` lines around the data",
+    r'(?://|#)[^\n]*+\s*+\{\s*+"': "JSON with a comment above it; remove the comment",
 }
 
 

@@ -35,7 +35,8 @@ _REPLY_TO = column("reply_to", "reply_to_id reply_to_message_id in_reply_to رد
 
 _MOST_BYTES_HELD = 32 * MEGABYTE  # a larger file is read twice instead
 _MISSING = frozenset({"NaN", "nan", "NaT", "NULL", "null", "N/A", "n/a", "#N/A", "-"})
-_ROUNDED_BY_EXCEL = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
+_LEAST_ROUNDED_BY_EXCEL = 1e11
+_WITH_EXPONENT = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -144,4 +145,7 @@ def _identifier(cell: str) -> str:
         cell = re.sub(r"\d", lambda digit: str(int(digit[0])), plain_name(cell))
     if not cell or cell.isdecimal():
         return cell
-    return "" if _ROUNDED_BY_EXCEL.fullmatch(cell) else cell.removesuffix(".0")
+    if _WITH_EXPONENT.fullmatch(cell):
+        number = float(cell.replace(",", "."))
+        return str(round(number)) if number < _LEAST_ROUNDED_BY_EXCEL else ""
+    return cell.removesuffix(".0")

@@ -19,7 +19,7 @@ def telegram_chat(fields: Json) -> Chat:
 
 def telegram_entry(chat: Chat, message: Json) -> ExportEntry:
     message_id = str(message.get("id", ""))
-    if message.get("type", "message") != "message":
+    if message.get("type") in ("service", "unsupported"):
         # Every message in a forum topic replies to its root, which is no attack on its creator.
         is_root = message.get("action") == "topic_created"
         actor = NOBODY if is_root else _sender(message, "actor", "actor_id")

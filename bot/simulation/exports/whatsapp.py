@@ -13,7 +13,15 @@ from itertools import groupby
 from pathlib import Path
 from typing import TextIO
 
-from bot.simulation.exports.entry import Chat, ExportEntry, Skip, check_length, person, plain_name
+from bot.simulation.exports.entry import (
+    Chat,
+    ExportEntry,
+    Skip,
+    check_length,
+    file_name,
+    person,
+    plain_name,
+)
 from bot.simulation.exports.numeric_times import (
     DIRECTION_MARKS,
     NUMERIC_TIME,
@@ -59,7 +67,7 @@ class WhatsAppChat:
         self.assumptions: list[str] = []
         self._text = text
         self._heading = _heading_style(text.read(4096).lstrip()) or _ANDROID
-        named = _FILE_NAME.fullmatch(plain_name(path.stem))
+        named = _FILE_NAME.fullmatch(plain_name(file_name(path.stem)))
         self._chat = Chat("", named[1] or named[2] if named else "")
         self._order = order or self._find_order()
 

@@ -313,6 +313,8 @@ def test_ids_that_repeat_or_that_excel_rounded_lose_no_message(simulate, tmp_pat
         ("=" * 62 + "\nGuild: Club\nChannel: general\n", "Discord's TXT export; export the"),
         ('[{"ID": 1, "Timestamp": "2026", "Contents": "a"}]', "Discord's data package"),
         ('{"participants": [], "messages": [{"content": "a"}]}', "Messenger or Instagram"),
+        ('```json\n{"text": "a"}\n```', "a Markdown code block"),
+        ('// mine\n{"text": "a"}', "remove the comment"),
         ("%PDF-1.7", "a PDF; export the chat"),
         ("<html><body>Hello</body></html>", "no Telegram messages"),
         ("<html>" + formats.html_message(1, STORY[0]), "cut short"),
