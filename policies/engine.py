@@ -53,10 +53,11 @@ def settle(
     if outcome in holds.TAKEN_WELL:
         hold = Hold.LAPSED if offence.hold is Hold.WAITING else offence.hold
         return Decision(offence=replace(offence, hold=hold))
+    offence = replace(offence, cleared_until=0)
     if not holds.is_undecided(offence):
         return Decision(offence=offence)
     # It dates from now, so that all that is released together makes one burst and one notice.
-    offence = replace(offence, hold=offence.hold and Hold.RELEASED, time=now, cleared_until=0)
+    offence = replace(offence, hold=offence.hold and Hold.RELEASED, time=now)
     hounding = find_hounding(offence, history, policy.patterns)
     decision = _apply_rules(offence, hounding, (), policy, replace(history, earlier=None))
     return replace(decision, severity=Severity(offence.severity))

@@ -24,6 +24,11 @@ class Person:
         return not self.id.startswith("@")
 
 
+def pair_of(one: str, other: str) -> tuple[str, str]:
+    """Name two members by their ids, alike whichever comes first."""
+    return min(one, other), max(one, other)
+
+
 class Passage(NamedTuple):
     """A stretch of a text: `text[start:end]`."""
 

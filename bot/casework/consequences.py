@@ -107,7 +107,10 @@ def _towards_member(
     for key in decision.pieces:
         yield task(Kind.DELETE, message_id=key.removeprefix(f"{case.channel}:"))
     for kind in kinds:
-        yield task(kind, message_id=case.message_id)
+        if kind is Kind.DELETE and case.reaction:
+            yield task(kind, message_id=case.reacted_to, note=case.reaction)
+        else:
+            yield task(kind, message_id=case.message_id)
     if decision.while_muted:
         yield Task(case.group, Kind.CHECK_MUTE, member=member, once=f"{Kind.CHECK_MUTE}:{member}")
 

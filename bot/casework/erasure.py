@@ -4,6 +4,7 @@ import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from bot.casework.friendships import end_friendships
 from bot.domain.cases import INCIDENTS, Appeal, Case, Status
 from bot.domain.groups import Group
 from bot.store.database import Transaction
@@ -19,6 +20,8 @@ async def erase_member(store: Transaction, groups: Mapping[int, Group], member: 
     for concern in await store.concerns.of_member(member.id):
         if concern.group in groups:
             await store.concerns.erase(concern)
+    for known in groups.values():
+        await end_friendships(store, known, {member.id})
     for group in await store.groups.subscriptions(member.id):
         if group in groups:
             await store.groups.unsubscribe(group, member.id)

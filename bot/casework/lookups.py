@@ -17,11 +17,12 @@ async def load_case_file(
     store: Transaction, platform: Platform, group: Group, case: Case
 ) -> CaseFile:
     record = await store.cases.of_member(case.author.id, group.id)
+    spot = case.message_id or case.reacted_to
     return CaseFile(
         case,
         record=record,
-        incident=await _incident_cases(store, group, case) or _spree_cases(group, case, record),
-        link=platform.link(group.chat, case.channel, case.message_id) if case.message_id else None,
+        incident=await incident_cases(store, group, case) or _spree_cases(group, case, record),
+        link=platform.link(group.chat, case.channel, spot) if spot else None,
         text_allowed=group.policy.allows_text(case.evidence.text, store.cipher.digest),
         reports=await store.reports.on_case(group.id, case.number) if case.reported else (),
     )
@@ -60,7 +61,7 @@ def _spree_cases(group: Group, case: Case, record: list[Case]) -> list[Case]:
     return [other for other in earlier if other.offence in spree]
 
 
-async def _incident_cases(store: Transaction, group: Group, case: Case) -> list[Case]:
+async def incident_cases(store: Transaction, group: Group, case: Case) -> list[Case]:
     offence, windows = case.offence, group.policy.patterns
     reach = {
         Pattern.REPEATED_TARGETING: windows.repeated_targeting.within,
@@ -76,7 +77,6 @@ async def _incident_cases(store: Transaction, group: Group, case: Case) -> list[
         other
         for other in reversed(aimed)
         if other.number != case.number
-        and other.offence.categories
-        and not other.offence.void
+        and other.offence.counts
         and (Pattern.PILE_ON in offence.patterns or other.author.id == case.author.id)
     ]

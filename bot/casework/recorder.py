@@ -14,12 +14,13 @@ from bot.store.database import Database, Transaction
 from bot.store.ledger_cache import LedgerCache
 from policies.decision import Decision, Offence
 from policies.history import Ledger
-from policies.message import Message, Person
+from policies.message import Form, Message, Person
 
 
 def new_case(
     group: Group, number: int, message: Message, offence: Offence, origin: Origin, now: float
 ) -> Case:
+    reacted_to = message.parent.id if message.parent and message.form is Form.REACTION else ""
     return Case(
         group=group.id,
         number=number,
@@ -29,7 +30,9 @@ def new_case(
         opened_at=now,
         channel=message.channel,
         topic=message.topic,
-        message_id=message.id,
+        message_id="" if reacted_to else message.id,
+        reacted_to=reacted_to,
+        reaction=message.text if reacted_to else "",
         forwarded=message.forwarded,
     )
 

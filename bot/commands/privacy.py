@@ -20,6 +20,7 @@ async def privacy(call: Call) -> Answer:
     address = kept.policy_url
     text = lines(
         say(catalogue, "privacy.read"),
+        say(catalogue, "privacy.recent"),
         say(catalogue, "privacy.kept", length=catalogue.duration(kept.keep_evidence)),
         say(catalogue, "privacy.record"),
         say(catalogue, "privacy.removal", length=catalogue.duration(kept.keep_after_removal)),
@@ -96,6 +97,13 @@ async def _collect(store: Transaction, groups: dict[int, Group], member: str) ->
             groups[group].title
             for group in await store.groups.subscriptions(member)
             if group in groups
+        ],
+        "friends": [
+            {"group": group.title, "member": other}
+            for group in groups.values()
+            for pair in sorted(group.friends)
+            if member in pair
+            for other in set(pair) - {member}
         ],
         "exempt_in": [g.title for g in groups.values() if exemption in g.settings.exemptions],
     }

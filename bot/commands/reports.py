@@ -1,10 +1,14 @@
-"""A member's report. Nobody but the bot learns who made it, and it punishes nobody by itself."""
+"""A member's report. Nobody is told who made it.
+
+It punishes nobody by itself, but ends the wait on a held insult if it comes from the target.
+"""
 
 import re
 import time
 from dataclasses import replace
 
 from bot.casework.concerns import record_distress
+from bot.casework.held import release_reported
 from bot.casework.recorder import evidence_of, new_case
 from bot.casework.reporting import add_report, unsigned
 from bot.commands.call import Answer, Call, ObjectionError
@@ -15,7 +19,7 @@ from bot.platforms.base import Right
 from bot.store.database import Transaction
 from bot.text.posts import Post
 from bot.views.reports import LONGEST_REASON
-from policies.decision import Offence
+from policies.decision import Hold, Offence
 from policies.durations import HOUR
 from policies.message import Message
 
@@ -54,6 +58,7 @@ async def _file(call: Call, reason: str) -> Post:
             if not verdict.assessment.abusive:  # with no case, nothing can punish it
                 return call.post("reporting.concern")
         case = await _case_for(call, store, message, verdict, now)
+        case = await release_reported(store, call.context, case, reporter, now)
         await add_report(store, case, reporter.id, unsigned(reason, reporter), now)
     return call.post("reporting.received" if case.reviewable else "reporting.already_reviewed")
 
@@ -77,6 +82,9 @@ async def _case_for(
 ) -> Case:
     group = call.group
     if case := (await store.cases.by_key([message.key])).get((group.id, message.key)):
+        if case.offence.hold is Hold.LAPSED and not case.evidence.words:
+            case = replace(case, evidence=replace(case.evidence, text=verdict.words))
+            await store.cases.save([case])
         return case
     # With no target, it can become part of no pattern: reports must not add up to a sanction.
     offence = Offence(

@@ -4,7 +4,8 @@ import time
 from dataclasses import replace
 
 from bot.casework import rulings
-from bot.casework.lookups import load_case_file
+from bot.casework.incidents import end_incident, falls_with_incident, opens_incident
+from bot.casework.lookups import incident_cases, load_case_file
 from bot.commands.arguments import Leftover, MemberOnRecord
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.commands.changes import with_entries, write_change
@@ -39,7 +40,7 @@ async def ban(call: Call, number: int) -> Answer:
 
 async def dismiss(call: Call, number: int) -> Answer:
     async with call.effect() as store:
-        case = await _dismiss(call, store, await _reviewable(call, store, number))
+        case = await dismiss_case(call, store, await _reviewable(call, store, number))
         return await _updated_card(call, store, case)
 
 
@@ -51,7 +52,7 @@ async def allow(call: Call, number: int) -> Answer:
             raise ObjectionError("refuse.never_allowed")
         if case.status is not Status.DISMISSED:
             call.require(Right.DELETE)
-            case = await _dismiss(call, store, await _reviewable(call, store, number))
+            case = await dismiss_case(call, store, await _reviewable(call, store, number))
         entry = hash_entry(case.evidence.text, store.cipher.digest)
         await write_change(call, store, with_entries("allowed_texts", [entry]))
         answer = await _updated_card(call, store, case)
@@ -128,10 +129,16 @@ async def _uphold(call: Call, seen: Case, sanction: Action | None = None) -> Ans
         return await _updated_card(call, store, case)
 
 
-async def _dismiss(call: Call, store: Transaction, case: Case) -> Case:
+async def dismiss_case(call: Call, store: Transaction, case: Case) -> Case:
     _require_rights_to_undo(call, case)
     await rulings.count_mistake(store, case)
-    return await rulings.settle(store, case, Status.DISMISSED, call.user.id)
+    others = await incident_cases(store, call.group, case)
+    case = await rulings.settle(store, case, Status.DISMISSED, call.user.id)
+    if not opens_incident(case, others):
+        return case
+    for other in filter(falls_with_incident, others):
+        _require_rights_to_undo(call, other)
+    return await end_incident(store, case, others, call.user.id, time.time())
 
 
 def _require_rights_to_undo(call: Call, case: Case) -> None:

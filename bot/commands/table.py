@@ -7,6 +7,7 @@ from bot.commands import (
     alerts,
     appeals,
     care,
+    friends,
     moderation,
     policy,
     privacy,
@@ -94,6 +95,7 @@ COMMANDS = {
     "privacy": Command(privacy.privacy),
     "mydata": Command(privacy.my_data),
     "forgetme": Command(privacy.forget_me),
+    "unfriend": Command(friends.unfriend),
     "erase": Command(privacy.erase, in_menu=False),
     "status": Command(alerts.status, STAFF),
     "settings": Command(settings.settings, _MANAGE),
@@ -124,6 +126,8 @@ COMMANDS = {
     "dismiss_rest": Command(review.dismiss_rest, _DELETE, in_menu=False),
     "case_mute": Command(review.mute, _RESTRICT, in_menu=False),
     "case_ban": Command(review.ban, _BAN, in_menu=False),
+    "friends": Command(friends.mark, _DELETE, in_menu=False),
+    "not_friends": Command(friends.unmark, _DELETE, in_menu=False),
     "allow": Command(review.allow, _MANAGE, in_menu=False),
 }
 

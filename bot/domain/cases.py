@@ -9,7 +9,7 @@ from bot.domain.reports import Report
 from bot.text.phone_numbers import hide_phone_numbers
 from policies.decision import Action, Offence, Pattern
 from policies.durations import DAY
-from policies.message import Message, Person
+from policies.message import Message, Person, pair_of
 
 INCIDENTS = frozenset({Pattern.REPEATED_TARGETING, Pattern.PILE_ON})
 ATTACKS_SHOWN_FOR = 28 * DAY  # every case is kept at least this long
@@ -100,6 +100,9 @@ class Case:
     message_id: str = ""
     live: bool = True  # false if seen while watching or paused: then nothing was done
     forwarded: bool = False
+    # A reaction has no `message_id`, so that nothing can delete the message that it was put on.
+    reacted_to: str = ""
+    reaction: str = ""
     rule: str = ""
     strikes: int = 0
     mute_seconds: int = 0
@@ -123,6 +126,13 @@ class Case:
     def target(self) -> Person | None:
         target = self.offence.target
         return Person(target, self.evidence.target_name) if target else None
+
+    @property
+    def pair(self) -> tuple[str, str] | None:
+        """Its author and its target, if a moderator may mark the two as friends."""
+        if not (self.offence.everyday and self.target and self.target.identified):
+            return None
+        return pair_of(self.offence.author, self.target.id)
 
     @property
     def imposed(self) -> tuple[Action, ...]:

@@ -38,6 +38,7 @@ class Kind(StrEnum):
     AWAY = "away"
     TELL_TARGET = "tell_target"
     TELL_REPORTER = "tell_reporter"
+    TELL_FRIEND = "tell_friend"
     TELL_APPELLANT = "tell_appellant"
 
 
@@ -63,6 +64,7 @@ LANES = {
         Kind.TELL_TARGET,
         Kind.TELL_REPORTER,
         Kind.TELL_APPELLANT,
+        Kind.TELL_FRIEND,
         Kind.DIGEST,
         Kind.AWAY,
     ),

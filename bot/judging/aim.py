@@ -89,7 +89,7 @@ def _stated_target(line: Line) -> Person | None:
 
 
 def _last_speaker(line: Line) -> Person | None:
-    speakers = (each.author for each in line.before(TURN_SECONDS) if each.is_turn)
+    speakers = (each.author for each in line.before(TURN_SECONDS))
     return next((each for each in speakers if each.id != line.author.id), None)
 
 

@@ -74,6 +74,9 @@ class Conversations:
             return line
         if not message.original:
             return line  # its place is no longer known, and it is not the latest thing said
+        if not line.is_turn:
+            line.previous = self._latest.get(_place(message))
+            return line
         place = _place(message)
         if latest := self._latest.get(place):
             line.previous, latest.following = latest, line
@@ -88,7 +91,7 @@ class Conversations:
 
     def with_parent(self, reaction: Message) -> Message:
         """Fill in the message that a reaction was put on, of which platforms say little."""
-        line = reaction.parent and self.find(reaction, reaction.parent.id)
+        line = self.find(reaction, reaction.parent.id) if reaction.parent else None
         if line is None:
             return reaction
         parent = Parent(line.message.id, line.author, line.words)
@@ -103,7 +106,8 @@ class Conversations:
             self._lines.popitem(last=False)
             self._characters -= _size(line.message)
             if line.following:
-                line.following.previous = line.following = None
+                line.following.previous = None
+                line.following = None
             else:
                 del self._latest[_place(line.message)]
 

@@ -12,7 +12,7 @@ from policies.allowed_texts import Digest
 from policies.context import AT_NO_MEMBER, Circumstance, Context
 from policies.decision import Decision, Hold, Offence
 from policies.history import Ledger
-from policies.message import Message
+from policies.message import Message, pair_of
 from policies.schema import Policy
 
 __all__ = ["Judge", "ScreenedMessage"]
@@ -45,7 +45,7 @@ class Judge:
     ) -> Verdict:
         """Apply the policy, and enter any offence in the group's ledger.
 
-        `friends` holds sorted pairs of members. An edit normally counts only if it is worse than
+        `friends` holds each `pair_of` members. An edit normally counts only if it is worse than
         before; `afresh` treats it as new.
         """
         message, policy, now = screened.message, screened.policy, screened.message.time
@@ -103,11 +103,7 @@ def _context(screened: ScreenedMessage, friends: Collection[tuple[str, str]]) ->
     if screened.reading is None:
         return engine.NO_CONTEXT
     message, context = screened.message, screened.reading.context
-    if (
-        friends
-        and message.target
-        and tuple(sorted((message.author.id, message.target.id))) in friends
-    ):
+    if message.target and pair_of(message.author.id, message.target.id) in friends:
         return replace(context, friends=True)
     return context
 

@@ -85,12 +85,14 @@ class Screener:
         return self._conversations.add(message, words)
 
     def _score(self, lines: Sequence[tuple[Line, Policy]]) -> None:
-        texts = [
-            ("" if _is_allowed(line, policy, self._digest) else line.words, policy)
-            for line, policy in lines
-        ]
+        texts = [(self._text_to_score(line, policy), policy) for line, policy in lines]
         for (line, _), assessment in zip(lines, self._assess(texts), strict=True):
             line.assessment = assessment
+
+    def _text_to_score(self, line: Line, policy: Policy) -> str:
+        """A sticker or a reaction has no words for the model."""
+        is_text = line.message.form is Form.TEXT
+        return line.words if is_text and not _is_allowed(line, policy, self._digest) else ""
 
     def _join(self, lines: Sequence[tuple[Line, Policy]]) -> dict[Line, Joinings]:
         """Score the ways in which each line could be the end of something sent in pieces."""

@@ -12,7 +12,7 @@ from bot.domain.tasks import Kind
 from bot.outbox.batch import TaskBatch
 from bot.platforms.base import STAFF, RefusedError
 from bot.text.posts import Post, lines, say
-from bot.views import appeals, cards, notices, queues
+from bot.views import appeals, cards, friends, notices, queues
 
 MOST_CARDS = 5  # more than this at once go as one list
 
@@ -83,6 +83,17 @@ async def tell_appellant(batch: TaskBatch) -> None:
         await batch.platform.send(
             _private(batch.task.member), appeals.explanation(batch.group, case)
         )
+
+
+async def tell_friend(batch: TaskBatch) -> None:
+    """Tell a member that they have been marked as a friend, and how to end that."""
+    member = batch.task.member
+    for case in await batch.cases():
+        if other := case.target if member == case.author.id else case.author:
+            with suppress(RefusedError):
+                await batch.platform.send(
+                    _private(member), friends.marked_friend(batch.group, other)
+                )
 
 
 async def reach_moderators(

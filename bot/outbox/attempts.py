@@ -41,6 +41,7 @@ _HANDLERS: dict[Kind, Callable[[TaskBatch], Awaitable[None]]] = {
     Kind.ADVISE: alerts.advise,
     Kind.AWAY: alerts.away,
     Kind.TELL_REPORTER: alerts.tell_reporter,
+    Kind.TELL_FRIEND: alerts.tell_friend,
     Kind.TELL_APPELLANT: alerts.tell_appellant,
 }
 # How many tasks for one place go into one call; for any other kind, one.

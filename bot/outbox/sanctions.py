@@ -3,6 +3,7 @@
 import time
 from collections.abc import Sequence
 from dataclasses import replace
+from operator import attrgetter
 
 from bot.casework.rulings import forget_mutes, settle
 from bot.domain.cases import Case, Status
@@ -34,7 +35,16 @@ async def excuse_admins(batch: TaskBatch) -> bool:
 
 
 async def delete(batch: TaskBatch) -> None:
-    await _delete(batch, batch.tasks)
+    """Delete messages, and reactions, whose tasks have the emoji as their note."""
+    if messages := [task for task in batch.tasks if not task.note]:
+        await _delete(batch, messages)
+    for task in filter(attrgetter("note"), batch.tasks):
+        try:
+            await batch.platform.remove_reaction(
+                task.channel, task.message_id, task.member, task.note
+            )
+        except RefusedError as error:
+            record_failure(batch, [task], error.refusal)
 
 
 async def _delete(batch: TaskBatch, tasks: Sequence[Task]) -> None:

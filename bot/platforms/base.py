@@ -116,6 +116,9 @@ class Platform(Protocol):
     async def delete(self, channel: str, message_ids: Sequence[str]) -> None:
         """Delete up to 100 messages. One that is already gone is no error."""
 
+    async def remove_reaction(self, channel: str, message_id: str, user: str, emoji: str) -> None:
+        """Take a member's reaction off a message. One that is already gone is no error."""
+
     async def restriction(self, chat: str, user: str) -> Restriction | None: ...
 
     async def mute(self, chat: str, user: str, until: float, reason: str) -> float:

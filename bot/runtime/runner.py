@@ -6,6 +6,7 @@ import time
 from contextlib import suppress
 
 from bot.casework.context import PlatformContext
+from bot.casework.held import resume_holds
 from bot.commands.queue import CommandQueue
 from bot.commands.table import menu
 from bot.loops import halt, repeat
@@ -77,6 +78,7 @@ class PlatformRunner:
 
     async def _work(self) -> None:
         await self.context.groups.refresh()  # up to the last that a predecessor wrote
+        await resume_holds(self.context, time.time())
         await self._commands.recover()
         self._dispatcher.start()
         ticking = asyncio.create_task(repeat(self._tick, TICK_SECONDS))
@@ -118,6 +120,7 @@ class PlatformRunner:
             raise TransientError
 
     async def _tick(self) -> None:
+        self.context.judge.forget_old(time.time())
         await self.context.groups.refresh()
         await self._dispatcher.poll()
         await self._heartbeat.beat()

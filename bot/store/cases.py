@@ -117,6 +117,16 @@ class Cases(Repository):
         )
         return [_OFFENCE.validate_json(body).offence for _, body in sorted(rows)]
 
+    async def noted_since(self, moment: float) -> list[tuple[int, Offence]]:
+        """Return the latest offences of any group that have drawn nothing, each with its group."""
+        rows = await self._connection.execute(
+            select(cases.c.group_id, cases.c.body)
+            .where(cases.c.status == Status.NOTED, cases.c.time >= moment)
+            .order_by(cases.c.time.desc())
+            .limit(MOST_OFFENCES)
+        )
+        return [(group, _OFFENCE.validate_json(body).offence) for group, body in rows]
+
     async def of_member(
         self, member: str, group: int | None = None, limit: int | None = 200
     ) -> list[Case]:

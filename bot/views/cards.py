@@ -86,6 +86,8 @@ def _facts(group: Group, case: Case) -> Iterator[Text]:
         reasons = [labels.rule_name(catalogue, case.rule)]
         reasons += [catalogue(f"pattern.{pattern}") for pattern in offence.patterns]
         yield say(catalogue, "card.reason", reason=catalogue.listing(list(dict.fromkeys(reasons))))
+    if why := labels.why(catalogue, case):
+        yield say(catalogue, "card.why", why=why)
     if case.live:
         yield say(catalogue, "card.response", response=labels.penalty(catalogue, case))
     else:
@@ -140,6 +142,8 @@ def _buttons(group: Group, file: CaseFile) -> Iterator[Button]:
         "case_mute": may_sanction and not (case.bans or case.mutes_at(time.time())),
         "case_ban": may_sanction and not case.bans,
         "pardon": case.penalised and not case.offence.void,
+        "friends": case.pair is not None and case.pair not in group.friends,
+        "not_friends": case.pair in group.friends,
         "allow": may_always_allow(case)
         and (case.reviewable or case.status is Status.DISMISSED)
         and not file.text_allowed,

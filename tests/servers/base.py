@@ -10,7 +10,7 @@ import orjson
 from aiohttp import web
 
 from tests.servers.faults import Faults
-from tests.servers.world import MODERATING, Ask, Channel, Group, Member, User
+from tests.servers.world import MODERATING, Ask, Channel, Group, Member, Message, User
 
 
 class ApiError(Exception):
@@ -141,8 +141,13 @@ class Server(ABC):
     def post(self, where, user, text, *, reply_to=None, mention=None, kind="text", at=None):
         """Send a message dated `at`, and return it.
 
-        `kind` is where the text goes: "text", "caption", "poll" (an option) or "forward".
+        `kind` is where the text goes: "text", "caption", "poll" (an option), "forward" or
+        "sticker" (its emoji).
         """
+
+    @abstractmethod
+    def react(self, message, user, emoji):
+        """Put a reaction on a message, and return it as a message that the bot may delete."""
 
     @abstractmethod
     def edit(self, message, text):
@@ -244,6 +249,11 @@ class Server(ABC):
         before = group.members.get(user, Member(present=False))
         group.members[user] = Member(**vars(before) | changes)
         self._member_changed(group, user, before)
+
+    def _add_reaction(self, message, user, emoji):
+        reaction = Message("", message.channel, user, emoji, time.time())
+        message.reactions.append(reaction)
+        return reaction
 
     def _ask(self, user, channel, message=None):
         return Ask(user, channel, len(self.posts), message)

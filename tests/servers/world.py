@@ -83,10 +83,14 @@ class Message:
     payload: dict = field(default_factory=dict, repr=False)
     sent_at: float = field(default_factory=_now, repr=False)
     deleted_at: float | None = None
+    reactions: list["Message"] = field(default_factory=list, repr=False)
 
     @property
     def deleted(self):
         return self.deleted_at is not None
+
+    def reactions_by(self, user_id):
+        return [each for each in self.reactions if each.author.id == user_id and not each.deleted]
 
     def delete(self):
         self.deleted_at = self.deleted_at or time.time()

@@ -150,6 +150,11 @@ class DiscordPlatform:
             with translated(errors.UNKNOWN_CHANNEL, errors.UNKNOWN_MESSAGE):
                 await self._client.delete_message(channel, id_)
 
+    async def remove_reaction(self, channel: str, message_id: str, user: str, emoji: str) -> None:
+        ids = {"channel_id": channel, "message_id": message_id, "emoji": emoji, "user_id": user}
+        with translated(errors.UNKNOWN_CHANNEL, errors.UNKNOWN_MESSAGE):
+            await self._client.request("DELETE", routes.REACTION, ids)
+
     async def restriction(self, chat: str, user: str) -> Restriction | None:
         member = await self._member(chat, user)
         until = member.timed_out_until.timestamp() if member and member.timed_out_until else 0

@@ -54,7 +54,11 @@ class Client(RawClient):
             config.api_url,
             config.gateway_url,
             intents=discord.Intents(
-                guilds=True, guild_messages=True, dm_messages=True, message_content=True
+                guilds=True,
+                guild_messages=True,
+                guild_reactions=True,
+                dm_messages=True,
+                message_content=True,
             ),
             shard_count=config.shard_count,
             shard_ids=list(config.shard_ids or range(config.shard_count)),

@@ -18,7 +18,13 @@ from bot.platforms.discord.client import Client, shard_of
 from bot.platforms.discord.errors import log_malformed
 from bot.platforms.discord.interactions import Interactions
 from bot.platforms.discord.internals import Parser
-from bot.platforms.discord.messages import Payload, Reader, is_written, person_of
+from bot.platforms.discord.messages import (
+    Payload,
+    Reader,
+    is_between_members,
+    is_written,
+    person_of,
+)
 from bot.platforms.discord.permissions import greeting_channel, rights_of
 from bot.platforms.events import AdminsChanged, Joined, Left
 
@@ -48,6 +54,7 @@ class GatewayListener:
         instead = {
             "MESSAGE_CREATE": self._message,
             "MESSAGE_UPDATE": self._edit,
+            "MESSAGE_REACTION_ADD": self._reaction,
             "INTERACTION_CREATE": self._interaction,
         }
         afterwards = {
@@ -104,6 +111,12 @@ class GatewayListener:
             roles = data["member"]["roles"] if "member" in data else ()
             self._backlog.add(self._reader.read(guild, data, roles))
 
+    def _reaction(self, data: Payload) -> None:
+        """History cannot bring these back, so under overload they are dropped."""
+        guild = self._client.available(data.get("guild_id"))
+        if guild and self._backlog.load < 1 and is_between_members(data, str(guild.me.id)):
+            self._backlog.add(self._reader.read_reaction(guild, data))
+
     def _interaction(self, data: Payload) -> None:
         # History does not hold these, so they get more room. Past it, Discord shows the failure.
         if self._backlog.load < 2 and (request := self._interactions.accept(data)):
@@ -120,6 +133,7 @@ class GatewayListener:
     def _arrived(self, data: Payload) -> None:
         if guild := self._client.available(data["id"]):
             self._announce(guild)
+            self._reader.stickers.learn(data.get("stickers") or ())
             self._backlog.mark(f"{GUILD_KEY}{guild.id}", PRESENT)
             self._catch_up.find_gaps(guild)
 

@@ -4,7 +4,9 @@ They are read raw: building the library's own objects costs several times as muc
 """
 
 import re
+import time
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
 from typing import Any
 
@@ -12,7 +14,9 @@ import discord
 from cachetools import LRUCache
 
 from bot.platforms.discord.permissions import MODERATOR
-from policies.message import MemberMention, Message, Parent, Passage, Person
+from bot.platforms.discord.stickers import StickerEmoji
+from bot.platforms.reactions import reaction
+from policies.message import Form, MemberMention, Message, Parent, Passage, Person
 
 Payload = dict[str, Any]
 
@@ -37,12 +41,20 @@ def is_written(data: Payload) -> bool:
     return data["type"] in WRITTEN_TYPES and not data["author"].get("bot")
 
 
+def is_between_members(reacted: Payload, own_id: str) -> bool:
+    """Tell a member's reaction with a standard emoji from a bot's, or from one to this bot."""
+    by_member = not reacted["member"]["user"].get("bot")
+    on_member = reacted.get("message_author_id", own_id) != own_id
+    return by_member and on_member and reacted["emoji"].get("id") is None
+
+
 class Reader:
     """Translates messages, and notes the moderators and webhooks that it meets in them."""
 
     def __init__(self) -> None:
         self.moderators: dict[str, set[str]] = {}
         self.webhooks: LRUCache[str, bool] = LRUCache(10_000)
+        self.stickers = StickerEmoji()
 
     def read(self, guild: discord.Guild, data: Payload, roles: Sequence[str]) -> Message:
         author = person_of(data["author"], data.get("member"))
@@ -51,6 +63,7 @@ class Reader:
         text = _text(data)
         if data["id"] == data["channel_id"] and isinstance(channel, discord.Thread):
             text = f"{channel.name}\n{text}"  # a forum post's title
+        sticker = "" if text else self.stickers.of(data.get("sticker_items") or ())
         if "webhook_id" in data:
             self.webhooks[author.id] = True
         return Message(
@@ -59,7 +72,7 @@ class Reader:
             id=data["id"],
             author=author,
             time=datetime.fromisoformat(edited or data["timestamp"]).timestamp(),
-            text=text,
+            text=text or sticker,
             mentions=_mentions(data, text),
             parent=_parent(data),
             attachments=tuple(file["filename"] for file in data.get("attachments") or ()),
@@ -68,6 +81,17 @@ class Reader:
             or bool(data.get("flags", 0) & FROM_FOLLOWED_CHANNEL),
             forwarded=bool(data.get("message_snapshots")),
             original=not edited,
+            form=Form.STICKER if sticker else Form.TEXT,
+        )
+
+    def read_reaction(self, guild: discord.Guild, data: Payload) -> Message:
+        member, roles = person_of(data["member"]["user"], data["member"]), data["member"]["roles"]
+        channel_id, emoji = data["channel_id"], data["emoji"]["name"]
+        on = Parent(data["message_id"], Person(data["message_author_id"]))
+        return replace(
+            reaction(str(guild.id), channel_id, on, member, emoji=emoji, time=time.time()),
+            scopes=_scopes(channel_id, guild.get_channel_or_thread(int(channel_id)), roles),
+            exempt=self.moderates(guild, member.id, roles),
         )
 
     def moderates(self, guild: discord.Guild, user: str, roles: Sequence[str]) -> bool:

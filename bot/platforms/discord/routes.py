@@ -2,6 +2,7 @@
 
 MESSAGES = "/channels/{channel_id}/messages"
 MESSAGE = MESSAGES + "/{message_id}"
+REACTION = "/channels/{channel_id}/messages/{message_id}/reactions/{emoji}/{user_id}"
 BULK_DELETE = MESSAGES + "/bulk-delete"
 MEMBER = "/guilds/{guild_id}/members/{user_id}"
 BAN = "/guilds/{guild_id}/bans/{user_id}"

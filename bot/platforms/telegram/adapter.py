@@ -126,6 +126,12 @@ class TelegramPlatform:
                 raise RefusedError(Refusal.NO_RIGHT) from None
             raise
 
+    async def remove_reaction(self, channel: str, message_id: str, user: str, emoji: str) -> None:
+        """Telegram cannot pick out one emoji, and takes all of the member's off the message."""
+        user_id, chat_id = (None, int(user)) if _is_channel(user) else (int(user), None)
+        with translated("not found"):
+            await self._bot.delete_message_reaction(int(channel), int(message_id), user_id, chat_id)
+
     async def restriction(self, chat: str, user: str) -> Restriction | None:
         return restriction_of(await self._member(chat, user))
 

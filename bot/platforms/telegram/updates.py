@@ -13,12 +13,20 @@ from bot.domain.requests import Request
 from bot.platforms.events import AdminsChanged, Event, Joined, Left, Migrated
 from bot.platforms.telegram import content
 from bot.platforms.telegram.content import Raw
+from bot.platforms.telegram.reactions import added_reactions
 from bot.platforms.telegram.recent import Recent
-from policies.message import MemberMention, Message, Parent, Person
+from policies.message import Form, MemberMention, Message, Parent, Person
 
 log = logging.getLogger(__name__)
 
-ALLOWED_UPDATES = ["message", "edited_message", "callback_query", "my_chat_member", "chat_member"]
+ALLOWED_UPDATES = [
+    "message",
+    "edited_message",
+    "callback_query",
+    "my_chat_member",
+    "chat_member",
+    "message_reaction",
+]
 PRESS = "press:"
 MESSAGE_LINK = re.compile(
     r"t(?:elegram)?\.me/(?:c/(?P<id>\d{1,15})|(?P<name>\w{1,32}))(?:/\d{1,10})?/(?P<message>\d{1,10})\b",
@@ -54,6 +62,8 @@ class Translator:
                 yield from self._in_group(raw, edited="message" not in update)
             elif raw["chat"]["type"] == "private" and "message" in update:
                 yield self._in_private(raw)
+        elif (reacted := update.get("message_reaction")) and reacted["chat"]["type"] in _GROUPS:
+            yield from added_reactions(reacted, self._recent)
         elif press := update.get("callback_query"):
             yield _pressed(press)
         elif (own := update.get("my_chat_member")) and own["chat"]["type"] in _GROUPS:
@@ -78,7 +88,8 @@ class Translator:
         self._recent.see(raw, message.author, message.text)
         request = None if edited or message.text[:1] != "/" else self._command(raw)
         if request is None:
-            yield message
+            emoji = raw["sticker"].get("emoji") if "sticker" in raw else None
+            yield replace(message, text=emoji, form=Form.STICKER) if emoji else message
             return
         yield request
         # A command that words follow is judged like any other message. A report is deleted unread.

@@ -12,6 +12,7 @@ from tests.servers.discord import objects
 
 GUILD_MEMBERS, PRESENCES, GUILD_MESSAGES, MESSAGE_CONTENT = 1 << 1, 1 << 8, 1 << 9, 1 << 15
 DIRECT_MESSAGES = 1 << 12
+GUILD_MESSAGE_REACTIONS = 1 << 10
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, REQUEST_MEMBERS = 0, 1, 2, 6, 8
 INVALID_SESSION, HELLO, HEARTBEAT_ACK = 9, 10, 11
 REPLAYABLE = 20_000
@@ -96,6 +97,9 @@ class Gateway:
                 continue
             if not event.startswith("MESSAGE_"):
                 session.dispatch(event, data)
+            elif event.startswith("MESSAGE_REACTION_"):
+                if session.intents & GUILD_MESSAGE_REACTIONS:
+                    session.dispatch(event, data)
             elif session.intents & (GUILD_MESSAGES if group else DIRECT_MESSAGES):
                 readable = session.intents & MESSAGE_CONTENT
                 blank = {"content": "", "poll": None, "message_snapshots": []}

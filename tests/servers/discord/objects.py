@@ -28,6 +28,13 @@ class Role:
     position: int
 
 
+# Every server has these. A related emoji is given by its name, or as itself.
+STICKERS = [
+    {"id": str(ord(emoji)), "name": "Sticker", "tags": tags, "type": 2, "format_type": 1}
+    for emoji, tags in zip("🐷🐄🖕🤣😂👍", ("pig", "cow2", "middle_finger", *"🤣😂👍"), strict=True)
+]
+
+
 def snowflake(when, number):
     return str((int(when * 1000) - EPOCH_MS) << 22 | number % (1 << 22))
 
@@ -184,6 +191,7 @@ class Guild:
         """Without the privileged intents, the bot is the only member listed."""
         channels = [self.channel(channel) for channel in self.group.channels]
         return self.summary() | {
+            "stickers": STICKERS,
             "joined_at": timestamp(self.joined),
             "member_count": len(self.group.members),
             "members": [self.full_member(self.bot)],

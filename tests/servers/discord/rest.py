@@ -137,6 +137,13 @@ class Rest:
             self._require(guild, PERMISSIONS["delete"], place)
         message.delete()
 
+    def remove_reaction(self, body, channel, message, emoji, user):
+        guild, place = self._channel(channel)
+        self._require(guild, PERMISSIONS["delete"], place)
+        for reaction in self._message(channel, message).reactions_by(user):
+            if reaction.text == emoji:
+                reaction.delete()
+
     def bulk_delete(self, body, channel):
         guild, place = self._channel(channel)
         self._require(guild, PERMISSIONS["delete"], place)

@@ -33,6 +33,7 @@ class Routes:
     def table(self):
         rest, interactions = Rest(self._server), self._server.interactions
         original = "/webhooks/{application}/{token}/messages/@original"
+        reaction = "/channels/{channel}/messages/{message}/reactions/{emoji}/{user}"
         handlers = {
             "GET /users/@me": rest.me,
             "POST /users/@me/channels": rest.open_private,
@@ -49,6 +50,7 @@ class Routes:
             "POST /channels/{channel}/messages/bulk-delete": rest.bulk_delete,
             "GET /channels/{channel}/messages/{message}": rest.message,
             "DELETE /channels/{channel}/messages/{message}": rest.delete,
+            f"DELETE {reaction}": rest.remove_reaction,
             "PUT /applications/{application}/commands": interactions.register,
             "POST /interactions/{interaction}/{token}/callback": interactions.callback,
             "POST /webhooks/{application}/{token}": interactions.follow_up,

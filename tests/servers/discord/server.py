@@ -115,6 +115,14 @@ class DiscordServer(Server):
         self.publish(message)
         return message
 
+    def react(self, message, user, emoji):
+        group = message.channel.group
+        data = {"channel_id": message.channel.id, "message_id": message.id, "user_id": user.id}
+        data |= {"message_author_id": message.author.id, "emoji": {"id": None, "name": emoji}}
+        member = self.guilds[group.id].full_member(user)
+        self._announce(group, "MESSAGE_REACTION_ADD", data | {"member": member})
+        return self._add_reaction(message, user, emoji)
+
     def edit(self, message, text):
         message.text = text
         message.payload |= {"content": text, "edited_timestamp": objects.timestamp(time.time())}
@@ -198,6 +206,9 @@ class DiscordServer(Server):
                 return {}
             case "caption":
                 return {"attachments": [self.upload("photo.png", b"")]}
+            case "sticker":
+                item = {"id": str(ord(text)), "name": "Sticker", "format_type": 1}
+                return {"content": "", "sticker_items": [item]}
             case "poll":
                 return {"content": "", "poll": objects.poll(text)}
             case "forward":

@@ -136,6 +136,13 @@ class BotApi:
         found = (self._server.messages.get((chat_id, str(id_))) for id_ in ids)
         self._delete([message for message in found if message and not message.deleted])
 
+    def delete_message_reaction(self, chat_id, message_id, user_id=None, actor_chat_id=None):
+        if "delete" not in self._group(chat_id).members[self._server.bot].rights:
+            raise bad_request("not enough rights to delete reactions")
+        message = self._message(chat_id, message_id, "message not found")
+        for reaction in message.reactions_by(user_id or actor_chat_id):
+            reaction.delete()
+
     def restrict_chat_member(self, chat_id, user_id, permissions, until_date=0, **_):
         if self._group(chat_id).basic:
             raise bad_request("method is available only for supergroups")

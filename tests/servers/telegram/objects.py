@@ -32,6 +32,7 @@ CHAT_DETAILS = {
     "accepted_gift_types": dict.fromkeys((*GIFTS, "gifts_from_channels"), False),
 }
 FILE_NAMES = ("file_id", "file_unique_id", "file_path")
+STICKER = {"type": "regular", "is_animated": False, "is_video": False}
 PHOTO = [{"file_id": "photo", "file_unique_id": "photo", "width": 90, "height": 90}]
 
 

@@ -104,6 +104,18 @@ class TelegramServer(Server):
             body["reply_to_message"] = self._without_reply(reply_to)
         return self._say(channel, user, text, body | fields, at)
 
+    def react(self, message, user, emoji):
+        """Only an admin bot hears of it. It takes the place of the member's earlier reaction."""
+        group, earlier = message.channel.group, message.reactions_by(user.id)
+        message.reactions = [each for each in message.reactions if each not in earlier]
+        change = {"chat": objects.chat(group), "message_id": int(message.id)}
+        change |= {"user": objects.user(user), "date": int(time.time())}
+        for when, texts in (("old", [each.text for each in earlier]), ("new", [emoji])):
+            change[f"{when}_reaction"] = [{"type": "emoji", "emoji": text} for text in texts]
+        if group.has(self.bot) and group.members[self.bot].rights:
+            self.updates.add("message_reaction", change)
+        return self._add_reaction(message, user, emoji)
+
     def edit(self, message, text):
         message.text = message.payload["text"] = text
         self.preview(message)
@@ -208,6 +220,8 @@ class TelegramServer(Server):
                 return words
             case "caption":
                 return {"photo": objects.PHOTO, "caption": text, "caption_entities": entities}
+            case "sticker":
+                return {"sticker": objects.PHOTO[0] | objects.STICKER | {"emoji": text}}
             case "poll":
                 return {"poll": objects.poll(text)}
             case "rich":

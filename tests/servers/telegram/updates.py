@@ -35,7 +35,11 @@ class Updates:
         self._pusher = None
 
     def add(self, kind, payload):
-        if kind in self.allowed if self.allowed else kind != "chat_member":
+        if (
+            kind in self.allowed
+            if self.allowed
+            else kind not in ("chat_member", "message_reaction")
+        ):
             lifetime = PRESS_LIFETIME if kind == "callback_query" else 24 * 3600
             update = orjson.Fragment(orjson.dumps({"update_id": self.next_id, kind: payload}))
             self.pending.append((self.next_id, update, time.time() + lifetime))
