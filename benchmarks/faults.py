@@ -1,8 +1,9 @@
 """Crashes, a raid, a failover, a million messages and a hostile group, against the local servers.
 
-    python -m benchmarks.faults [kills] [raid] [failover] [freeze] [memory] [neighbour] [--platform P]
+    python -m benchmarks.faults [kills] [raid] [failover] [freeze] [memory] [neighbour]
 
-Each trial runs `rifq run` with the shipped model. The exit status is 1 if one misses its target.
+Each trial runs `rifq run` with the shipped model, on both platforms unless --platform names one.
+The exit status is 1 if one misses its target.
 """
 
 import argparse

@@ -4,6 +4,7 @@ import time
 from dataclasses import replace
 
 from bot.casework.context import PlatformContext
+from bot.casework.review_chats import guests_of, unlink
 from bot.domain.groups import Group, Settings
 from bot.domain.tasks import Kind, Task
 from bot.platforms.events import Joined, Left, Migrated
@@ -45,6 +46,8 @@ async def join(context: PlatformContext, event: Joined) -> None:
 
 
 async def leave(context: PlatformContext, event: Left) -> None:
+    if guests := guests_of(context, event.chat):
+        await context.database.transact(lambda transaction: unlink(transaction, guests))
     known = context.groups.find(context.platform.name, event.chat)
     if known is None or known.left_at is not None or event.chat == known.former_chat:
         return
@@ -60,12 +63,12 @@ async def leave(context: PlatformContext, event: Left) -> None:
 
 async def migrate(context: PlatformContext, event: Migrated) -> None:
     """Move a group to its new id, once. Its messages keep the chat id that they came with."""
+    await _move_guests(context, event)
     known = context.groups.find(context.platform.name, event.chat)
     if known is None or known.chat != event.chat:
         return
     # Messages from the new chat may have come before the news of the move.
     newcomer = context.groups.find(context.platform.name, event.new_chat)
-    reviewed = context.groups.reviewed_in(context.platform.name, event.chat)
 
     async def move(transaction: Transaction) -> None:
         if newcomer:
@@ -84,9 +87,19 @@ async def migrate(context: PlatformContext, event: Migrated) -> None:
         )
         if group.left_at is not None:
             await transaction.tasks.resume(group.id)
-        for other in reviewed:
-            other = await transaction.groups.get(other.id)
-            review = other.review and replace(other.review, channel=event.new_chat)
-            await transaction.groups.save(replace(other, review=review))
 
     await context.database.transact(move)
+
+
+async def _move_guests(context: PlatformContext, event: Migrated) -> None:
+    """Follow a review chat to its new id. It need not be a group that the bot serves."""
+    guests = context.groups.reviewed_in(context.platform.name, event.chat)
+
+    async def move(transaction: Transaction) -> None:
+        for guest in guests:
+            current = await transaction.groups.get(guest.id)
+            review = current.review and replace(current.review, channel=event.new_chat)
+            await transaction.groups.save(replace(current, review=review))
+
+    if guests:
+        await context.database.transact(move)

@@ -1,16 +1,14 @@
-"""/status, /alerts and /reviewchat: whether the bot can work, and where it calls for help."""
+"""/status and /alerts: whether the bot can work, and where it calls for help."""
 
-import time
-from dataclasses import replace
 from typing import Literal
 
 from bot.casework.concerns import resend_concerns
 from bot.casework.lookups import load_queue
-from bot.commands.arguments import Word, number_in
-from bot.commands.call import Answer, Call, ObjectionError
+from bot.commands.call import Answer, Call
+from bot.commands.review_chat import guests_lines
+from bot.commands.review_chat import review_chat as review_chat
 from bot.domain.places import Place
-from bot.platforms.base import MODERATING, STAFF, RefusedError, Right
-from bot.store.groups import Change
+from bot.platforms.base import MODERATING, STAFF, RefusedError
 from bot.text.posts import Post, Text, lines, say
 from bot.views import notices, queues, setup
 from bot.views.cards import heading
@@ -30,6 +28,7 @@ async def status(call: Call) -> Answer:
             rights=notices.rights(group, missing),
         ),
         await _where_alerts_go(call),
+        *guests_lines(call),
         say(catalogue, "queue.count", number=queue.count),
     )
     return Answer(Post(text, ((notices.alerts_button(group),),)))
@@ -52,35 +51,6 @@ async def alerts(call: Call, action: Switch = "on") -> Answer:
         await store.groups.subscribe(group.id, admin)
         await resend_concerns(store, group.id)
     return Answer(welcome if call.request.place.private else call.post("answer.sent_privately"))
-
-
-async def review_chat(call: Call, action: Switch = "on", code: Word = "") -> Answer:
-    """Link the chat that this is typed in. From outside a group, its code names it."""
-    context, place = call.context, call.request.place
-    if code:
-        named = context.groups.find(context.platform.name, code) or context.groups.get(
-            number_in(code) or 0
-        )
-        if named is None or not context.serves(named):
-            raise ObjectionError("refuse.not_admin_of_both")
-        if Right.MANAGE not in await context.platform.rights(named.chat, call.user.id):
-            raise ObjectionError("refuse.not_admin_of_both")
-        call.found = named
-    group = call.group
-    if action == "on" and (
-        place.private or not await context.platform.may_review_in(group.chat, place, call.user.id)
-    ):
-        raise ObjectionError(f"review.unfit.{group.platform}", command=f"/reviewchat {group.id}")
-    async with call.effect() as store:
-        group = await store.groups.get(group.id)
-        await store.groups.save(replace(group, review=None if action == "off" else place))
-        record = Change(
-            call.user, time.time(), call.request.written, group.settings, group.settings
-        )
-        await store.groups.log(group.id, record)
-        await resend_concerns(store, group.id)
-    said = say(call.catalogue, "review.unlinked" if action == "off" else "review.linked")
-    return Answer(Post(lines(heading(group), said)))
 
 
 async def _where_alerts_go(call: Call) -> Text:

@@ -16,9 +16,11 @@ from typing import TypeVar
 from tenacity import stop_after_delay
 
 from bot.casework.context import PlatformContext
+from bot.casework.review_chats import guests_of
 from bot.commands.call import AlreadyDoneError, Answer, Call, ObjectionError
 from bot.commands.delivery import deliver
 from bot.commands.lines import JobLines
+from bot.commands.review_chat import group_to_link
 from bot.commands.routing import route
 from bot.domain.rate_limit import RateLimit
 from bot.domain.requests import Request
@@ -82,19 +84,23 @@ class CommandQueue:
         await self._lines.stop()
 
     def _is_heard(self, request: Request) -> bool:
-        context = self._context
-        group = context.groups.find(context.platform.name, request.chat or "")
-        if (
-            request.chat
-            and not (group and context.serves(group))
-            and not context.platform.ephemeral
-        ):
+        if not self._may_answer_in_chat(request):
             return False
         asker = request.user.id if request.user else request.chat
         if self._asking.take(asker, request.time):
             return True
         self._warn(f"Someone made over {REQUESTS_A_MINUTE} requests a minute; the rest are ignored")
         return False
+
+    def _may_answer_in_chat(self, request: Request) -> bool:
+        """In a chat that it does not serve, the bot speaks only as a served group's review chat."""
+        context = self._context
+        if request.chat is None or context.platform.ephemeral:
+            return True
+        group = context.groups.find(context.platform.name, request.chat)
+        if group and context.serves(group):
+            return True
+        return bool(guests_of(context, request.chat) or group_to_link(context, request))
 
     def _hiding(self, request: Request) -> Task | None:
         """Return the deletion of a /report that the whole group can see."""

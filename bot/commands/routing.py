@@ -5,6 +5,7 @@ from dataclasses import replace
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.commands.care import is_distressed
 from bot.commands.parameters import read_arguments
+from bot.commands.review_chat import group_to_link, is_for_own_chat
 from bot.commands.table import COMMANDS, Command
 from bot.domain.groups import Group
 from bot.platforms.base import STAFF
@@ -54,10 +55,10 @@ def _group_of(call: Call) -> Group | None:
             group = next((it for it in context.groups if it.absorbed == request.group), None)
         if request.chat and group not in (here, *reviewed):
             return None
+    elif request.chat and (named := group_to_link(context, request)):
+        group = here if here and context.serves(here) else named
     elif request.chat and reviewed:
         group = reviewed[0] if len(reviewed) == 1 else None
-        if request.command == "reviewchat" and request.text[-1:].isdigit():
-            group = here
     else:
         group = here
     return group if group and context.serves(group) else None
@@ -109,6 +110,7 @@ async def _complete_awaited(call: Call) -> None:
 
 async def _authorise(call: Call, command: Command) -> Answer | None:
     """Check the maker's rights now, or return the question that must be answered first."""
+    call.found = await _own_chat_instead(call) or call.found
     if call.found is None and (question := await _choose_group(call)):
         return question
     if call.request.user is None:
@@ -121,6 +123,16 @@ async def _authorise(call: Call, command: Command) -> Answer | None:
     if not call.rights & command.rights:
         raise ObjectionError("refuse.right", right=notices.rights(call.group, command.rights))
     return None
+
+
+async def _own_chat_instead(call: Call) -> Group | None:
+    """In a review chat, return the chat's own group if the command is about that."""
+    context, request = call.context, call.request
+    names_its_group = request.group is not None and not call.resumes
+    own = context.groups.find(context.platform.name, request.chat or "")
+    if request.user is None or names_its_group or own is None or not context.serves(own):
+        return None
+    return own if await is_for_own_chat(call, own) else None
 
 
 async def _choose_group(call: Call) -> Answer | None:

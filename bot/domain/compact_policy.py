@@ -36,7 +36,7 @@ class CompactField:
 
     def __get__(self, instance: object, owner: type) -> Document:
         if instance is None:
-            raise AttributeError  # tells `dataclass` that the field has no default
+            raise AttributeError  # or pydantic would take this for the field's default
         return compacted(instance).unpack()
 
     def __set__(self, instance: object, document: Document) -> None:

@@ -1,23 +1,15 @@
 """A group that the bot serves, and what its admins have chosen."""
 
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
-
-import orjson
+from functools import cached_property
 
 from bot.config import Language
+from bot.domain.compact_policy import CompactField, compacted
 from bot.domain.places import Place
 from bot.text.catalogues import Catalogue, load_catalogue
 from policies.documents import Document
-from policies.loading import build_policy
 from policies.message import Message
 from policies.schema import Policy
-
-
-@lru_cache(maxsize=256)
-def _shared_policy(document: bytes) -> Policy:
-    """Most groups keep a preset as it is, and can share one copy."""
-    return build_policy(orjson.loads(document))
 
 
 @dataclass(frozen=True)
@@ -33,9 +25,16 @@ class Settings:
     # From "member:7", "role:8", "channel:9" or "topic:1" to a name for it.
     exemptions: dict[str, str] = field(default_factory=dict)
 
+    def __post_init__(self) -> None:
+        compacted(self)
+
     @cached_property
     def policy(self) -> Policy:
-        return _shared_policy(orjson.dumps(self.document))
+        return compacted(self).build()
+
+
+# Set afterwards, so that the dataclass and its stored form still see a plain document.
+Settings.document = CompactField()  # type: ignore[assignment]
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +50,7 @@ class Group:
     former_chat: str | None = None
     absorbed: int | None = None  # the group its new chat was taken for, until news of the move
     review: Place | None = None
+    review_linked_by: str = ""  # empty if it was linked by version 0.1.0
     advised: frozenset[str] = frozenset()  # the problems that its admins have been told of
     left_at: float | None = None
     friends: frozenset[tuple[str, str]] = frozenset()  # sorted pairs, marked by moderators

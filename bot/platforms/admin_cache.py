@@ -36,11 +36,19 @@ class AdminCache:
             await asyncio.wait(started, timeout=GLANCE_SECONDS)
 
     def knows_as_admin(self, group: Group, member: str) -> bool:
-        lookup = self._lookups.get(group.chat)
-        return bool(lookup and lookup.done() and not _failed(lookup) and member in lookup.result())
+        return member in self._known(group)
+
+    def knows_as_member(self, group: Group, member: str) -> bool:
+        """Say whether the admins are known, and this is not one of them."""
+        admins = self._known(group)
+        return bool(admins) and member not in admins
 
     def forget(self, chat: str) -> None:
         self._lookups.pop(chat, None)
+
+    def _known(self, group: Group) -> dict[str, Person]:
+        lookup = self._lookups.get(group.chat)
+        return lookup.result() if lookup and lookup.done() and not _failed(lookup) else {}
 
     def _start(self, chat: str) -> asyncio.Task[dict[str, Person]]:
         lookup = self._lookups[chat] = asyncio.create_task(self._look_up(chat))

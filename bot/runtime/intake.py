@@ -15,6 +15,7 @@ from bot.casework.context import PlatformContext
 from bot.casework.handles import with_handles_hashed
 from bot.casework.parents import with_deleted_parents
 from bot.casework.recorder import CaseRecorder
+from bot.casework.review_chats import is_for_review
 from bot.commands.admin_calls import report_in
 from bot.commands.bare_words import order_in
 from bot.commands.queue import CommandQueue
@@ -126,7 +127,7 @@ class LiveIntake:
             if group is None:
                 continue
             groups[message.chat] = group
-            if as_read := self._as_read(message, group):
+            if as_read := await self._as_read(message, group):
                 batch.append((as_read, group.policy))
             if group.settings.bare_words and (order := order_in(message, judge.own_words(message))):
                 orders.append(order)
@@ -173,10 +174,9 @@ class LiveIntake:
         group = context.groups.find(context.platform.name, message.chat)
         return group if group and context.serves(group) else None
 
-    def _as_read(self, message: Message, group: Group) -> Message | None:
+    async def _as_read(self, message: Message, group: Group) -> Message | None:
         """An exempt member is never judged, but can be a target, and so is part of the talk."""
-        context = self._context
-        if not message.text or context.groups.reviewed_in(context.platform.name, message.channel):
+        if not message.text or await is_for_review(self._context, group, message.channel):
             return None
         if not group.exempts(message):
             return message
