@@ -11,14 +11,12 @@ _SEXUAL = frozenset({Category.SEXUAL, Category.PHYSICAL_SEXUAL})
 
 
 def with_phone_numbers(assessment: Assessment, words: str) -> Assessment:
-    """A number beside sure abuse confirms suspected doxxing. Beside a sexual slur it suggests it.
+    """A number beside sure abuse confirms suspected doxxing. Beside sexual abuse it suggests it.
 
     Any other number is left alone, since it may be the writer's own or a shop's.
     """
-    if not assessment.sure:
-        return assessment
     if Signal.EXPOSURE in assessment.signals:
-        if has_phone_number(words):
+        if assessment.sure and has_phone_number(words):
             return replace(assessment, sure_signals=assessment.sure_signals | _EXPOSURE)
     elif _SEXUAL.intersection(assessment.categories) and has_phone_number(words):
         return replace(assessment, signals=assessment.signals | _EXPOSURE)
