@@ -66,7 +66,7 @@ class Excerpt:
                 received[victim.id].append(row)
         by_victim, by_aggressor = [received[id_] for id_ in victims], [sent[i] for i in aggressors]
         first_rows = [[rows[0] for rows in each if rows] for each in (by_victim, by_aggressor)]
-        one_each = islice(_in_turn(first_rows), SIZE // 2)
+        one_each = islice(_in_turn(first_rows), SIZE * 2 // 3)
         featured = by_victim[:_FEATURED_MEMBERS] + by_aggressor[:_FEATURED_MEMBERS]
         return self._first(SIZE, chain(one_each, _in_turn(self._kinds() + featured)))
 

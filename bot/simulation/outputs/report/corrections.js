@@ -93,4 +93,4 @@ function setUpCorrections(panel) {
   update();
 }
 
-document.querySelectorAll("#corrections").forEach(setUpCorrections);
+addEventListener("DOMContentLoaded", () => document.querySelectorAll("#corrections").forEach(setUpCorrections));

@@ -10,9 +10,10 @@ import tomli_w
 
 from bot.judging.verdict import Verdict
 from bot.simulation.simulation import Candidate
+from classifiers.words import LONGEST_ENTRY, problem_with
 from policies.context import Circumstance
 from policies.decision import Pattern
-from policies.schema import LONGEST_WORD, MAX_WINDOW_COUNT
+from policies.schema import MAX_WINDOW_COUNT
 
 _LISTS = ("blocked_words", "allowed_words", "allowed_texts")
 _NOT_IN_THE_TEXT = frozenset({Circumstance.FRAGMENTS, Circumstance.GESTURE})
@@ -38,7 +39,7 @@ def corrections_for(verdict: Verdict) -> Iterator[Correction]:
     if Pattern.FLOOD in decision.patterns:
         yield Correction("allow_repeats")
     may_be_missed = not (verdict.punished or verdict.distressed or decision.blocked)
-    if may_be_missed and 0 < len(verdict.words) <= LONGEST_WORD:
+    if may_be_missed and problem_with(verdict.words) is None:
         yield Correction("block", verdict.words)
 
 
@@ -54,5 +55,5 @@ def editable_policy(candidate: Candidate) -> dict[str, Any]:
         "rest": tomli_w.dumps(rest),
         "repeats": repeats,
         "restWithRepeats": tomli_w.dumps({**rest, "patterns": {**patterns, "flood": flood}}),
-        "longestWord": LONGEST_WORD,
+        "longestWord": LONGEST_ENTRY,
     }

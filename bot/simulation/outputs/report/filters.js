@@ -111,8 +111,9 @@ function setUpFilters(section) {
   section.addEventListener("click", toggleVeil);
   section.addEventListener("keydown", toggleVeil);
   window.addEventListener("pageshow", restore);
-  document.body.classList.add("scripted");
   restore();
 }
 
-document.querySelectorAll("#decisions").forEach(setUpFilters);
+// Said before the rows are parsed, so that the browser lays out only the first page of them.
+document.body.classList.add("scripted");
+addEventListener("DOMContentLoaded", () => document.querySelectorAll("#decisions").forEach(setUpFilters));
