@@ -35,9 +35,9 @@ _SUFFIXES_AFTER = {
     for letter in {suffix[0] for suffix in _SUFFIXES}
 }
 _ENDINGS = {suffix[skip:] for suffix in _SUFFIXES for skip in (0, 1)} - {""} | _LATIN_SUFFIXES
-_ENDINGS_BY_FINAL = {
-    final: sorted((ending for ending in _ENDINGS if ending[-1] == final), key=len)
-    for final in {ending[-1] for ending in _ENDINGS}
+_ENDINGS_BY_LAST_TWO = {
+    last: sorted((ending for ending in _ENDINGS if last.endswith(ending[-2:])), key=len)
+    for last in {ending[-2:] for ending in _ENDINGS}
 }
 _OPENING = 3  # letters enough to rule most words out at once
 _UNCUT = [("", 0)]
@@ -73,9 +73,9 @@ class Stemmer:
         stems = [form] if form in known or not known else []
         if form in self._innocent:
             return stems
-        for ending in _ENDINGS_BY_FINAL.get(form[-1], ()):
-            if form.endswith(ending):
-                base = form[: -len(ending)]
+        for ending in _ENDINGS_BY_LAST_TWO.get(form[-2:]) or _ENDINGS_BY_LAST_TWO.get(form[-1], ()):
+            base = form.removesuffix(ending)
+            if base != form:
                 for stem in (base, base + _FEMININE):
                     if (stem in known or not known) and _inflects(stem, base, ending):
                         stems.append(stem)

@@ -2,6 +2,7 @@
 
 import re
 import threading
+import unicodedata
 import zlib
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
@@ -13,10 +14,13 @@ from classifiers.normaliser import normalise, respell
 from classifiers.phrase_index import WILDCARD, PhraseIndex
 
 LONGEST_ENTRY = 100
+_LONGEST_EXPANDED = 2 * LONGEST_ENTRY  # with ligatures spelled out, and accents apart
 MOST_FOUND = 20  # entries named for one text
 COMPILED_BYTES = 96 * 2**20  # for all groups together: about 3,000 lists of 2,000 words
 _INDEX_OVERHEAD = 1_000
 _SHORTEST_PREFIX = 2
+# Each of these is read as several words, so a text made of them would be 18 times its length.
+_LIGATURES, _MOST_LIGATURES = "ﷺﷻ", 20
 _ONE_LATIN_LETTER = re.compile("[a-z]")
 
 
@@ -40,7 +44,7 @@ def spelling(entry: str) -> str:
 
 def problem_with(entry: str) -> EntryProblem | None:
     spelled, typed = spelling(entry), entry.strip()
-    if max(len(typed), len(spelled)) > LONGEST_ENTRY:
+    if len(typed) > LONGEST_ENTRY or len(unicodedata.normalize("NFKD", typed)) > _LONGEST_EXPANDED:
         return EntryProblem.TOO_LONG
     if not spelled:
         return EntryProblem.EMPTY
@@ -80,6 +84,7 @@ class WordList:
         """Give the entries that a text holds, its links included, in order of appearance."""
         if not self._count:
             return ()
+        text = _with_few_ligatures(text)
         words = respell(text).split()
         if "](" in text:  # a markdown link may cut a word in two, which readers see whole
             words += [WILDCARD, *normalise(text).split()]  # no entry reaches across a bare `*`
@@ -97,7 +102,7 @@ class WordList:
         """Give a text unchanged if it holds no entry, or else normalised and without them."""
         if not self._count:
             return text
-        words = normalise(text).split()
+        words = normalise(_with_few_ligatures(text)).split()
         masked = 0
         for occurrences in _compiled(self._packed).search(words):
             masked |= occurrences.covered
@@ -123,7 +128,15 @@ def _compiled(packed: bytes) -> PhraseIndex:
 
 def _phrase(entry: str) -> list[str]:
     """Split an entry into words. One that ligatures make too long is matched by its start."""
-    spelled = spelling(entry)
-    if len(spelled) > LONGEST_ENTRY + len(WILDCARD):
-        return spelled[:LONGEST_ENTRY].split()[:-1]
-    return spelled.split()
+    expanded = unicodedata.normalize("NFKD", entry)
+    if len(expanded) <= _LONGEST_EXPANDED:
+        return spelling(entry).split()
+    return spelling(expanded[:LONGEST_ENTRY].rpartition(" ")[0]).split()
+
+
+def _with_few_ligatures(text: str) -> str:
+    for ligature in _LIGATURES:
+        if text.count(ligature) > _MOST_LIGATURES:
+            *kept, rest = text.split(ligature, _MOST_LIGATURES)
+            text = ligature.join([*kept, rest.replace(ligature, " ")])
+    return text

@@ -89,7 +89,7 @@ def test_an_entry_matches_no_more_than_it_says(entry, text):
         ("...", "empty"),
         ("*", "empty"),
         ("كلمة " * 30, "too_long"),
-        ("ﷺ" * 10, "too_long"),
+        ("ﷺ" * 12, "too_long"),
         ("www.", "one_letter"),
         ("*tube", "wildcard"),
         ("ح*ر", "wildcard"),
@@ -134,3 +134,4 @@ def test_ligatures_do_not_make_a_list_large_in_memory():
     tracemalloc.stop()
     assert held < 200_000
     assert listed.find(entries[7]) == (entries[7],)
+    assert WORDS.find("ﷺ" * 4_000 + "حمار") == ("حمار",)
