@@ -6,6 +6,8 @@ from typing import NamedTuple
 
 from bot.judging.conversation import Line
 from bot.judging.names import Naming, named_in, plain_words
+from classifiers.cleaning import stop_words
+from classifiers.lexicon import shipped_lexicon
 from classifiers.taxonomy import Signal
 from policies.context import AimedAt
 from policies.durations import MINUTE
@@ -22,6 +24,7 @@ class Aim(NamedTuple):
 
     at: AimedAt
     member: Person | None
+    certain: bool = True
 
 
 def find_aim(line: Line, grammar: Signal | None, *, answers_personal: bool = False) -> Aim:
@@ -80,7 +83,16 @@ def _third_party(line: Line, *, answers_personal: bool) -> Aim:
     if topic and topic.aimed_at is AimedAt.MEMBER:
         is_victim = topic.target is not None and topic.target.id == line.author.id
         return Aim(AimedAt.MEMBER, topic.author if is_victim else topic.target)
+    if stated and rant is None and _names_no_subject(line):
+        return Aim(AimedAt.MEMBER, stated, certain=False)
     return Aim(AimedAt.OUTSIDER, named or addressee(line))
+
+
+def _names_no_subject(line: Line) -> bool:
+    """Say whether only "this" or "she" comes before the insult, and may point at the parent."""
+    words = plain_words(line.words)
+    starts = [start for start, _, entry in shipped_lexicon().scan(words) if entry.category]
+    return bool(starts) and min(starts) > 0 and stop_words().issuperset(words[: min(starts)])
 
 
 def _stated_target(line: Line) -> Person | None:

@@ -93,7 +93,7 @@ class Judge:
 
     def resume(self, chat: str, held: Offence) -> None:
         """Listen again, after a restart, for how a held message is taken."""
-        self._screener.awaited.add(chat, held.target, held.time)
+        self._screener.awaited.add(chat, held.target, held.author, held.time)
 
     def forget_old(self, now: float) -> None:
         self._screener.forget_old(now)

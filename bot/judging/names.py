@@ -1,6 +1,7 @@
 """Finding a member's name in a text, in Arabic or in Latin letters."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -27,6 +28,8 @@ _ARABIC_SPELLINGS = {
     "2": "[ءقا]", "3": "ع", "5": "خ", "6": "ط", "7": "ح", "8": "غ", "9": "[قص]",
 }  # fmt: skip
 _FINAL_SPELLINGS = {"a": "(?:اء?|ه|ي)", "e": "[هي]?", "i": "ي", "o": "و"}
+_NOT_IN_OUTLINE = re.compile("[^لمنرlmnr]+")
+_OUTLINE_LETTERS = str.maketrans("لمنر", "lmnr")
 _SOUND = re.compile("|".join(_ARABIC_SPELLINGS))
 _DOUBLED_CONSONANT = re.compile(r"([^aeo])\1")
 
@@ -44,19 +47,31 @@ def plain_words(text: str) -> list[str]:
 
 
 def named_in(text: str, members: Iterable[Person]) -> Iterator[Naming]:
-    """Yield the members whom a text names, in the order that it names them."""
+    """Yield the members whom a text names, in that order. Of namesakes, the first is taken."""
     words = normalise(text).split()[:_MOST_WORDS]
-    names = [(member, name) for member in members if (name := _short_name(member.name))]
+    by_outline: defaultdict[str, dict[tuple[str, ...], Person]] = defaultdict(dict)
+    for member in members:
+        if name := _short_name(member.name):
+            by_outline[_outline_of_name(name[0])].setdefault(name, member)
     for place, word in enumerate(words):
         called = place > 0 and words[place - 1] in VOCATIVES
         # علي is also a preposition, and هادي a pronoun.
         if word in stop_words() and word not in _PREFIXES and not called:
             continue
-        for member, name in names:
+        for name, member in by_outline.get(_outline(word), {}).items():
             if _spells(words[place : place + len(name)], name):
                 yield Naming(member, called)
 
 
+def _outline(word: str) -> str:
+    """Return the consonants that every spelling of a word has, in either script."""
+    return "".join(dict.fromkeys(_NOT_IN_OUTLINE.sub("", word).translate(_OUTLINE_LETTERS)))
+
+
+_outline_of_name = lru_cache(maxsize=20_000)(_outline)
+
+
+@lru_cache(maxsize=20_000)
 def _short_name(name: str) -> tuple[str, ...]:
     """Return what others would call a member: the first name, or both words of "Abu Ali"."""
     words = plain_words(name)
@@ -75,7 +90,6 @@ def _is_same_word(word: str, name: str) -> bool:
     return _in_arabic(latin).fullmatch(arabic) is not None
 
 
-@lru_cache(maxsize=2_000)
 def _in_arabic(latin: str) -> re.Pattern[str]:
     """Match the ways that Arabic, which leaves short vowels out, could spell a Latin word."""
     sounds = _SOUND.findall(_DOUBLED_CONSONANT.sub(r"\1", latin[:16])) or [""]

@@ -52,10 +52,16 @@ class ContextReader:
         return None
 
     def signals(self, line: Line) -> frozenset[Signal]:
-        if line.signals is None:
-            known = line.assessment.signals
-            line.signals = known or self._classifier.signals([line.words])[0]
-        return line.signals
+        self.read_signals([line])
+        return line.signals or line.assessment.signals
+
+    def read_signals(self, lines: Iterable[Line]) -> None:
+        """Read the lines that the model passed over as ordinary. One call is much the cheapest."""
+        unread = [line for line in lines if line.signals is None and not line.assessment.signals]
+        if unread:
+            found = self._classifier.signals([line.words for line in unread])
+            for line, signals in zip(unread, found, strict=True):
+                line.signals = signals
 
     def _read_abuse(self, line: Line, assessment: Assessment) -> Reading:
         if self._is_answer(line, assessment):
@@ -68,6 +74,8 @@ class ContextReader:
         about_another = assessment.aim is Signal.AT_THIRD_PARTY
         personal = about_another and Signal.PERSONAL in self._parents_signals(line)
         aim = find_aim(line, assessment.aim, answers_personal=personal)
+        if not aim.certain and EVERYDAY.issuperset(assessment.categories):
+            assessment = replace(assessment, sure=False)
         if aim.at is AimedAt.OUTSIDER:
             noted += (Circumstance.OUTSIDER,)
         return self._aimed(line, assessment, aim, noted)
@@ -148,7 +156,9 @@ class ContextReader:
         return in_game and not self._any_shows(Signal.OBJECTION, others)
 
     def _any_shows(self, signal: Signal, lines: Iterable[Line]) -> bool:
-        return any(signal in self.signals(line) for line in lines)
+        listed = list(lines)
+        self.read_signals(listed)
+        return any(signal in self.signals(line) for line in listed)
 
     def _parents_signals(self, line: Line) -> frozenset[Signal]:
         parent = line.message.parent

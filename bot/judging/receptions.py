@@ -1,6 +1,6 @@
 """Listening for how a remark was taken, only among members who have just been its target."""
 
-from cachetools import FIFOCache
+from dataclasses import dataclass
 
 from bot.judging.conversation import Line
 from bot.judging.emoji import laughs
@@ -12,28 +12,58 @@ from policies.context import Reception
 from policies.message import Form, Message
 
 _MOST_AWAITED = 20_000
+_MOST_AUTHORS = 20
+
+
+@dataclass(slots=True)
+class _Wait:
+    since: float
+    messages: int  # how many more of the member's will be read
+    authors: frozenset[str]  # of the insults; a reply to one of them is always read
 
 
 class AwaitedMembers:
-    """When each member was last insulted, so that nobody else's messages cost a second look."""
+    """The members who have just been insulted. Nobody else's messages cost a second look."""
 
-    def __init__(self) -> None:
-        self._since: FIFOCache[tuple[str, str | None], float] = FIFOCache(_MOST_AWAITED)
+    def __init__(self, messages: int) -> None:
+        """A member who has sent that many `messages` since an insult has moved on from it."""
+        self._messages = messages
+        self._waits: dict[tuple[str, str | None], _Wait] = {}
 
-    def add(self, chat: str, member: str | None, time: float) -> None:
+    def add(self, chat: str, member: str | None, author: str, time: float) -> None:
         """With no member, anyone in the chat may turn out to be the target."""
-        self._since[chat, member] = max(time, self._since.get((chat, member), 0))
+        earlier = self._waits.pop((chat, member), _Wait(time, 0, frozenset()))
+        authors = earlier.authors if len(earlier.authors) < _MOST_AUTHORS else frozenset()
+        self._waits[chat, member] = _Wait(
+            max(time, earlier.since), self._messages, authors | {author}
+        )
+        if len(self._waits) > _MOST_AWAITED:
+            del self._waits[next(iter(self._waits))]
 
     def includes(self, message: Message) -> bool:
-        chat, now = message.chat, message.time
-        if (own := (chat, message.author.id)) in self._since:
-            reach = holds.REPLY_SECONDS if message.target else holds.RECEPTION_SECONDS
-            if now - self._since[own] <= reach:
-                return True
-        anyone = (chat, None)
-        return (
-            anyone in self._since and now - self._since[anyone] <= holds.UNAIMED_RECEPTION_SECONDS
+        return self._wait_for(message) is not None
+
+    def take(self, message: Message) -> bool:
+        """Say whether a message is awaited, and if so count it."""
+        wait = self._wait_for(message)
+        if wait and message.form is Form.TEXT:
+            wait.messages -= 1
+        return wait is not None
+
+    def _wait_for(self, message: Message) -> _Wait | None:
+        if wait := self._waits.get((message.chat, message.author.id)):
+            age, addressee = message.time - wait.since, message.target
+            if addressee and addressee.id in wait.authors and age <= holds.REPLY_SECONDS:
+                return wait
+            if wait.messages > 0 and age <= holds.RECEPTION_SECONDS:
+                return wait
+        wait = self._waits.get((message.chat, None))
+        is_fresh = (
+            wait
+            and wait.messages > 0
+            and message.time - wait.since <= holds.UNAIMED_RECEPTION_SECONDS
         )
+        return wait if is_fresh else None
 
 
 def reception_in(line: Line, reader: ContextReader) -> Reception | None:

@@ -27,13 +27,15 @@ from policies.schema import Policy
 Batch = Sequence[tuple[Message, Policy]]
 Joinings = Sequence[tuple[Joining, Assessment]]
 
+_RESPONSES_READ = 4
+
 
 class Screener:
     """Follows the chats' conversations. It runs on message time, so a replay needs no clock."""
 
     def __init__(self, classifier: Classifier, digest: Digest | None) -> None:
-        self.awaited = AwaitedMembers()  # the targets of insults
-        self._doubted = AwaitedMembers()  # those who might be the targets of lines that passed
+        self.awaited = AwaitedMembers(_RESPONSES_READ)  # the targets of insults
+        self._doubted = AwaitedMembers(1)  # the possible targets of lines that passed
         self._assess = partial(score, classifier, digest)
         self._digest = digest
         self._reader = ContextReader(classifier)
@@ -51,6 +53,7 @@ class Screener:
             lines = [(self._add(message), policy) for message, policy in batch]
             self._score(lines)
             joinings = self._join(lines)
+            self._reader.read_signals(line for line, _ in lines if self._is_awaited(line.message))
             return [
                 self._follow(self._read(line, policy, joinings.get(line, ())), line)
                 for line, policy in lines
@@ -163,10 +166,14 @@ class Screener:
             reading = reading._replace(context=context)
         return _screened(whole, policy, reading)
 
+    def _is_awaited(self, message: Message) -> bool:
+        is_text = message.form is Form.TEXT
+        return is_text and (self.awaited.includes(message) or self._doubted.includes(message))
+
     def _follow(self, screened: ScreenedMessage, line: Line) -> ScreenedMessage:
         """Note what later lines need to know of this one, and what it says of earlier ones."""
         message, policy = line.message, screened.policy
-        insulted, doubted = self.awaited.includes(message), self._doubted.includes(message)
+        insulted, doubted = self.awaited.take(message), self._doubted.take(message)
         if (insulted or doubted) and (reception := reception_in(line, self._reader)):
             earlier = self._resented(line, policy) if doubted and reception.objects else None
             screened = screened._replace(
@@ -187,9 +194,11 @@ class Screener:
         if reading.passes:
             if target:
                 line.doubted = True
-                self._doubted.add(message.chat, target.id, message.time)
+                self._doubted.add(message.chat, target.id, message.author.id, message.time)
         elif _may_be_held(reading):
-            self.awaited.add(message.chat, target.id if target else None, message.time)
+            self.awaited.add(
+                message.chat, target.id if target else None, message.author.id, message.time
+            )
 
     def _resented(self, objection: Line, policy: Policy) -> ScreenedMessage | None:
         """Return the line that a member objects to, if it had been given the benefit of a doubt."""

@@ -1,0 +1,197 @@
+"""What a conversation adds to a text, as `rifq simulate` reports it."""
+
+import json
+
+import pytest
+
+from bot.judging import conversation
+from bot.judging.conversation import Conversations
+from bot.judging.names import named_in
+from policies.message import Message, Person
+from tests.bot.stage import HARMLESS, HATE, INSULT, THREAT
+
+AT_YOU = f"انت {INSULT} +at_listener"
+AT_COACH = "المدرب حمار +at_third_party"
+OBJECTION = "عيب +objection"
+
+
+@pytest.fixture
+def simulate(rifq, fake_model, tmp_path):
+    """Replay (author, text) or (author, text, parent) lines, and give the decisions by number."""
+
+    def replay(*lines, gap=40, policy="balanced", options=()):
+        rows = [
+            {"id": number, "author": author, "time": 1_700_000_000 + number * gap, "text": text}
+            | {"reply_to": parent[0] if parent else None}
+            for number, (author, text, *parent) in enumerate(lines, 1)
+        ]
+        chat = tmp_path / "chat.jsonl"
+        chat.write_text("\n".join(map(json.dumps, rows)))
+        printed = rifq("simulate", chat, "--json", "--policy", policy, *options).out
+        decisions = json.loads(printed)["decisions"]
+        by_number = {int(each["message_id"]): each for each in decisions}
+        assert len(by_number) == len(decisions)
+        return by_number
+
+    return replay
+
+
+def actions(decisions):
+    return {number: " ".join(each["actions"]) for number, each in decisions.items()}
+
+
+class TestAim:
+    def test_a_rant_at_an_outsider_draws_nothing_unless_the_policy_is_strict(self, simulate):
+        match = [("Ali", HARMLESS), ("Omar", AT_COACH, 1), ("Ali", AT_COACH), ("Huda", AT_YOU)]
+        assert simulate(*match) == {}
+        assert set(simulate(*match, policy="strict")) == {2, 3, 4}
+
+    @pytest.mark.parametrize("text", [HATE, THREAT])
+    def test_hate_and_threats_are_acted_on_whoever_the_target(self, simulate, text):
+        (decision,) = simulate(("Omar", f"{text} +at_third_party")).values()
+        assert ("delete" in decision["actions"], decision["aimed_at"]) == (True, "outsider")
+
+    def test_check_keeps_abusive_a_fact_about_the_text(self, rifq, fake_model):
+        verdict = json.loads(rifq("check", "--json", AT_COACH).out)
+        assert (verdict["abusive"], verdict["actions"]) == (True, [])
+        assert (verdict["aimed_at"], verdict["circumstances"]) == ("outsider", ["outsider"])
+
+    @pytest.mark.parametrize("aimed_at", ['"outsider"', '["outsider", "identity"]'])
+    def test_a_rule_can_ask_whom_abuse_is_aimed_at(self, simulate, tmp_path, aimed_at):
+        policy = tmp_path / "policy.toml"
+        policy.write_text(f'[[rules]]\nname = "rants"\naimed_at = {aimed_at}\nactions = ["warn"]')
+        decisions = simulate(("Ali", AT_YOU), ("Omar", AT_COACH), gap=900, policy=policy)
+        assert actions(decisions) == {2: "warn"}
+
+    def test_a_categorys_own_response_still_spares_rants(self, simulate, tmp_path):
+        policy = tmp_path / "policy.toml"
+        policy.write_text('responses.animal = "warn"')
+        decisions = simulate(("Ali", AT_YOU), ("Omar", AT_COACH), gap=900, policy=policy)
+        assert actions(decisions) == {1: "warn"}
+
+    @pytest.mark.parametrize(
+        ("line", "target"),
+        [
+            ((AT_YOU,), "Ali"),
+            ((AT_YOU, 1), "Sara"),
+            ((f"يا سارة {AT_YOU}",), "Sara"),
+            (("سارة هذي حمارة +at_third_party",), "Sara"),
+            (("حمارة +at_third_party @Sara",), "Sara"),
+        ],
+    )
+    def test_a_member_is_found_by_turn_reply_name_or_mention(self, simulate, line, target):
+        decision = simulate(("Sara", HARMLESS), ("Ali", HARMLESS), ("Omar", *line))[3]
+        assert (decision["target"], decision["actions"]) == (target, ["delete", "warn"])
+
+    def test_insults_that_reply_to_nobody_still_make_an_incident(self, simulate):
+        decisions = simulate(*[("Sara", HARMLESS), ("Omar", AT_YOU)] * 3)
+        assert decisions[6]["patterns"] == ["repeated_targeting"]
+
+    def test_a_reply_that_may_be_about_its_parents_author_is_referred(self, simulate):
+        decisions = simulate(("Sara", HARMLESS), ("Omar", "هذه حمارة +at_third_party", 1))
+        assert actions(decisions) == {2: "escalate"}
+
+    def test_a_line_that_passed_is_referred_if_the_member_before_it_objects(self, simulate):
+        decisions = simulate(("Sara", HARMLESS), ("Omar", AT_COACH), ("Sara", OBJECTION))
+        assert actions(decisions) == {2: "escalate"}
+        assert (decisions[2]["target"], decisions[2]["circumstances"]) == ("Sara", ["resented"])
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "found"),
+    [
+        ("Sara Ali", "سارة هنا", True),
+        ("سارة", "sara hena", True),
+        ("Mohammed", "شفت محمد", True),
+        ("خالد", "5aled w Khalid", True),
+        ("أبو فهد", "ابو فهد وصل", True),
+        ("أبو فهد", "ابو سعد وصل", False),
+        ("علي", "زعلان على الحكم", False),
+        ("علي", "يا علي", True),
+        ("Sara", "هذا سر", False),
+    ],
+)
+def test_a_name_is_found_in_either_script(name, text, found):
+    assert any(named_in(text, [Person("1", name)])) == found
+
+
+class TestHolding:
+    def test_one_acted_on_later_has_its_own_id_and_one_that_lapses_has_none(self, simulate):
+        decisions = simulate(
+            ("Sara", HARMLESS),
+            ("Ali", f"{AT_YOU} +playful"),
+            ("Sara", "حلوة +amusement"),
+            ("Huda", HARMLESS),
+            ("Omar", f"{AT_YOU} 😂", 4),
+            ("Huda", OBJECTION),
+        )
+        assert actions(decisions) == {5: "delete warn"}
+        assert decisions[5]["circumstances"] == ["playful", "objected"]
+
+    def test_one_outlasts_thousands_of_other_decisions(self, simulate):
+        others = [(f"Member {number}", f"{number} {HATE}") for number in range(2_500)]
+        tease = [("Sara", HARMLESS), ("Omar", f"{INSULT} 😂", 1)]
+        assert 2 in simulate(*tease, *others, ("Sara", OBJECTION, 2), gap=10)
+
+    def test_an_admins_objection_counts(self, simulate):
+        lines = [("Sara", HARMLESS), ("Omar", f"{AT_YOU} 😂"), ("Sara", OBJECTION)]
+        assert set(simulate(*lines, options=("--admin", "Sara"))) == {2}
+
+
+class TestReading:
+    def test_play_is_no_threat(self, simulate):
+        assert simulate(("Ali", f"{THREAT} +game")) == {}
+        assert simulate(("Ali", "جولة ثانية +game"), ("Omar", THREAT)) == {}
+
+    @pytest.mark.parametrize(
+        "lines",
+        [
+            [("Omar", "جولة ثانية +game"), ("Omar", THREAT)],
+            [("Ali", "جولة +game"), ("Omar", f"{THREAT} غدا أمام باب بيتك في الحي القديم")],
+            [("Ali", "جولة +game"), ("Omar", THREAT), ("Ali", OBJECTION)],
+        ],
+    )
+    def test_a_game_is_no_cover_for_a_real_threat(self, simulate, lines):
+        assert simulate(*lines)[2]["urgent"]
+
+    def test_a_bare_word_that_answers_a_question_is_no_insult(self, simulate):
+        question = ("Sara", "ما اسم هذا الحيوان +question")
+        assert simulate(question, ("Omar", "حمار"), ("Ali", "حمار", 1)) == {}
+        assert set(simulate(question, ("Omar", INSULT))) == {2}
+        assert set(simulate(("Sara", HARMLESS), ("Omar", "حمار", 1))) == {2}
+
+    def test_a_reply_is_read_with_its_parent(self, simulate):
+        barb = ("Omar", "مثل وجهك +barbed", 1)
+        assert actions(simulate(("Sara", "رسمتي +personal"), barb)) == {2: "escalate"}
+        assert simulate(("Sara", HARMLESS), barb) == {}
+
+    def test_each_piece_of_an_insult_is_listed_as_deleted(self, simulate):
+        pieces = [("Omar", piece) for piece in (HARMLESS, "ع", "ب", "د")]
+        assert actions(simulate(*pieces, gap=2)) == {
+            2: "delete",
+            3: "delete",
+            4: "delete warn escalate",
+        }
+
+
+class TestMemory:
+    @staticmethod
+    def filled(count):
+        chats = Conversations()
+        for number in range(count):
+            line = chats.add(Message("", "", str(number), Person("a"), number, "text"), "text")
+        return chats, line
+
+    def test_nothing_is_kept_past_half_an_hour(self):
+        chats, latest = self.filled(10)
+        chats.forget_old(30 * 60 + 5)
+        assert [line.message.id for line in latest.before()] == ["8", "7", "6", "5"]
+        chats.forget_old(30 * 60 + 10)
+        assert len(chats) == 0
+
+    @pytest.mark.parametrize(("limit", "size"), [("MOST_LINES", 3), ("MOST_CHARACTERS", 12)])
+    def test_the_total_is_bounded(self, monkeypatch, limit, size):
+        monkeypatch.setattr(conversation, limit, size)
+        chats, _ = self.filled(10)
+        chats.forget_old(0)
+        assert len(chats) == 3
