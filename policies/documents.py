@@ -23,7 +23,7 @@ Model = TypeVar("Model", bound=BaseModel)
 class MistakeError(InputError):
     """A wrong key or value, also in parts from which to say so in another language."""
 
-    def __init__(self, message: str, kind: str, key: str, expected: str = "") -> None:
+    def __init__(self, message: str, kind: str, key: str = "", expected: str = "") -> None:
         super().__init__(message)
         self.kind = kind  # pydantic's name for the error, or one of our own
         self.key = key
@@ -32,17 +32,21 @@ class MistakeError(InputError):
 
 def parse_toml(content: bytes) -> Document:
     if len(content) > MAX_BYTES:
-        raise InputError(f"too large: the limit is {MAX_BYTES // 1024} KB")
+        limit = str(MAX_BYTES // 1024)
+        raise MistakeError(f"too large: the limit is {limit} KB", "too_large", expected=limit)
     if _LONG_KEY.search(content.removeprefix(codecs.BOM_UTF8)):
-        raise InputError(f"too large: a dotted key may have {MAX_KEY_PARTS} parts at most")
+        message = f"too large: a dotted key may have {MAX_KEY_PARTS} parts at most"
+        raise MistakeError(message, "too_deep")
     try:
         return tomllib.loads(content.decode("utf-8-sig"))
     except UnicodeDecodeError:
-        raise InputError("not UTF-8 text; save it with the UTF-8 encoding") from None
+        raise MistakeError("not UTF-8 text; save it with the UTF-8 encoding", "encoding") from None
     except RecursionError:
-        raise InputError("not valid TOML: it is nested too deeply") from None
+        raise MistakeError("not valid TOML: it is nested too deeply", "too_deep") from None
     except ValueError as error:
-        raise InputError(f"not valid TOML: {error}") from None
+        named = re.search(r"at line (\d+)", str(error))
+        line = named[1] if named else str(len(content.splitlines()))  # or "at end of document"
+        raise MistakeError(f"not valid TOML: {error}", "syntax", expected=line) from None
 
 
 def read_toml(path: Path) -> Document:
@@ -78,8 +82,8 @@ def _key(error: ErrorDetails, document: Document) -> str:
 
 def _expected(error: ErrorDetails) -> str:
     context = error.get("ctx", {})
-    if (limit := context.get("ge", context.get("le"))) is not None:
-        return f"{limit:g}"
+    if limits := [context[name] for name in ("ge", "le", "max_length") if name in context]:
+        return f"{limits[0]:g}"
     return ", ".join(re.findall(r"'(\w+)'", context.get("expected", "")))
 
 

@@ -37,7 +37,7 @@ def with_value(document: Document, key: str, typed: str) -> Document:
     for part in tables:
         table = table.setdefault(part, {})
         if not isinstance(table, dict):
-            raise InputError(f"{part}: has no keys inside it")
+            raise MistakeError(f"{part}: has no keys inside it", "not_a_table", part[:40])
     table[name] = value
     return changed
 

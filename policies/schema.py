@@ -179,7 +179,7 @@ class Strikes(Table):
     @model_validator(mode="after")
     def _steps_differ(self) -> Self:
         if len({step.at for step in self.ladder}) < len(self.ladder):
-            raise ValueError("two steps of the ladder have the same `at`")
+            raise PydanticCustomError("same_step", "two steps of the ladder have the same `at`")
         return self
 
     def step_at(self, strikes: int) -> Step | None:
@@ -217,7 +217,8 @@ class Policy(Table):
     def _names_differ(self) -> Self:
         names = [rule.name for rule in self.rules]
         if twice := next((name for name in names if names.count(name) > 1), None):
-            raise ValueError(f"rules: two are named {twice!r}")
+            named = {"name": repr(twice)}
+            raise PydanticCustomError("same_name", "rules: two are named {name}", named)
         return self
 
     @cached_property

@@ -1,6 +1,6 @@
 """What a decision does to its case, and the tasks and counts that follow from it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -8,7 +8,7 @@ from bot.domain.cases import Case, Origin, Status, storable_name
 from bot.domain.tasks import Kind, Task
 from bot.store.database import Transaction
 from bot.store.tallies import Measure, TallyKey
-from policies.decision import SANCTIONS, Action, Decision, Hold
+from policies.decision import Action, Decision, Hold
 from policies.durations import DAY, MINUTE
 from policies.message import Person
 
@@ -60,18 +60,28 @@ async def follow_up(
     now: float,
     *,
     automatic: bool,
+    with_review_chat: Container[int],
 ) -> None:
     """Store what decisions call for. Of a case that is only watched, members see nothing."""
     tasks: list[Task] = []
     for case, decision in decided:
         if case.live:
             tasks += _towards_member(case, decision, now, automatic=automatic)
+        if case.group in with_review_chat and _belongs_in_log(case, decision):
+            # All of one minute's entries fall due together, and so share a post.
+            tasks.append(Task(case.group, Kind.LOG, case.number, due=(now // MINUTE + 1) * MINUTE))
         if Action.ESCALATE in decision.actions:
             tasks += towards_moderators(case, now, at_once=decision.urgent)
             if case.raises_incident and case.target and case.target.identified:
                 tasks.append(Task(case.group, Kind.TELL_TARGET, case.number, member=case.target.id))
     await transaction.tasks.add(*tasks)
     await transaction.tallies.add((tally for each in decided for tally in _tallies(*each)), now)
+
+
+def _belongs_in_log(case: Case, decision: Decision) -> bool:
+    """The log has what was done to members, unless moderators see it on a card anyway."""
+    on_a_card = decision.urgent or case.status is Status.CONFIRMED
+    return case.live and not on_a_card and bool(set(decision.actions) - {Action.ESCALATE})
 
 
 def towards_moderators(case: Case, now: float, *, at_once: bool) -> Iterator[Task]:
@@ -90,9 +100,7 @@ def _towards_member(
     case: Case, decision: Decision, now: float, *, automatic: bool
 ) -> Iterator[Task]:
     kinds = [_KINDS[action] for action in decision.actions if action in _KINDS]
-    stale = automatic and now - case.offence.time > STALE_AFTER
-    announced = SANCTIONS[1:] if stale else SANCTIONS
-    if any(action in announced for action in decision.actions):
+    if _needs_notice(decision, stale=automatic and now - case.offence.time > STALE_AFTER):
         kinds.append(Kind.NOTICE)
     member = case.offence.author
     task = partial(
@@ -112,12 +120,21 @@ def _towards_member(
         else:
             yield task(kind, message_id=case.message_id)
     if decision.while_muted:
-        yield Task(case.group, Kind.CHECK_MUTE, member=member, once=f"{Kind.CHECK_MUTE}:{member}")
+        once = f"{Kind.CHECK_MUTE}:{member}"
+        yield Task(case.group, Kind.CHECK_MUTE, case.number, member=member, once=once)
+
+
+def _needs_notice(decision: Decision, *, stale: bool) -> bool:
+    """A strike always comes with a notice, since its button is how the member appeals."""
+    if Action.MUTE in decision.actions or Action.BAN in decision.actions:
+        return True
+    return not stale and (Action.WARN in decision.actions or decision.strike)
 
 
 def _tallies(case: Case, decision: Decision) -> Iterator[TallyKey]:
     for action in decision.actions:
-        yield case.group, Measure.ACTION if case.live else Measure.WATCHED, action
+        name = "kick" if action is Action.BAN and case.kicks else action
+        yield case.group, Measure.ACTION if case.live else Measure.WATCHED, name
     if decision.actions and decision.rule and case.origin is Origin.POLICY:
         yield case.group, Measure.RULE, decision.rule
         for category in case.offence.categories[:1]:

@@ -1,7 +1,8 @@
 """What the parts that serve one platform share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from bot.casework.recent_messages import RecentMessages
 from bot.config import Config
 from bot.domain.groups import Group
 from bot.judging.judge import Judge
@@ -21,6 +22,7 @@ class PlatformContext:
     judge: Judge
     platform: Platform
     admins: AdminCache
+    recent: RecentMessages = field(default_factory=RecentMessages)
 
     def serves(self, group: Group) -> bool:
         """Say whether the bot is in a group on this platform, and allowed to work there."""

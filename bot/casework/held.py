@@ -38,5 +38,6 @@ async def release_reported(
         for key, decision in by_key.items()
     ]
     await store.cases.revise([each for each, _ in decided])
-    await follow_up(store, decided, now, automatic=True)
+    logged = [group.id] if group.review else []
+    await follow_up(store, decided, now, automatic=True, with_review_chat=logged)
     return next((each for each, _ in decided if each.number == case.number), case)

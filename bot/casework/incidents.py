@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.casework.rulings import settle
+from bot.casework.rulings import reopen, settle
 from bot.domain.cases import INCIDENTS, Case, Status
 from bot.store.database import Transaction
 from policies.holds import CLEARED_SECONDS
+from policies.message import Person
 
 
 def opens_incident(case: Case, others: Sequence[Case]) -> bool:
@@ -23,7 +24,7 @@ def falls_with_incident(case: Case) -> bool:
 
 
 async def end_incident(
-    store: Transaction, dismissed: Case, others: Sequence[Case], by: str, now: float
+    store: Transaction, dismissed: Case, others: Sequence[Case], by: Person, now: float
 ) -> Case:
     """Let nothing in an incident count towards another, and keep teasing from reopening it."""
     cleared = [
@@ -34,3 +35,27 @@ async def end_incident(
     for case in filter(falls_with_incident, cleared[1:]):
         await settle(store, case, Status.DISMISSED, by)
     return cleared[0]
+
+
+async def ended_with(store: Transaction, case: Case, memory: int) -> list[Case]:
+    """Return the other cases of the incident that this one's dismissal ended."""
+    offence = case.offence
+    if not (case.counted_as_mistake and offence.cleared_until and offence.target):
+        return []
+    since, until = offence.time - memory, offence.time + memory
+    return [
+        other
+        for other in await store.cases.aimed_at(case.group, offence.target, since, until)
+        if other.number != case.number and other.offence.cleared_until == offence.cleared_until
+    ]
+
+
+async def resume_incident(store: Transaction, ended: Sequence[Case]) -> None:
+    """Undo `end_incident` for the other cases that it touched."""
+    for case in ended:
+        if case.status is Status.DISMISSED and not case.counted_as_mistake:
+            await reopen(store, case)
+        else:
+            await store.cases.revise(
+                [replace(case, offence=replace(case.offence, cleared_until=0))]
+            )

@@ -1,7 +1,6 @@
 """Reading from the store what a card or a list of cases shows."""
 
-import time
-
+from bot import clock
 from bot.domain.cases import ATTACKS_SHOWN_FOR, Case, CaseFile, ReviewQueue
 from bot.domain.groups import Group
 from bot.platforms.base import Platform
@@ -28,10 +27,10 @@ async def load_case_file(
     )
 
 
-async def load_queue(store: Transaction, group: Group, listed: int) -> ReviewQueue:
+async def load_queue(store: Transaction, group: Group, listed: int, skip: int = 0) -> ReviewQueue:
     length = await store.cases.queue_length(group.id)
     return ReviewQueue(
-        worst=await store.cases.queue(group.id, listed),
+        worst=await store.cases.queue(group.id, listed, skip),
         length=length,
         longer=length >= MOST_COUNTED,
         newest=(await store.cases.counters([group.id]))[group.id].last_case,
@@ -47,7 +46,7 @@ async def load_allowed_texts(store: Transaction, group: Group) -> dict[str, str]
 
 async def load_attacks_on(store: Transaction, group: Group, member: str) -> list[Case]:
     """Return the recent abuse of a member, the latest first. A victim's retort is not abuse."""
-    now = time.time()
+    now = clock.now()
     aimed = await store.cases.aimed_at(group.id, member, now - ATTACKS_SHOWN_FOR, now + HOUR)
     return [case for case in aimed if is_attack(case.offence)]
 

@@ -1,9 +1,9 @@
 """From a batch's suspect messages to stored cases."""
 
-import time
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from bot import clock
 from bot.casework.consequences import apply, apply_settling, follow_up
 from bot.domain.cases import OVERTURNED, Appeal, Case, Evidence, Origin, Status
 from bot.domain.groups import Group
@@ -69,7 +69,7 @@ class _Recording:
         self._judge = judge
         self._transaction = transaction
         self._cache = cache
-        self._now = time.time()
+        self._now = clock.now()
         self._cases: dict[tuple[int, str], Case] = {}
         self._stored: set[tuple[int, str]] = set()
         self.counters: dict[int, Counters] = {}
@@ -87,7 +87,13 @@ class _Recording:
             await cases.advance(self.counters)
             await cases.add([case for key, case in changed.items() if key not in self._stored])
             await cases.save([case for key, case in changed.items() if key in self._stored])
-            await follow_up(self._transaction, self.decided, self._now, automatic=True)
+            await follow_up(
+                self._transaction,
+                self.decided,
+                self._now,
+                automatic=True,
+                with_review_chat={group.id for group, _ in suspects if group.review},
+            )
             await self._close_superseded()
         return self
 

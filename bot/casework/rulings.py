@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from bot import clock
-from bot.casework.consequences import ACTION_OF, apply, follow_up
+from bot.casework.consequences import ACTION_OF, REMIND_AFTER, apply, follow_up, next_digest
 from bot.casework.recorder import new_case
 from bot.domain.cases import OVERTURNED, Appeal, Case, Evidence, Origin, Status
 from bot.domain.groups import Group
@@ -12,9 +12,10 @@ from bot.domain.tasks import Kind, Task
 from bot.store.database import Transaction
 from bot.store.ledger_cache import load_ledger
 from bot.store.tallies import Measure
-from policies.decision import Action, Offence
+from policies.decision import SANCTIONS, Action, Offence
+from policies.durations import HOUR
 from policies.engine import impose
-from policies.message import Message
+from policies.message import Message, Person
 from policies.schema import Response
 
 _OWED_TO_MEMBER = (Kind.DELETE, Kind.MUTE, Kind.BAN, Kind.NOTICE)
@@ -22,15 +23,30 @@ _OWED_TO_MODERATORS = (Kind.ALERT, Kind.REMIND)
 _UNDOES = {Action.MUTE: Kind.UNMUTE, Action.BAN: Kind.UNBAN}
 
 
+def response_of(*actions: Action, mute: int = HOUR, strike: bool = False) -> Response:
+    return Response.model_construct(actions=frozenset(actions), mute=mute, strike=strike)
+
+
 async def order(
-    transaction: Transaction, group: Group, about: Message, response: Response, by: str, note: str
+    transaction: Transaction,
+    group: Group,
+    about: Message,
+    response: Response,
+    by: Person,
+    *,
+    note: str = "",
+    ban_seconds: int | None = None,
 ) -> Case:
     """Open a case on a moderator's word."""
     now = clock.now()
     number = await transaction.cases.next_number(group.id)
     offence = Offence(key=f"order:{about.key}:{now}", author=about.author.id, time=now)
     case = new_case(group, number, about, offence, Origin.MODERATOR, now)
-    case = replace(case, handled_by=by, evidence=Evidence.of(about, about.text, note=note))
+    evidence = Evidence.of(about, about.text, note=note)
+    case = replace(case, evidence=evidence, note_is_public=True, ban_seconds=ban_seconds)
+    case = case.ruled_by(by)
+    if ban_seconds is not None:  # it takes the place of any earlier ban
+        await forget_bans(transaction, group.id, about.author.id)
     await transaction.cases.add([case])
     return await sentence(transaction, group, case, response)
 
@@ -51,11 +67,14 @@ async def sentence(transaction: Transaction, group: Group, case: Case, response:
     undoing = [_UNDOES[action] for action in decision.actions if action in _UNDOES]
     await transaction.tasks.cancel(group.id, undoing, member=offence.author)
     await transaction.cases.revise([case])
-    await follow_up(transaction, [(case, decision)], now, automatic=False)
+    logged = [group.id] if group.review else []
+    await follow_up(transaction, [(case, decision)], now, automatic=False, with_review_chat=logged)
     return case
 
 
-async def settle(transaction: Transaction, case: Case, status: Status, by: str = "") -> Case:
+async def settle(
+    transaction: Transaction, case: Case, status: Status, by: Person | None = None
+) -> Case:
     """Take a case out of the queue, and tell those who wait on it."""
     tasks = []
     ruled_before = case.appeal is Appeal.WAITING and bool(case.handled_by)
@@ -64,11 +83,12 @@ async def settle(transaction: Transaction, case: Case, status: Status, by: str =
             Task(case.group, Kind.TELL_REPORTER, case.number, member=reporter)
             for reporter in await transaction.reports.reporters(case.group, case.number)
         ]
-    if case.appeal is Appeal.WAITING:
+    if case.appeal is Appeal.WAITING or (status in OVERTURNED and case.penalised):
         tasks.append(Task(case.group, Kind.TELL_APPELLANT, case.number, member=case.author.id))
+    if case.appeal is Appeal.WAITING:
         case = replace(case, appeal=Appeal.HEARD)
     await transaction.tasks.cancel(case.group, _OWED_TO_MODERATORS, case=case.number)
-    case = replace(case, status=status, handled_by=by)
+    case = replace(case, status=status).ruled_by(by)
     if status in OVERTURNED:
         case = await _undo(transaction, case)
         await transaction.cases.revise([case])
@@ -78,11 +98,50 @@ async def settle(transaction: Transaction, case: Case, status: Status, by: str =
     return case
 
 
-async def count_mistake(transaction: Transaction, case: Case) -> None:
+async def reopen(transaction: Transaction, case: Case) -> Case:
+    """Put a case back in the queue. If it was overturned, what is left of its penalty returns."""
+    now, was_overturned = clock.now(), case.offence.void
+    if case.counted_as_mistake:
+        await count_mistake(transaction, case, step=-1)
+    case = replace(
+        case.ruled_by(None),
+        offence=replace(case.offence, void=False, cleared_until=0),
+        status=Status.OPEN,
+        opened_at=now,
+        appeal=Appeal.WAITING if case.appeal is Appeal.HEARD else case.appeal,
+        counted_as_mistake=False,
+    )
+    await transaction.cases.revise([case])
+    await transaction.tasks.add(next_digest(case.group, now))
+    if case.offence.urgent:
+        reminder = Task(case.group, Kind.REMIND, case.number, due=now + REMIND_AFTER)
+        await transaction.tasks.add(reminder)
+    if was_overturned and case.penalised:
+        await _reimpose(transaction, case, now)
+    return case
+
+
+async def _reimpose(transaction: Transaction, case: Case, now: float) -> None:
+    undoing = (Kind.LIFT_MUTE, Kind.UNBAN, Kind.ANNOUNCE, Kind.TELL_APPELLANT)
+    await transaction.tasks.cancel(case.group, undoing, case=case.number)
+    owed = {
+        # The message may have been spared, if the ruling came before its deletion.
+        Kind.DELETE: Action.DELETE in case.imposed and not case.reaction,
+        Kind.MUTE: case.mutes_at(now),
+        Kind.BAN: case.bans,
+        Kind.TELL_APPELLANT: True,
+    }
+    about = (case.number, case.author.id, case.channel, case.topic, case.message_id)
+    await transaction.tasks.add(
+        *(Task(case.group, kind, *about) for kind, needed in owed.items() if needed)
+    )
+
+
+async def count_mistake(transaction: Transaction, case: Case, step: int = 1) -> None:
     if case.origin is Origin.POLICY and case.rule:
         terms = [(case.group, Measure.OVERTURNED_TERM, term) for term in set(case.evidence.terms)]
         rule = (case.group, Measure.OVERTURNED_RULE, case.rule)
-        await transaction.tallies.add([rule, *terms], clock.now())
+        await transaction.tallies.add([rule, *terms], clock.now(), step)
 
 
 async def forget_mutes(transaction: Transaction, group: int, member: str) -> None:
@@ -103,13 +162,42 @@ async def forget_bans(transaction: Transaction, group: int, member: str) -> None
     await transaction.cases.save([replace(case, unbanned=True) for case in record if case.bans])
 
 
-async def withdraw(transaction: Transaction, group: int, member: str, kind: Kind) -> None:
-    """Cancel the mutes or bans still owed to a member, so that no notice claims them."""
+async def clear_strikes(transaction: Transaction, group: Group, member: str) -> int:
+    """Take back a member's strikes, and the warnings towards the next. Return how many strikes."""
+    since = clock.now() - group.policy.strikes.expire_after
+    counting = [
+        case
+        for case in await transaction.cases.of_member(member, group.id, limit=None)
+        if case.live and not case.offence.void and case.offence.time > since
+        if case.offence.strike or case.offence.tallied
+    ]
+    await transaction.cases.revise(
+        [replace(c, offence=replace(c.offence, strike=False, tallied=False)) for c in counting]
+    )
+    return sum(case.offence.strike for case in counting)
+
+
+async def give_withheld(transaction: Transaction, group: Group, case: Case) -> None:
+    """Give a case the warning and strike that it was spared because its author seemed muted."""
+    policy = group.policy
+    rules = (*policy.rules, *policy.category_rules.values(), policy.blocked_rule)
+    rule = next((each for each in rules if each.name == case.rule), None)
+    if rule and rule.punishes and case.live and case.reviewable:
+        sanctions = rule.actions.intersection(SANCTIONS)
+        strike = rule.strike and not case.offence.retort
+        await sentence(
+            transaction, group, case, response_of(*sanctions, mute=rule.mute, strike=strike)
+        )
+
+
+async def withdraw(transaction: Transaction, group: int, member: str, kind: Kind) -> bool:
+    """Cancel the mutes or bans still owed to a member. Return whether there were any."""
     cancelled = await transaction.tasks.cancel(group, [kind], member=member)
     cases = await transaction.cases.numbered(group, {task.case for task in cancelled})
     await transaction.cases.save(
         [replace(c, failures=c.failures | {ACTION_OF[kind]: Refusal.WITHDRAWN}) for c in cases]
     )
+    return bool(cancelled)
 
 
 async def _undo(transaction: Transaction, case: Case) -> Case:

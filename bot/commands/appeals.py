@@ -4,37 +4,65 @@ from dataclasses import replace
 
 from bot import clock
 from bot.casework.consequences import towards_moderators
+from bot.commands import records
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.domain.cases import Appeal, Case, Status
 from bot.domain.groups import Group
+from bot.domain.tasks import Kind
+from bot.platforms.base import STAFF
 from bot.views import appeals
+from policies.durations import MINUTE
 
 _LONGEST_PLEA = 500
+_WAITS_FOR_REASON = 15 * MINUTE
 
 
 async def appeal(call: Call, case: int | None = None, reason: str = "") -> Answer:
     """List the member's cases, explain a numbered one, or appeal it with the reason given."""
-    if case is not None and reason:
-        return await plead(call, case, reason)
-    if case is not None:
-        return Answer(appeals.explanation(*await _numbered(call, case)), private=True)
-    if cases := await own_cases(call):
-        return Answer(appeals.own_cases(call.catalogue, cases), private=True)
+    own = await own_cases(call)
+    meant = [each for each in own if case in (None, each[1].number)]
+    if not meant and not reason and await _moderates(call):  # they pressed a notice's button
+        return await records.cases(call, case, "latest")
+    if case is not None and not reason:
+        return Answer(appeals.explanation(*_only(call, meant)), private=True)
+    if case is None:
+        meant = [each for each in own if appeals.may_give_reason(each[1])]
+    if reason and (case is not None or len(meant) == 1):
+        return await _plead(call, *_only(call, meant), reason)
+    if own:
+        return Answer(appeals.own_cases(call.catalogue, own), private=True)
     return Answer(call.post("appeal.none"), private=True)
 
 
-async def plead(call: Call, number: int, plea: str = "") -> Answer:
-    group, seen = await _numbered(call, number)
-    now = clock.now()
+async def plead(call: Call, case: int, reason: str = "") -> Answer:
+    """Appeal from the button. With no reason, the answer asks for one."""
+    meant = [each for each in await own_cases(call) if each[1].number == case]
+    return await _plead(call, *_only(call, meant), reason)
+
+
+async def as_reason(call: Call, text: str) -> Answer | None:
+    """Take a private message as the reason for an appeal, if one has just been asked for."""
+    asked_since = clock.now() - _WAITS_FOR_REASON
+    for group, case in await own_cases(call):
+        waiting = case.appeal is Appeal.WAITING and case.opened_at > asked_since
+        if waiting and appeals.may_give_reason(case):
+            call.found = group
+            return await _plead(call, group, case, text)
+    return None
+
+
+async def _plead(call: Call, group: Group, seen: Case, reason: str) -> Answer:
+    now, allowed = clock.now(), appeals.may_give_reason if reason else appeals.may_appeal
     async with call.effect() as store:
         case = await store.cases.get(group.id, seen.number)
-        if case is None or not appeals.may_appeal(case):
+        if case is None or not allowed(case):
             raise ObjectionError("appeal.spent")
-        evidence = replace(case.evidence, plea=plea[:_LONGEST_PLEA])
+        evidence = replace(case.evidence, plea=reason[:_LONGEST_PLEA])
         case = replace(
             case, appeal=Appeal.WAITING, status=Status.OPEN, opened_at=now, evidence=evidence
         )
         await store.cases.save([case])
+        await store.tasks.cancel(group.id, [Kind.ALERT, Kind.REMIND], case=case.number)
         await store.tasks.add(*towards_moderators(case, now, at_once=True))
     return Answer(appeals.explanation(group, case), private=True, replace=True)
 
@@ -50,9 +78,15 @@ async def own_cases(call: Call) -> list[tuple[Group, Case]]:
     ]
 
 
-async def _numbered(call: Call, number: int) -> tuple[Group, Case]:
-    matches = [each for each in await own_cases(call) if each[1].number == number]
+def _only(call: Call, matches: list[tuple[Group, Case]]) -> tuple[Group, Case]:
     if len(matches) != 1:
         raise ObjectionError("appeal.which" if matches else "appeal.not_yours")
     call.found = matches[0][0]
     return matches[0]
+
+
+async def _moderates(call: Call) -> bool:
+    rights = await call.rights_here()
+    if rights & STAFF:
+        call.rights = rights
+    return bool(call.rights)

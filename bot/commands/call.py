@@ -29,6 +29,7 @@ class Answer:
     private: bool = False  # it holds evidence or a member's record
     replace: bool = False  # it rewrites the post whose button was pressed
     quiet: bool = False  # nothing is posted in the group, not even that there is an answer
+    fleeting: bool = False  # if the whole group sees it, it is removed after a while
 
 
 class ObjectionError(Exception):
@@ -86,6 +87,12 @@ class Call:
 
     def post(self, key: str, /, **values: Span | Text | int) -> Post:
         return Post(say(self.catalogue, key, **values))
+
+    async def rights_here(self) -> frozenset[Right]:
+        """Look the maker's rights up, for a command that anyone may use."""
+        if self.found is None or self.request.user is None:
+            return frozenset()
+        return await self.context.platform.rights(self.found.chat, self.user.id)
 
     def require(self, right: Right) -> None:
         if right not in self.rights:

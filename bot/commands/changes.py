@@ -8,17 +8,29 @@ import tomli_w
 from bot import clock
 from bot.commands.call import Call, ObjectionError
 from bot.domain.groups import Settings
+from bot.domain.tasks import Kind, Task
 from bot.store.database import Transaction
 from bot.store.groups import Change
 from bot.text.catalogues import Catalogue
 from bot.text.posts import Text, say, shorten
-from classifiers.errors import InputError
+from classifiers.words import problem_with
 from policies.documents import Document, MistakeError, parse_toml
 from policies.loading import build_policy, resolve
 
 Edit = Callable[[Settings], Settings]
 
 _LONGEST_REASON = 600
+# Pydantic has several names for what is one mistake to an admin.
+_SAME_MISTAKE = {
+    "literal_error": "enum",
+    "int_type": "int_parsing",
+    "int_from_float": "int_parsing",
+    "float_type": "float_parsing",
+    "bool_type": "bool_parsing",
+    "tuple_type": "list_type",
+    "frozen_set_type": "list_type",
+    "model_type": "dict_type",
+}
 
 
 def of_document(edit: Callable[[Document], Document]) -> Edit:
@@ -43,9 +55,10 @@ async def write_change(call: Call, store: Transaction, edit: Edit) -> None:
     try:
         settings = edit(group.settings)
         build_policy(settings.document)
+        _refuse_unusable_words(group.settings.document, settings.document)
         settings = store.groups.with_texts_hashed(settings)
         parse_toml(exported(settings.document))  # what is kept must fit back in when exported
-    except InputError as error:
+    except MistakeError as error:
         raise ObjectionError("refuse.invalid", reason=_reason(call.catalogue, error)) from None
     if settings != group.settings:
         summary = shorten(call.request.written, 80)
@@ -53,11 +66,21 @@ async def write_change(call: Call, store: Transaction, edit: Edit) -> None:
             group.id, Change(call.user, clock.now(), summary, group.settings, settings)
         )
         call.found = await store.groups.save(replace(group, settings=settings))
+        if settings.automod or group.settings.automod:
+            await store.tasks.add(Task(group.id, Kind.WORD_FILTER))
 
 
-def _reason(catalogue: Catalogue, error: InputError) -> Text:
-    """Say the common mistakes in the group's language, and quote the reason for any other."""
-    if isinstance(error, MistakeError) and f"mistake.{error.kind}" in catalogue.entries:
-        expected = shorten(error.expected, _LONGEST_REASON)
-        return say(catalogue, f"mistake.{error.kind}", key=error.key, expected=expected)
-    return say(catalogue, "mistake.unusable", reason=shorten(str(error), _LONGEST_REASON))
+def _refuse_unusable_words(before: Document, after: Document) -> None:
+    """Refuse a new entry that could never match. Those already stored are left as they are."""
+    for key in ("blocked_words", "allowed_words"):
+        stored = set(before.get(key, ()))
+        for entry in after.get(key, ()):
+            if entry not in stored and (problem := problem_with(entry)):
+                raise MistakeError(f"{key}: {problem}", f"entry.{problem}", shorten(entry, 40))
+
+
+def _reason(catalogue: Catalogue, error: MistakeError) -> Text:
+    """Say what is wrong in the group's language."""
+    kind = _SAME_MISTAKE.get(error.kind, error.kind)
+    key = f"mistake.{kind}" if f"mistake.{kind}" in catalogue.entries else "mistake.value"
+    return say(catalogue, key, key=error.key, expected=shorten(error.expected, _LONGEST_REASON))

@@ -1,8 +1,10 @@
 """Getting an answer to whoever asked, and to nobody who should not see it."""
 
+from bot import clock
 from bot.commands.call import Answer, Call
 from bot.commands.routing import park
 from bot.domain.places import Place
+from bot.domain.tasks import Kind, Task
 from bot.platforms.base import RefusedError
 from bot.text.posts import Post, say
 
@@ -30,8 +32,22 @@ async def _answer_openly(call: Call, answer: Answer, *, rewrite: bool) -> None:
     """Answer where it was asked. A quiet answer is left out if the whole group would see it."""
     platform, request = call.context.platform, call.request
     seen_by_asker_alone = (platform.ephemeral or request.pressed) and not request.bare
-    shown = seen_by_asker_alone or not answer.quiet
-    await platform.answer(request, answer.post if shown else None, replace=rewrite)
+    if seen_by_asker_alone:
+        await platform.answer(request, answer.post, replace=rewrite)
+    elif answer.quiet:
+        await platform.answer(request, None)
+    elif answer.fleeting and call.found and call.in_group:
+        await _post_for_a_while(call, answer.post)
+    else:
+        await platform.answer(request, answer.post, replace=rewrite)
+
+
+async def _post_for_a_while(call: Call, post: Post) -> None:
+    context, group, place = call.context, call.group.id, call.request.place
+    posted = await context.platform.send(place, post)
+    due = clock.now() + context.config.notice_lifetime
+    removal = Task(group, Kind.TIDY, channel=place.channel, message_id=posted, due=due)
+    await context.database.transact(lambda store: store.tasks.add(removal))
 
 
 async def _is_moderator_in_review_chat(call: Call) -> bool:

@@ -1,25 +1,25 @@
-"""/warn, /mute, /ban and their opposites."""
+"""/warn, /mute, /kick, /ban, and the commands that take them back."""
 
+import math
 from dataclasses import replace
 from typing import Annotated
 
 from bot.casework import rulings
+from bot.casework.rulings import response_of
 from bot.commands.arguments import DurationType, Member
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.domain.tasks import Kind, Task
-from bot.platforms.base import STAFF
+from bot.platforms.base import STAFF, Right
+from bot.views.notices import neutral_mention
 from policies.decision import Action
-from policies.durations import HOUR, split_duration
+from policies.durations import HOUR, LONGEST
 from policies.message import Message, Person
 from policies.schema import LONGEST_MUTE, Response
 
 _LONGEST_NOTE = 500
 
 MuteLength = Annotated[int, DurationType(LONGEST_MUTE)]
-
-
-def response_of(*actions: Action, mute: int = HOUR, strike: bool = False) -> Response:
-    return Response.model_construct(actions=frozenset(actions), mute=mute, strike=strike)
+BanLength = Annotated[int, DurationType(LONGEST)]
 
 
 async def is_admin(call: Call, member: Person) -> bool:
@@ -27,7 +27,9 @@ async def is_admin(call: Call, member: Person) -> bool:
 
 
 async def refuse_admins(call: Call, member: Person) -> None:
-    if await is_admin(call, member):
+    subject = call.subject
+    posts_as_admin = subject and subject.author == member and subject.exempt
+    if member.id == call.group.chat or posts_as_admin or await is_admin(call, member):
         raise ObjectionError("refuse.admin")
 
 
@@ -39,47 +41,89 @@ async def mute(call: Call, member: Member, duration: MuteLength = HOUR, reason: 
     return await _order(call, member, response_of(Action.MUTE, mute=duration), reason)
 
 
-async def ban(call: Call, member: Member, reason: str = "") -> Answer:
-    length, rest = split_duration(reason)
-    if length and not rest:  # other bots ban for a time, and this must not pass for that
-        raise ObjectionError("refuse.timed_ban")
-    return await _order(call, member, response_of(Action.BAN), reason)
+async def kick(call: Call, member: Member, reason: str = "") -> Answer:
+    # Kicking someone who is banned would end their ban.
+    if Right.MEMBER not in await call.context.platform.rights(call.group.chat, member.id):
+        raise ObjectionError("refuse.not_here", member=neutral_mention(call.catalogue, member))
+    return await _order(call, member, response_of(Action.BAN), reason, ban_seconds=0)
+
+
+async def ban(
+    call: Call, member: Member, duration: BanLength | None = None, reason: str = ""
+) -> Answer:
+    return await _order(call, member, response_of(Action.BAN), reason, ban_seconds=duration)
 
 
 async def unmute(call: Call, member: Member) -> Answer:
-    return await _release(call, member, Kind.MUTE, Kind.UNMUTE)
+    platform, group = call.context.platform, call.group
+    restriction = await platform.restriction(group.chat, member.id)
+    muted = restriction is not None
+    if restriction and restriction.until == math.inf:  # which is how a ban shows, too
+        muted = not await platform.is_banned(group.chat, member.id)
+    async with call.effect() as store:
+        was_owed = await rulings.withdraw(store, group.id, member.id, Kind.MUTE)
+        await rulings.forget_mutes(store, group.id, member.id)
+        if muted or was_owed:
+            await store.tasks.add(_release(call, member, Kind.UNMUTE))
+    return _releasing(call) if muted or was_owed else _about(call, member, "refuse.not_muted")
 
 
 async def unban(call: Call, member: Member) -> Answer:
-    return await _release(call, member, Kind.BAN, Kind.UNBAN)
+    group = call.group
+    banned = await call.context.platform.is_banned(group.chat, member.id)
+    async with call.effect() as store:
+        was_owed = await rulings.withdraw(store, group.id, member.id, Kind.BAN)
+        await rulings.forget_bans(store, group.id, member.id)
+        await store.tasks.cancel(group.id, [Kind.END_BAN], member=member.id)
+        if banned or was_owed:
+            await store.tasks.add(_release(call, member, Kind.UNBAN))
+    return _releasing(call) if banned or was_owed else _about(call, member, "refuse.not_banned")
 
 
-async def _order(call: Call, member: Person, response: Response, note: str) -> Answer:
-    group, request = call.group, call.request
-    about = call.subject
-    if member.id == group.chat or (about and about.author == member and about.exempt):
-        raise ObjectionError("refuse.admin")
+async def clear_strikes(call: Call, member: Member) -> Answer:
+    if member.id == call.user.id:
+        raise ObjectionError("refuse.own_case")
+    async with call.effect() as store:
+        cleared = await rulings.clear_strikes(store, call.group, member.id)
+    key = "done.cleared_strikes" if cleared else "refuse.no_strikes"
+    return _about(call, member, key, number=cleared)
+
+
+async def _order(
+    call: Call, member: Person, response: Response, note: str, ban_seconds: int | None = None
+) -> Answer:
+    """Sanction a member. If the order replies to their message, that is deleted too."""
     await refuse_admins(call, member)
+    group, request, about = call.group, call.request, call.subject
     if about is None or about.author.id != member.id:
         about = Message(group.chat, "", "", member, request.time, "")
         if call.in_group:
             about = replace(about, channel=request.place.channel, topic=request.place.topic)
+    elif Right.DELETE in call.rights:
+        response = response.model_copy(update={"actions": response.actions | {Action.DELETE}})
     async with call.effect() as store:
         case = await rulings.order(
-            store, group, about, response, call.user.id, note[:_LONGEST_NOTE]
+            store,
+            group,
+            about,
+            response,
+            call.user,
+            note=note[:_LONGEST_NOTE],
+            ban_seconds=ban_seconds,
         )
     # The notice is the public answer, and comes only once the platform has done it.
     return Answer(call.post("done.ordered", number=case.number), quiet=call.in_group)
 
 
-async def _release(call: Call, member: Person, owed: Kind, undoing: Kind) -> Answer:
-    group, place = call.group, call.request.place
-    task = Task(group.id, undoing, member=member.id)
-    if call.in_group:
-        task = replace(task, channel=place.channel, topic=place.topic)
-    async with call.effect() as store:
-        await rulings.withdraw(store, group.id, member.id, owed)
-        forget = rulings.forget_mutes if owed is Kind.MUTE else rulings.forget_bans
-        await forget(store, group.id, member.id)
-        await store.tasks.add(task)
+def _release(call: Call, member: Person, kind: Kind) -> Task:
+    task, place = Task(call.group.id, kind, member=member.id), call.request.place
+    return replace(task, channel=place.channel, topic=place.topic) if call.in_group else task
+
+
+def _releasing(call: Call) -> Answer:
     return Answer(call.post("done.releasing"), quiet=call.in_group)
+
+
+def _about(call: Call, member: Person, key: str, **values: int) -> Answer:
+    named = neutral_mention(call.catalogue, member)
+    return Answer(call.post(key, member=named, **values), fleeting=True)

@@ -12,6 +12,7 @@ from bot.commands.settings import to_preset
 from bot.domain.groups import Settings
 from bot.text.posts import Button, File, Post, lines, name_of, rows_of, say
 from bot.views import setup
+from bot.views.changes import describe
 from policies.documents import MAX_BYTES, parse_toml
 from policies.editing import reverted, with_value
 from policies.schema import Preset
@@ -74,7 +75,7 @@ async def _changes(call: Call) -> Answer:
             number=number,
             name=name_of(each.by),
             ago=catalogue.duration(clock.now() - each.time),
-            summary=each.summary,
+            summary=describe(catalogue, each.summary, each.before, each.after),
         )
         for number, each in latest
     )

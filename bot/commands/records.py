@@ -57,24 +57,23 @@ async def cases(
     call: Call,
     case: int | None = None,
     listing: Annotated[Literal["queue", "latest"], NOT_IN_MENU] = "queue",
+    page: Annotated[int, NOT_IN_MENU] | None = None,
 ) -> Answer:
-    group, catalogue = call.group, call.catalogue
+    """Open a card, or list cases. A button that turns a page rewrites the list in place."""
+    group, skip = call.group, ((page or 1) - 1) * queues.LISTED
 
     async def look(store: Transaction) -> Post:
         if case is not None:
             wanted = await case_to_review(call, store, case)
             file = await load_case_file(store, call.context.platform, group, wanted)
             return cards.card(group, file)
-        queue = await load_queue(store, group, queues.LISTED)
+        queue = await load_queue(store, group, queues.LISTED, skip)
         if queue.worst and listing == "queue":
-            return queues.digest(group, queue)
-        latest = await store.cases.latest(group.id, queues.LISTED)
-        title = lines(
-            say(catalogue, "queue.count", number=queue.count), say(catalogue, "queue.latest")
-        )
-        return queues.listing(group, title if latest else say(catalogue, "queue.none"), latest)
+            return queues.digest(group, queue, page or 1)
+        latest = await store.cases.latest(group.id, queues.LISTED + 1, skip)
+        return queues.latest(group, queue, latest, page or 1)
 
-    return Answer(await call.read(look), private=True)
+    return Answer(await call.read(look), private=True, replace=page is not None)
 
 
 async def check(call: Call, text: TextOrReply) -> Answer:

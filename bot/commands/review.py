@@ -1,35 +1,86 @@
 """The buttons on a card, and /pardon."""
 
-import time
 from dataclasses import replace
 
+from bot import clock
 from bot.casework import rulings
-from bot.casework.incidents import end_incident, falls_with_incident, opens_incident
+from bot.casework.incidents import (
+    end_incident,
+    ended_with,
+    falls_with_incident,
+    opens_incident,
+    resume_incident,
+)
 from bot.casework.lookups import incident_cases, load_case_file
 from bot.commands.arguments import Leftover, MemberOnRecord
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.commands.changes import with_entries, write_change
-from bot.commands.moderation import is_admin, refuse_admins, response_of
-from bot.domain.cases import Appeal, Case, Origin, Status
+from bot.commands.moderation import is_admin, refuse_admins
+from bot.domain.cases import Case, CaseFile, Origin, Status
 from bot.platforms.base import Right
 from bot.store.database import Transaction
 from bot.views import cards
 from policies.allowed_texts import hash_entry
 from policies.decision import Action
 from policies.message import Person
+from policies.schema import Response
 
 
-async def confirm(call: Call, number: int) -> Answer:
-    """Uphold a case. One that has drawn nothing yet is deleted, warned and struck."""
-    case = await call.read(lambda store: case_to_review(call, store, number))
-    if case.penalised or not case.live or await is_admin(call, case.author):
-        return await _uphold(call, case)
-    return await _uphold(call, case, Action.WARN)
+async def confirm(call: Call, number: int, through: int | None = None) -> Answer:
+    """Uphold a case, and the rest of its incident as far as the case numbered `through`."""
+    file = await call.read(lambda store: _file(call, store, number))
+    rest = [
+        other
+        for other in file.rest_of_incident
+        if (through is None or other.number <= through) and other.author.id != call.user.id
+    ]
+    if not file.case.live or file.case.offence.void:
+        rest = []
+    authors = {case.author.id: case.author for case in (file.case, *rest)}
+    admins = {author.id for author in authors.values() if await is_admin(call, author)}
+    struck = {case.author.id for case in (file.case, *file.incident) if case.offence.strike}
+
+    async with call.effect() as store:
+        await case_to_review(call, store, number)
+        cases = await store.cases.numbered(
+            call.group.id, [each.number for each in (file.case, *rest)]
+        )
+        unruled = [case for case in cases if case.reviewable]
+        if not unruled:
+            raise ObjectionError("refuse.handled")
+        for case in unruled:
+            settled = await rulings.settle(store, case, Status.CONFIRMED, call.user)
+            # A whole incident earns each of its authors one strike.
+            strike = not case.penalised and not (rest and case.author.id in struck)
+            accused = case.origin is not Origin.TOLD and case.author.id not in admins
+            if case.live and accused and (strike or rest):
+                sanction = Action.WARN if strike else None
+                await rulings.sentence(store, call.group, settled, _response(call, case, sanction))
+                struck |= {case.author.id} if strike else set()
+        return await _updated_card(call, store, await case_to_review(call, store, number))
+
+
+async def reopen(call: Call, number: int) -> Answer:
+    """Undo a ruling. A confirmed case keeps its penalty, until it is ruled on again."""
+    seen = await call.read(lambda store: case_to_review(call, store, number))
+    if seen.offence.void and seen.penalised:
+        await refuse_admins(call, seen.author)
+    async with call.effect() as store:
+        case = await case_to_review(call, store, number)
+        if case.reviewable:
+            raise ObjectionError("refuse.not_ruled")
+        others = await ended_with(store, case, call.group.policy.memory)
+        for each in (case, *others):
+            if each.offence.void:
+                restored = replace(each, offence=replace(each.offence, void=False))
+                _require_rights_to_undo(call, restored)
+        await resume_incident(store, others)
+        return await _updated_card(call, store, await rulings.reopen(store, case))
 
 
 async def mute(call: Call, number: int) -> Answer:
     case = await call.read(lambda store: case_to_review(call, store, number))
-    return await _uphold(call, case, None if case.mutes_at(time.time()) else Action.MUTE)
+    return await _uphold(call, case, None if case.mutes_at(clock.now()) else Action.MUTE)
 
 
 async def ban(call: Call, number: int) -> Answer:
@@ -60,24 +111,6 @@ async def allow(call: Call, number: int) -> Answer:
     return replace(answer, post=replace(answer.post, text=(*answer.post.text, "\n", *note)))
 
 
-async def dismiss_rest(call: Call, newest: int) -> Answer:
-    """Clear a digest. Sanctions stand, and so does whatever is urgent or awaited by a member."""
-    async with call.effect() as store:
-        rest = [
-            replace(
-                case,
-                status=Status.CLOSED if case.penalised else Status.DISMISSED,
-                offence=replace(case.offence, void=not case.penalised),
-                handled_by=call.user.id,
-            )
-            for case in await store.cases.queue(call.group.id, None)
-            if case.number <= newest
-            and not (case.offence.urgent or case.reported or case.appeal is Appeal.WAITING)
-        ]
-        await store.cases.revise(rest)
-    return Answer(call.post("done.dismissed_rest", number=len(rest)))
-
-
 async def pardon(
     call: Call, member: MemberOnRecord | None = None, case: int | None = None, rest: Leftover = ""
 ) -> Answer:
@@ -98,7 +131,7 @@ async def _pardon(call: Call, number: int) -> Answer:
         if not case.penalised:
             raise ObjectionError("refuse.nothing_to_pardon")
         _require_rights_to_undo(call, case)
-        case = await rulings.settle(store, case, Status.PARDONED, call.user.id)
+        case = await rulings.settle(store, case, Status.PARDONED, call.user)
         if call.request.pressed and not call.resumes:
             return await _updated_card(call, store, case)
     return Answer(call.post("done.pardoned", number=case.number))
@@ -120,29 +153,35 @@ async def _uphold(call: Call, seen: Case, sanction: Action | None = None) -> Ans
         await refuse_admins(call, seen.author)
     async with call.effect() as store:
         case = await rulings.settle(
-            store, await _reviewable(call, store, seen.number), Status.CONFIRMED, call.user.id
+            store, await _reviewable(call, store, seen.number), Status.CONFIRMED, call.user
         )
         if sanction:
-            deleting = [Action.DELETE] if case.message_id and Right.DELETE in call.rights else []
-            response = response_of(*deleting, sanction, strike=not case.offence.retort)
-            case = await rulings.sentence(store, call.group, case, response)
+            case = await rulings.sentence(store, call.group, case, _response(call, case, sanction))
         return await _updated_card(call, store, case)
+
+
+def _response(call: Call, case: Case, sanction: Action | None) -> Response:
+    """The message goes. A sanction comes with a strike, unless it was a victim's retort."""
+    deleting = Action.DELETE if case.message_id and Right.DELETE in call.rights else None
+    strike = sanction is not None and not case.offence.retort
+    return rulings.response_of(*filter(None, (deleting, sanction)), strike=strike)
 
 
 async def dismiss_case(call: Call, store: Transaction, case: Case) -> Case:
     _require_rights_to_undo(call, case)
     await rulings.count_mistake(store, case)
+    case = replace(case, counted_as_mistake=True)
     others = await incident_cases(store, call.group, case)
-    case = await rulings.settle(store, case, Status.DISMISSED, call.user.id)
+    case = await rulings.settle(store, case, Status.DISMISSED, call.user)
     if not opens_incident(case, others):
         return case
     for other in filter(falls_with_incident, others):
         _require_rights_to_undo(call, other)
-    return await end_incident(store, case, others, call.user.id, time.time())
+    return await end_incident(store, case, others, call.user, clock.now())
 
 
 def _require_rights_to_undo(call: Call, case: Case) -> None:
-    if case.mutes_at(time.time()):
+    if case.mutes_at(clock.now()):
         call.require(Right.RESTRICT)
     if case.bans:
         call.require(Right.BAN)
@@ -163,6 +202,11 @@ async def _reviewable(call: Call, store: Transaction, number: int) -> Case:
     if not case.reviewable:
         raise ObjectionError("refuse.handled")
     return case
+
+
+async def _file(call: Call, store: Transaction, number: int) -> CaseFile:
+    case = await case_to_review(call, store, number)
+    return await load_case_file(store, call.context.platform, call.group, case)
 
 
 async def _updated_card(call: Call, store: Transaction, case: Case) -> Answer:

@@ -8,7 +8,6 @@ from bot.commands.parameters import read_arguments
 from bot.commands.review_chat import group_to_link, is_for_own_chat
 from bot.commands.table import COMMANDS, Command
 from bot.domain.groups import Group
-from bot.platforms.base import STAFF
 from bot.store.requests import awaited_from
 from bot.text.posts import Button, Post, name_of, rows_of, say, shorten
 from bot.views import notices
@@ -118,10 +117,9 @@ async def _authorise(call: Call, command: Command) -> Answer | None:
         asked = say(call.catalogue, "ask.identify", command=f"/{shorten(call.request.line, 40)}")
         return Answer(Post(asked, ((button,),)))
     call.rights = await call.context.platform.rights(call.group.chat, call.user.id)
-    if not call.rights & STAFF:
-        raise ObjectionError("refuse.member")
     if not call.rights & command.rights:
-        raise ObjectionError("refuse.right", right=notices.rights(call.group, command.rights))
+        key = "refuse.right" if len(command.rights) == 1 else "refuse.any_right"
+        raise ObjectionError(key, right=notices.rights(call.group, command.rights))
     return None
 
 

@@ -19,8 +19,9 @@ from bot.commands.changes import Edit, change, of_document
 from bot.commands.keywords import in_english
 from bot.config import Language
 from bot.domain.groups import Settings
+from bot.platforms.base import Right
 from bot.text.posts import Post, lines, name_of, say
-from bot.views import setup
+from bot.views import notices, setup
 from classifiers.taxonomy import Category
 from policies.documents import Document
 from policies.durations import DAY, HOUR
@@ -36,6 +37,7 @@ def to_preset(preset: str) -> Edit:
 
 
 async def settings(call: Call, choice: Leftover = "") -> Answer:
+    platform = call.context.platform
     match [in_english(word).lower() for word in choice.split()]:
         case ["categories"]:
             return Answer(setup.categories(call.group), replace=True)
@@ -53,7 +55,12 @@ async def settings(call: Call, choice: Leftover = "") -> Answer:
             await change(call, lambda old: replace(old, watching=switch == "on"))
         case ["bare_words", "on" | "off" as switch]:
             await change(call, lambda old: replace(old, bare_words=switch == "on"))
-    return Answer(setup.panel(call.group), replace=True)
+        case ["automod", "on" | "off" as switch] if platform.filters_words:
+            if switch == "on" and Right.MANAGE not in await platform.own_rights(call.group.chat):
+                right = notices.rights(call.group, {Right.MANAGE})
+                raise ObjectionError("automod.needs_right", right=right)
+            await change(call, lambda old: replace(old, automod=switch == "on"))
+    return Answer(setup.panel(call.group, offer_automod=platform.filters_words), replace=True)
 
 
 async def first_choice(call: Call, choice: Word) -> Answer:

@@ -7,6 +7,8 @@ from bot.commands import (
     alerts,
     appeals,
     care,
+    deleting,
+    digest,
     friends,
     moderation,
     policy,
@@ -25,8 +27,8 @@ from bot.commands.parameters import Parameter, parameters_of
 from bot.config import Language
 from bot.platforms.base import STAFF, MenuEntry, Option, Right
 from bot.text.catalogues import load_catalogue
-from bot.text.posts import Post, lines, say
 from bot.views.appeals import own_cases
+from bot.views.help import help_post
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,25 +42,18 @@ class Command:
 
 
 async def help_(call: Call) -> Answer:
-    catalogue = call.catalogue
-    rows = {
-        staff: [
-            say(catalogue, "help.row", command=f"/{name}", description=catalogue(f"command.{name}"))
-            for name, command in COMMANDS.items()
-            # Reporting has a line of its own, since on Discord it is not typed.
-            if command.in_menu and bool(command.rights) == staff and name != "report"
-        ]
-        for staff in (False, True)
-    }
-    text = lines(
-        say(catalogue, "help.about"),
-        say(catalogue, f"help.report.{call.context.platform.name}"),
-        *rows[False],
-        (),
-        say(catalogue, "help.for_admins"),
-        *rows[True],
+    """List the commands that the asker may use. An anonymous admin may be any admin."""
+    rights = STAFF if call.request.user is None else await call.rights_here()
+    listed = {name: command for name, command in COMMANDS.items() if command.in_menu}
+    del listed["report"]  # it has a line of its own, since on Discord it is not typed
+    post = help_post(
+        call.catalogue,
+        call.context.platform.name,
+        [name for name, command in listed.items() if not command.rights],
+        [name for name, command in listed.items() if command.rights & rights],
+        in_group=call.found is not None,
     )
-    return Answer(Post(text))
+    return Answer(post, fleeting=True)
 
 
 async def start(call: Call) -> Answer:
@@ -74,6 +69,8 @@ async def said(call: Call, text: str = "") -> Answer:
         return await start(call)
     if await care.is_distressed(call, text):
         post = await care.kind_words(call)
+    elif pleaded := await appeals.as_reason(call, text):
+        return pleaded
     else:
         post = (await start(call)).post
     return Answer(await telling.offer_to_tell(call, post, text), private=True)
@@ -107,13 +104,17 @@ COMMANDS = {
     "pause": Command(settings.pause, _MANAGE),
     "alerts": Command(alerts.alerts, STAFF, linkable=True),
     "reviewchat": Command(alerts.review_chat, _MANAGE),
+    "del": Command(deleting.delete, _DELETE),
+    "purge": Command(deleting.purge, _DELETE),
     "warn": Command(moderation.warn, _DELETE),
     "mute": Command(moderation.mute, _RESTRICT),
     "unmute": Command(moderation.unmute, _RESTRICT),
+    "kick": Command(moderation.kick, _BAN),
     "ban": Command(moderation.ban, _BAN),
     "unban": Command(moderation.unban, _BAN),
     "pardon": Command(review.pardon, _DELETE),
     "protect": Command(protection.protect, _DELETE),
+    "clearstrikes": Command(moderation.clear_strikes, _DELETE),
     "history": Command(records.history, STAFF),
     "cases": Command(records.cases, STAFF, linkable=True),
     "check": Command(records.check, STAFF),
@@ -123,7 +124,8 @@ COMMANDS = {
     "erase_concern": Command(care.erase_concern, STAFF, in_menu=False),
     "confirm": Command(review.confirm, _DELETE, in_menu=False),
     "dismiss": Command(review.dismiss, _DELETE, in_menu=False),
-    "dismiss_rest": Command(review.dismiss_rest, _DELETE, in_menu=False),
+    "dismiss_rest": Command(digest.dismiss_rest, _DELETE, in_menu=False),
+    "reopen": Command(review.reopen, _DELETE, in_menu=False),
     "case_mute": Command(review.mute, _RESTRICT, in_menu=False),
     "case_ban": Command(review.ban, _BAN, in_menu=False),
     "friends": Command(friends.mark, _DELETE, in_menu=False),

@@ -9,8 +9,8 @@ from bot.commands.arguments import number_in
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.commands.changes import Edit, change, of_document, with_entries
 from bot.text.posts import File, Post, lines, say, spoiler
-from classifiers.normaliser import normalise
-from policies.allowed_texts import hash_entry
+from classifiers.words import problem_with, spelling
+from policies.allowed_texts import hash_entry, is_hash
 from policies.documents import Document
 from policies.schema import Policy
 
@@ -18,6 +18,7 @@ _LISTS = ("blocked_words", "allowed_words", "allowed_texts")
 _KEYS = {"block": "blocked_words", "allow": "allowed_words"}
 _QUOTED = 60
 _HASH_SHOWN = 11
+_MOST_REFUSED = 10
 _MOST_LISTED = 40
 _LONGEST_LIST = 1_750  # past either, the list goes as a file
 
@@ -25,12 +26,9 @@ _LONGEST_LIST = 1_750  # past either, the list goes as a file
 async def words(
     call: Call, action: Literal["list", "block", "allow", "remove"] | None = None, words: str = ""
 ) -> Answer:
-    typed = [entry.strip() for entry in re.split("[,،\n]", words) if normalise(entry).strip()]
+    typed = [entry.strip() for entry in re.split("[,،\n]", words) if entry.strip()]
     if action in _KEYS and typed:
-        key = _KEYS[action]
-        # Taken off the other lists first, since a word cannot be both blocked and allowed.
-        await change(call, lambda old: with_entries(key, typed)(_without(typed)(old)))
-        return Answer(call.post(f"done.{key}", number=len(typed)))
+        return await _add(call, _KEYS[action], typed)
     if action == "remove" and words:
         return await _remove(call, [*typed, words])
     if action == "list" or not (action or words):
@@ -38,11 +36,33 @@ async def words(
     raise ObjectionError("words.usage")
 
 
+async def _add(call: Call, key: str, typed: list[str]) -> Answer:
+    """Add the entries that can work, and name each one that cannot."""
+    catalogue = call.catalogue
+    problems = {entry: problem_with(entry) for entry in typed}
+    usable = list({spelling(entry): entry for entry in typed if not problems[entry]}.values())
+    if usable:
+        # Taken off the other lists first, since a word cannot be both blocked and allowed.
+        await change(call, lambda old: with_entries(key, usable)(_without(usable)(old)))
+    refusals = [
+        say(catalogue, f"mistake.entry.{problem}", key=spoiler(entry, _QUOTED))
+        for entry, problem in problems.items()
+        if problem
+    ]
+    unnamed = len(refusals) - _MOST_REFUSED
+    text = lines(
+        say(catalogue, f"done.{key}", number=len(usable)) if usable else None,
+        *refusals[:_MOST_REFUSED],
+        say(catalogue, "words.more_refused", number=unnamed) if unnamed > 0 else None,
+    )
+    return Answer(Post(text))
+
+
 async def _remove(call: Call, typed: list[str]) -> Answer:
     entries = [entry for _, entry in _entries(call.group.policy)]
-    wanted = set(map(normalise, typed))
+    wanted = set(map(_identity, typed))
     hashed = hash_entry(typed[-1], call.context.database.cipher.digest)
-    chosen = [entry for entry in entries if entry == hashed or normalise(entry) in wanted]
+    chosen = [entry for entry in entries if entry == hashed or _identity(entry) in wanted]
     if not chosen and (number := number_in(typed[-1])):
         chosen = entries[number - 1 : number]
     if not chosen:
@@ -92,12 +112,17 @@ def _entries(policy: Policy) -> list[tuple[str, str]]:
     return [(key, entry) for key in _LISTS for entry in getattr(policy, key)]
 
 
+def _identity(entry: str) -> str:
+    """Entries with one spelling are the same. A hash, or an entry with none, is only itself."""
+    return entry if is_hash(entry) else spelling(entry) or entry
+
+
 def _without(entries: Collection[str]) -> Edit:
-    gone = set(map(normalise, entries))
+    gone = set(map(_identity, entries))
 
     def edit(document: Document) -> Document:
         return document | {
-            key: [entry for entry in document[key] if normalise(entry) not in gone]
+            key: [entry for entry in document[key] if _identity(entry) not in gone]
             for key in _LISTS
             if key in document
         }

@@ -66,6 +66,7 @@ class Evidence:
     target_name: str = ""
     terms: tuple[str, ...] = ()
     note: str = ""  # a moderator's reason
+    moderator_name: str = ""  # of whoever gave the order or ruled last
     plea: str = ""  # the member's, on appeal
     # A text that may hold someone's details is here instead, where no list or alert shows it.
     exposed: str = ""
@@ -108,11 +109,14 @@ class Case:
     mute_seconds: int = 0
     mute_end: float = 0.0  # on the platform's clock
     admins_mute_end: float = 0.0  # of a shorter mute by an admin, which this one covers
-    unbanned: bool = False  # a moderator has lifted its ban since
+    ban_seconds: int | None = None  # None for a ban with no end, and 0 for a kick
+    unbanned: bool = False  # its ban has ended or been lifted since
+    note_is_public: bool = False  # version 0.1.0 kept a moderator's reason from the member
     failures: dict[Action, Refusal] = field(default_factory=dict)
     reported: bool = False
     appeal: Appeal = Appeal.NONE
     handled_by: str = ""
+    counted_as_mistake: bool = False  # in /stats
     evidence: Evidence = field(default_factory=Evidence)
 
     def without_evidence(self) -> "Case":
@@ -135,6 +139,15 @@ class Case:
         return pair_of(self.offence.author, self.target.id)
 
     @property
+    def public_note(self) -> str:
+        return hide_phone_numbers(self.evidence.note) if self.note_is_public else ""
+
+    def ruled_by(self, moderator: Person | None) -> "Case":
+        moderator = moderator or Person("")
+        evidence = replace(self.evidence, moderator_name=moderator.name)
+        return replace(self, handled_by=moderator.id, evidence=evidence)
+
+    @property
     def imposed(self) -> tuple[Action, ...]:
         """What was done to the member, or is about to be."""
         return tuple(
@@ -151,6 +164,11 @@ class Case:
     def bans(self) -> bool:
         """Whether it keeps its member banned."""
         return Action.BAN in self.imposed and not (self.unbanned or self.offence.void)
+
+    @property
+    def kicks(self) -> bool:
+        """A kick is a ban that is lifted at once, which both platforms allow with one right."""
+        return self.ban_seconds == 0
 
     def mutes_at(self, time: float) -> bool:
         return Action.MUTE in self.imposed and self.mute_end > time and not self.offence.void
@@ -184,6 +202,17 @@ class CaseFile:
     link: str | None  # to its message
     text_allowed: bool = False  # the group's policy already allows its text
     reports: Sequence[Report] = ()
+
+    @property
+    def rest_of_incident(self) -> list[Case]:
+        """The incident's other messages that are still up, or still wait for a moderator."""
+        return [
+            other
+            for other in self.incident
+            if other.live and other.reviewable and other.evidence.words
+            if other.status is Status.OPEN or Action.DELETE not in other.imposed
+            if other.appeal is not Appeal.WAITING  # it deserves a look of its own
+        ]
 
 
 @dataclass(frozen=True, slots=True)

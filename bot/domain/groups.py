@@ -21,6 +21,7 @@ class Settings:
     watching: bool = False
     paused_until: float = 0.0
     bare_words: bool = False
+    automod: bool = False  # the platform blocks the blocked words too, before anyone sees them
     helpline: str = ""  # given to a member in distress
     # From "member:7", "role:8", "channel:9" or "topic:1" to a name for it.
     exemptions: dict[str, str] = field(default_factory=dict)

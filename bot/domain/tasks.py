@@ -21,6 +21,7 @@ class Kind(StrEnum):
     LIFT_MUTE = "lift_mute"  # one case's, leaving any other in place
     UNMUTE = "unmute"
     UNBAN = "unban"
+    END_BAN = "end_ban"  # its time is up
     CHECK_MUTE = "check_mute"  # a member thought to be muted has spoken
     TIDY = "tidy"  # remove one of the bot's own notices
 
@@ -28,12 +29,14 @@ class Kind(StrEnum):
     CHECK_RIGHTS = "check_rights"
     NOTICE = "notice"
     ANNOUNCE = "announce"
+    WORD_FILTER = "word_filter"  # bring the platform's own up to date
 
     CONCERN = "concern"  # alert moderators to a member in distress
     COMFORT = "comfort"  # write to that member
     ALERT = "alert"
     REMIND = "remind"
     DIGEST = "digest"
+    LOG = "log"  # list what was done, in the review chat
     ADVISE = "advise"  # tell admins why something failed
     AWAY = "away"
     TELL_TARGET = "tell_target"
@@ -53,8 +56,9 @@ LANES = {
         Kind.UNBAN,
         Kind.CHECK_MUTE,
         Kind.TIDY,
+        Kind.END_BAN,
     ),
-    Lane.NOTICES: (Kind.GREET, Kind.CHECK_RIGHTS, Kind.ANNOUNCE, Kind.NOTICE),
+    Lane.NOTICES: (Kind.GREET, Kind.CHECK_RIGHTS, Kind.ANNOUNCE, Kind.NOTICE, Kind.WORD_FILTER),
     Lane.ALERTS: (
         Kind.CONCERN,
         Kind.COMFORT,
@@ -67,6 +71,7 @@ LANES = {
         Kind.TELL_FRIEND,
         Kind.DIGEST,
         Kind.AWAY,
+        Kind.LOG,
     ),
 }
 LANE_OF = {kind: lane for lane, kinds in LANES.items() for kind in kinds}

@@ -1,9 +1,10 @@
 """Reaching a group's moderators, and the members who wait on them."""
 
-import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
+from bot import clock
 from bot.casework.consequences import next_digest
 from bot.casework.lookups import load_case_file, load_queue
 from bot.domain.cases import Case, Status
@@ -48,7 +49,14 @@ async def digest(batch: TaskBatch) -> None:
     if not await reach_moderators(batch, queues.digest(group, queue)):
         with suppress(RefusedError):
             await _point(batch, queue.worst, "pointer.waiting", ping=False)
-    batch.then(next_digest(group.id, time.time()))
+    batch.then(next_digest(group.id, clock.now()))
+
+
+async def log(batch: TaskBatch) -> None:
+    group, platform = batch.group, batch.platform
+    cases = await batch.cases()
+    if cases and group.review and await platform.may_review_in(group.chat, group.review, None):
+        await platform.send(group.review, queues.log(group, cases))
 
 
 async def advise(batch: TaskBatch) -> None:
@@ -79,10 +87,16 @@ async def tell_reporter(batch: TaskBatch) -> None:
 
 
 async def tell_appellant(batch: TaskBatch) -> None:
+    """Tell a member where their case stands. Good news goes to the group if it must."""
+    group, member = batch.group, batch.task.member
     for case in await batch.cases():
-        await batch.platform.send(
-            _private(batch.task.member), appeals.explanation(batch.group, case)
-        )
+        try:
+            await batch.platform.send(_private(member), appeals.explanation(group, case))
+        except RefusedError:
+            if not case.offence.void:
+                raise
+            announcement = replace(batch.task, kind=Kind.ANNOUNCE, note="overturned", attempts=0)
+            batch.then(replace(announcement, channel=case.channel, topic=case.topic))
 
 
 async def tell_friend(batch: TaskBatch) -> None:

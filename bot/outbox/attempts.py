@@ -1,13 +1,13 @@
 """One call's worth of tasks: which they are, who does them, and what a failure means."""
 
 import logging
-import time
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 
+from bot import clock
 from bot.domain.refusals import Refusal
 from bot.domain.tasks import Kind, Task
-from bot.outbox import alerts, care, notices, sanctions
+from bot.outbox import alerts, care, notices, sanctions, word_filter
 from bot.outbox.batch import TaskBatch
 from bot.outbox.failures import record_failure
 from bot.platforms.base import RefusedError, TransientError
@@ -26,11 +26,13 @@ _HANDLERS: dict[Kind, Callable[[TaskBatch], Awaitable[None]]] = {
     Kind.LIFT_MUTE: sanctions.lift_mute,
     Kind.UNMUTE: sanctions.unmute,
     Kind.UNBAN: sanctions.unban,
+    Kind.END_BAN: sanctions.end_ban,
     Kind.CHECK_MUTE: sanctions.check_mute,
     Kind.TIDY: sanctions.delete,
     Kind.GREET: notices.greet,
     Kind.CHECK_RIGHTS: notices.check_rights,
     Kind.ANNOUNCE: notices.announce,
+    Kind.WORD_FILTER: word_filter.update,
     Kind.NOTICE: notices.notify,
     Kind.CONCERN: care.raise_concern,
     Kind.COMFORT: care.comfort,
@@ -38,6 +40,7 @@ _HANDLERS: dict[Kind, Callable[[TaskBatch], Awaitable[None]]] = {
     Kind.ALERT: alerts.alert,
     Kind.REMIND: alerts.alert,
     Kind.DIGEST: alerts.digest,
+    Kind.LOG: alerts.log,
     Kind.ADVISE: alerts.advise,
     Kind.AWAY: alerts.away,
     Kind.TELL_REPORTER: alerts.tell_reporter,
@@ -49,8 +52,10 @@ _MERGED = {
     Kind.DELETE: 100,
     Kind.TIDY: 100,
     Kind.NOTICE: 500,
+    Kind.WORD_FILTER: 500,
     Kind.ALERT: 500,
     Kind.REMIND: 500,
+    Kind.LOG: 500,
     Kind.CONCERN: 500,
     Kind.COMFORT: 500,
 }
@@ -108,6 +113,6 @@ async def _postpone(batch: TaskBatch, error: Exception) -> float:
         *(batch.group.id, batch.task.kind, wait),
         exc_info=None if isinstance(error, TransientError) else error,
     )
-    due = time.time() + wait
+    due = clock.now() + wait
     await batch.context.database.transact(lambda store: store.tasks.postpone(batch.tasks, due))
     return wait

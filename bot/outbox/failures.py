@@ -15,7 +15,7 @@ from policies.decision import Action
 log = logging.getLogger(__name__)
 
 _ACTIONS = {**ACTION_OF, Kind.NOTICE: Action.WARN}
-_ADVISED = {*_ACTIONS, Kind.LIFT_MUTE, Kind.UNMUTE, Kind.UNBAN}
+_ADVISED = {*_ACTIONS, Kind.LIFT_MUTE, Kind.UNMUTE, Kind.UNBAN, Kind.END_BAN, Kind.WORD_FILTER}
 _NOTHING_TO_FIX = (Refusal.ALREADY_RESTRICTED, Refusal.TOO_LATE)
 
 

@@ -47,7 +47,8 @@ async def check_rights(batch: TaskBatch) -> None:
 
 
 async def announce(batch: TaskBatch) -> None:
-    await _post(batch, Post(say(batch.group.catalogue, f"notice.{batch.task.note}")))
+    task = batch.task
+    await _post(batch, notices.announcement(batch.group, task.note, task.member, task.case))
 
 
 async def notify(batch: TaskBatch) -> None:
@@ -61,7 +62,7 @@ async def notify(batch: TaskBatch) -> None:
         if {Action.MUTE, Action.BAN}.intersection(case.imposed)
         # After a mute that failed, the strike stands, and the member is warned instead.
         or (case.origin is Origin.POLICY and now - case.offence.time <= STALE_AFTER)
-        or (Action.WARN in case.imposed and case.handled_by)
+        or (case.handled_by and (Action.WARN in case.imposed or case.offence.strike))
     ]
     if cases:
         await _post(batch, notices.notice(batch.group, cases))

@@ -1,11 +1,11 @@
 """Deleting, muting and banning, and undoing that."""
 
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 from operator import attrgetter
 
-from bot.casework.rulings import forget_mutes, settle
+from bot import clock
+from bot.casework.rulings import forget_mutes, give_withheld, settle
 from bot.domain.cases import Case, Status
 from bot.domain.refusals import Refusal
 from bot.domain.tasks import Kind, Task
@@ -62,7 +62,7 @@ async def _delete(batch: TaskBatch, tasks: Sequence[Task]) -> None:
 async def mute(batch: TaskBatch) -> None:
     """Mute, unless that would shorten or replace what the member is already under."""
     case, record = await _record(batch)
-    if case.mute_end <= time.time():
+    if case.mute_end <= clock.now():
         raise RefusedError(Refusal.TOO_LATE)
     current = await batch.platform.restriction(batch.group.chat, batch.task.member)
     if current and _is_ours(current, record):
@@ -92,26 +92,57 @@ async def lift_mute(batch: TaskBatch) -> None:
     remaining = max(
         max(case.admins_mute_end, 0 if case.offence.void else case.mute_end) for case in record
     )
-    if remaining <= time.time():
+    if remaining <= clock.now():
         await batch.platform.unmute(batch.group.chat, batch.task.member, _reason(batch))
     elif remaining < current.until - _SAME_MOMENT:
         await batch.platform.mute(batch.group.chat, batch.task.member, remaining, _reason(batch))
 
 
 async def check_mute(batch: TaskBatch) -> None:
-    """Notice that an admin has unmuted someone by hand."""
+    """Notice that an admin has unmuted someone by hand, and judge their message accordingly."""
     group, member = batch.group, batch.task.member
 
-    async def forget(store: Transaction) -> None:
-        if not await store.tasks.owes(group.id, member, Kind.MUTE):
-            await forget_mutes(store, group.id, member)
+    async def catch_up(store: Transaction) -> None:
+        if await store.tasks.owes(group.id, member, Kind.MUTE):
+            return
+        record = await store.cases.of_member(member, group.id)
+        was_lifted = any(case.mutes_at(clock.now()) for case in record)  # rather than failed
+        await forget_mutes(store, group.id, member)
+        if was_lifted:
+            for case in await store.cases.numbered(group.id, [batch.task.case]):
+                await give_withheld(store, group, case)
 
     if await batch.platform.restriction(group.chat, member) is None:
-        batch.writes.append(forget)
+        batch.writes.append(catch_up)
 
 
 async def ban(batch: TaskBatch) -> None:
-    await batch.platform.ban(batch.group.chat, batch.task.member, _reason(batch))
+    group, member = batch.group, batch.task.member
+    await batch.platform.ban(group.chat, member, _reason(batch))
+    for case in await batch.cases():
+        if case.ban_seconds is not None:
+            # The case goes in the note: a task that names a case would hold its notice back.
+            end = clock.now() + case.ban_seconds
+            batch.then(Task(group.id, Kind.END_BAN, member=member, note=str(case.number), due=end))
+
+
+async def end_ban(batch: TaskBatch) -> None:
+    """Lift a ban whose time is up, unless it was lifted already or another case bans them too."""
+    group, member, number = batch.group, batch.task.member, int(batch.task.note)
+    record = await batch.context.database.transact(
+        lambda store: store.cases.of_member(member, group.id)
+    )
+    # A long ban outlasts its case, so a case that is missing has not been lifted.
+    lifted = any(case.number == number and not case.bans for case in record)
+    banned_again = any(case.number != number and case.bans for case in record)
+    if not (lifted or banned_again) and await batch.platform.is_banned(group.chat, member):
+        await batch.platform.unban(group.chat, member, _reason(batch))
+
+    async def note_end(store: Transaction) -> None:
+        ended = await store.cases.numbered(group.id, [number])
+        await store.cases.save([replace(case, unbanned=True) for case in ended])
+
+    batch.writes.append(note_end)
 
 
 async def unmute(batch: TaskBatch) -> None:
@@ -127,9 +158,7 @@ async def unban(batch: TaskBatch) -> None:
 def _announce(batch: TaskBatch) -> None:
     task = batch.task
     if task.channel:
-        batch.then(
-            Task(task.group, Kind.ANNOUNCE, channel=task.channel, topic=task.topic, note=task.kind)
-        )
+        batch.then(replace(task, kind=Kind.ANNOUNCE, note=task.kind, attempts=0))
 
 
 def _reason(batch: TaskBatch) -> str:

@@ -52,6 +52,15 @@ class Restriction:
 
 
 @dataclass(frozen=True, slots=True)
+class WordFilter:
+    """Words for a platform to block by itself, before anyone sees them."""
+
+    words: Sequence[str]  # one that ends in * matches any word that starts so
+    exempt: Sequence[str]  # roles and channels, as in `Message.scopes`
+    explanation: str  # for the member whose message is blocked
+
+
+@dataclass(frozen=True, slots=True)
 class Option:
     """An argument of a command, for platforms whose menus list them."""
 
@@ -79,6 +88,7 @@ class Platform(Protocol):
     """An adapter. Each call that reaches the platform raises only the two errors above."""
 
     name: str
+    filters_words: bool  # whether it can enforce a `WordFilter`
     pace: float  # seconds between the bot's own posts in one place
     ephemeral: bool  # whether an answer in a group is seen by the asker alone
 
@@ -128,8 +138,14 @@ class Platform(Protocol):
 
     async def ban(self, chat: str, user: str, reason: str) -> None: ...
 
+    async def is_banned(self, chat: str, user: str) -> bool:
+        """Answer yes where the platform cannot tell."""
+
     async def unban(self, chat: str, user: str, reason: str) -> None:
         """Lift a ban. Someone who is not banned is left as they are."""
+
+    async def set_word_filter(self, chat: str, wanted: WordFilter | None) -> None:
+        """Make, update or remove the bot's own filter. Any other is left alone."""
 
     async def send(self, place: Place, post: Post) -> str:
         """Post, and return the new message's id."""

@@ -127,6 +127,7 @@ class LiveIntake:
             if group is None:
                 continue
             groups[message.chat] = group
+            self._context.recent.note(message)
             if as_read := await self._as_read(message, group):
                 batch.append((as_read, group.policy))
             if group.settings.bare_words and (order := order_in(message, judge.own_words(message))):

@@ -152,14 +152,15 @@ class Cases(Repository):
         )
         return await self._load(query.order_by(cases.c.time.desc()).limit(50))
 
-    async def latest(self, group: int, limit: int) -> list[Case]:
+    async def latest(self, group: int, limit: int, skip: int = 0) -> list[Case]:
         query = _WHOLE.where(cases.c.group_id == group, cases.c.status != Status.NOTED)
-        return await self._load(query.order_by(cases.c.number.desc()).limit(limit))
+        return await self._load(query.order_by(cases.c.number.desc()).limit(limit).offset(skip))
 
-    async def queue(self, group: int, limit: int | None) -> list[Case]:
+    async def queue(self, group: int, limit: int | None, skip: int = 0) -> list[Case]:
         """Return the cases that wait for a moderator, the worst first."""
         order = (cases.c.priority.desc(), cases.c.number.desc())
-        return await self._load(_WHOLE.where(_waiting(group)).order_by(*order).limit(limit))
+        query = _WHOLE.where(_waiting(group)).order_by(*order)
+        return await self._load(query.limit(limit).offset(skip))
 
     async def queue_length(self, group: int) -> int:
         waiting = select(cases.c.number).where(_waiting(group)).limit(MOST_COUNTED).subquery()

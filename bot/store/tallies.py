@@ -38,14 +38,14 @@ def _add(dialect: str) -> Upsert:
 class Tallies(Repository):
     """Adds to today's counts, and sums recent days."""
 
-    async def add(self, counted: Iterable[TallyKey], now: float) -> None:
+    async def add(self, counted: Iterable[TallyKey], now: float, step: int = 1) -> None:
         rows = [
             {
                 "group_id": group,
                 "day": int(now // DAY),
                 "measure": measure,
                 "name": name,
-                "count": n,
+                "count": n * step,
             }
             for (group, measure, name), n in Counter(counted).items()
         ]
@@ -57,6 +57,7 @@ class Tallies(Repository):
             select(tallies.c.measure, tallies.c.name, func.sum(tallies.c["count"]))
             .where(tallies.c.group_id == group, tallies.c.day > int(moment // DAY))
             .group_by(tallies.c.measure, tallies.c.name)
+            .having(func.sum(tallies.c["count"]) > 0)
         )
         totals: dict[Measure, Counter[str]] = defaultdict(Counter)
         for measure, name, count in rows:

@@ -81,6 +81,7 @@ class Post:
     text: Text
     buttons: tuple[tuple[Button, ...], ...] = ()
     file: File | None = None
+    silent: bool = False  # it arrives without a sound
 
     @property
     def plain(self) -> str:

@@ -2,10 +2,10 @@
 
 from collections.abc import Sequence
 
-from bot.domain.cases import Appeal, Case, Origin, Status
+from bot.domain.cases import Appeal, Case, Evidence, Origin, Status
 from bot.domain.groups import Group
 from bot.text.catalogues import Catalogue
-from bot.text.posts import Button, File, Post, lines, rows_of, say, spoiler
+from bot.text.posts import Button, File, Post, Text, lines, rows_of, say, spoiler
 from bot.views import labels
 from bot.views.cards import heading
 from policies.decision import Action
@@ -16,6 +16,13 @@ _LISTED = 10
 
 def may_appeal(case: Case) -> bool:
     return case.penalised and not case.offence.void and case.appeal is Appeal.NONE
+
+
+def may_give_reason(case: Case) -> bool:
+    """An appeal that was made without a reason is not used up until it has one."""
+    appealed = case.appeal in (Appeal.WAITING, Appeal.HEARD) and not case.offence.void
+    expired = case.evidence == Evidence()  # and with it any reason that was given
+    return may_appeal(case) or (appealed and not case.evidence.plea and not expired)
 
 
 def explanation(group: Group, case: Case) -> Post:
@@ -31,8 +38,10 @@ def explanation(group: Group, case: Case) -> Post:
             grounds=labels.grounds(catalogue, case),
             response=labels.penalty(catalogue, case),
         ),
+        say(catalogue, "notice.reason", reason=case.public_note) if case.public_note else None,
         say(catalogue, "appeal.text", text=spoiler(text, _QUOTED)) if text else None,
         say(catalogue, f"appeal.standing.{_standing(case)}"),
+        _about_reason(catalogue, case),
         say(catalogue, "appeal.returned") if returned else None,
     )
     plead = Button(catalogue("button.plead"), group.id, f"plead {case.number}")
@@ -68,6 +77,15 @@ def report_outcome(group: Group, case: Case) -> Post:
         outcome = "lapsed" if case.status is Status.LAPSED else "declined"
     table = "tell" if case.origin is Origin.TOLD else "reporting"
     return Post(lines(heading(group), say(group.catalogue, f"{table}.{outcome}")))
+
+
+def _about_reason(catalogue: Catalogue, case: Case) -> Text | None:
+    if case.evidence.plea:
+        return say(catalogue, "appeal.reason", text=spoiler(case.evidence.plea, _QUOTED))
+    if may_appeal(case) or not may_give_reason(case):
+        return None
+    key = "appeal.ask_reason" if case.appeal is Appeal.WAITING else "appeal.late_reason"
+    return say(catalogue, key, command=f"/appeal {case.number}")
 
 
 def _standing(case: Case) -> str:

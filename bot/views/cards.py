@@ -1,8 +1,9 @@
 """A case, as a moderator reviews it. A card holds evidence, so it is never posted in the group."""
 
-import time
 from collections.abc import Iterator, Sequence
+from datetime import UTC, datetime
 
+from bot import clock
 from bot.domain.cases import Appeal, Case, CaseFile, Origin, Status
 from bot.domain.groups import Group
 from bot.text.posts import Bold, Button, Link, Post, Text, lines, name_of, rows_of, say, spoiler
@@ -13,6 +14,7 @@ from policies.message import Person
 QUOTED = 700
 QUOTED_IN_INCIDENT = 80
 INCIDENT_MESSAGES = 6
+_TIME = "%Y-%m-%d %H:%M UTC"
 LONGEST_ALLOWED_TEXT = 300
 
 
@@ -21,7 +23,7 @@ def heading(group: Group) -> Text:
 
 
 def live_strikes(group: Group, record: Sequence[Case]) -> int:
-    since = time.time() - group.policy.strikes.expire_after
+    since = clock.now() - group.policy.strikes.expire_after
     offences = (case.offence for case in record if case.live)
     return sum(each.strike and not each.void and each.time > since for each in offences)
 
@@ -74,13 +76,14 @@ def _marks(group: Group, case: Case) -> str:
 
 def _facts(group: Group, case: Case) -> Iterator[Text]:
     catalogue, offence = group.catalogue, case.offence
+    yield say(catalogue, "card.time", time=f"{datetime.fromtimestamp(offence.time, UTC):{_TIME}}")
     yield say(catalogue, "card.author", name=name_of(case.author), id=case.author.id)
     if case.target:
         yield say(catalogue, "card.target", name=name_of(case.target))
     yield say(catalogue, "card.category", category=labels.grounds(catalogue, case))
     if offence.categories:
         certainty = catalogue("card.sure" if offence.sure else "card.unsure")
-        severity = labels.severity(catalogue, offence.severity)
+        severity = labels.severity(catalogue, offence.severity, offence.categories)
         yield say(catalogue, "card.severity", severity=severity, certainty=certainty)
     if case.rule:
         reasons = [labels.rule_name(catalogue, case.rule)]
@@ -95,6 +98,9 @@ def _facts(group: Group, case: Case) -> Iterator[Text]:
             catalogue, offence.actions, case.mute_seconds, strike=offence.strike
         )
         yield say(catalogue, "card.watched", response=would)
+    if case.handled_by:
+        moderator = Person(case.handled_by, case.evidence.moderator_name)
+        yield say(catalogue, "card.ruled_by", name=name_of(moderator))
     for action, refusal in case.failures.items():
         yield say(
             catalogue,
@@ -132,14 +138,26 @@ def _incident(group: Group, others: Sequence[Case]) -> Iterator[Text]:
         )
 
 
+def _confirming(group: Group, file: CaseFile) -> Iterator[Button]:
+    """Each button names the last case that it covers, so none confirms what came after its card."""
+    catalogue, case, rest = group.catalogue, file.case, file.rest_of_incident
+    if rest and case.live and not case.offence.void:
+        label = catalogue("button.confirm_incident", number=len(rest) + case.reviewable)
+        last = max(other.number for other in rest)
+        yield Button(label, group.id, f"confirm {case.number} {last}")
+    if case.reviewable:
+        label = catalogue("button.confirm_one" if rest and case.live else "button.confirm")
+        yield Button(label, group.id, f"confirm {case.number} 0")
+
+
 def _buttons(group: Group, file: CaseFile) -> Iterator[Button]:
     case = file.case
+    yield from _confirming(group, file)
     may_sanction = case.reviewable and case.origin is not Origin.TOLD
     offered = {
         "reveal": bool(case.evidence.exposed),
-        "confirm": case.reviewable,
         "dismiss": case.reviewable,
-        "case_mute": may_sanction and not (case.bans or case.mutes_at(time.time())),
+        "case_mute": may_sanction and not (case.bans or case.mutes_at(clock.now())),
         "case_ban": may_sanction and not case.bans,
         "pardon": case.penalised and not case.offence.void,
         "friends": case.pair is not None and case.pair not in group.friends,
@@ -147,6 +165,7 @@ def _buttons(group: Group, file: CaseFile) -> Iterator[Button]:
         "allow": may_always_allow(case)
         and (case.reviewable or case.status is Status.DISMISSED)
         and not file.text_allowed,
+        "reopen": not case.reviewable and not file.text_allowed,
     }
     for command, applies in offered.items():
         if applies:

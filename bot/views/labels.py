@@ -7,6 +7,7 @@ from bot.judging.why import explain
 from bot.text.catalogues import Catalogue
 from bot.text.posts import name_of
 from classifiers.severity import level_of
+from classifiers.taxonomy import DANGEROUS, Category
 from policies.decision import Action, Pattern
 
 
@@ -20,8 +21,10 @@ def rule_name(catalogue: Catalogue, rule: str) -> str:
     return next(map(catalogue, known), rule)
 
 
-def severity(catalogue: Catalogue, score: float) -> str:
-    return f"{catalogue(f'level.{level_of(score)}')} ({score:g})"
+def severity(catalogue: Catalogue, score: float, categories: Iterable[Category] = ()) -> str:
+    """Two insults can add up to a threat's score, so danger to a life has a level of its own."""
+    level = level_of(score) if DANGEROUS.isdisjoint(categories) else "critical"
+    return f"{catalogue(f'level.{level}')} ({score:g})"
 
 
 def grounds(catalogue: Catalogue, case: Case) -> str:
@@ -43,13 +46,24 @@ def why(catalogue: Catalogue, case: Case) -> str:
     return explain(catalogue, case.offence.circumstances, target)
 
 
-def response(catalogue: Catalogue, actions: Iterable[Action], mute: int, *, strike: bool) -> str:
-    said = [
-        catalogue("response.mute", length=catalogue.duration(mute))
-        if action is Action.MUTE
-        else catalogue(f"action.{action}")
-        for action in actions
-    ]
+def response(
+    catalogue: Catalogue,
+    actions: Iterable[Action],
+    mute: int,
+    *,
+    strike: bool,
+    ban: int | None = None,
+) -> str:
+    """`mute` and `ban` are lengths in seconds, as a case has them."""
+
+    def name(action: Action) -> str:
+        if action is Action.MUTE:
+            return catalogue("response.mute", length=catalogue.duration(mute))
+        if action is Action.BAN and ban:
+            return catalogue("response.ban", length=catalogue.duration(ban))
+        return catalogue("action.kick" if action is Action.BAN and ban == 0 else f"action.{action}")
+
+    said = list(map(name, actions))
     if strike:
         said.append(catalogue("response.strike"))
     return catalogue.listing(said) or catalogue("response.nothing")
@@ -57,4 +71,4 @@ def response(catalogue: Catalogue, actions: Iterable[Action], mute: int, *, stri
 
 def penalty(catalogue: Catalogue, case: Case) -> str:
     strike = case.live and case.offence.strike
-    return response(catalogue, case.imposed, case.mute_seconds, strike=strike)
+    return response(catalogue, case.imposed, case.mute_seconds, strike=strike, ban=case.ban_seconds)

@@ -2,16 +2,17 @@
 
 from collections.abc import Collection, Mapping, Sequence
 
-from bot.domain.cases import Case
+from bot.domain.cases import Case, Origin
 from bot.domain.groups import Group
 from bot.platforms.base import Right
 from bot.text.catalogues import Catalogue
-from bot.text.posts import Button, Mention, Post, Text, joined, lines, mention, say
+from bot.text.posts import Button, Mention, Post, Text, joined, lines, mention, say, shorten
 from policies.decision import Action, Pattern, severest_sanction
 from policies.message import Person
 
 MOST_NAMED = 40
 MOST_ADMINS_CALLED = 10
+_LONGEST_REASON = 200
 
 
 def introduction(group: Group, missing: Collection[Right]) -> Post:
@@ -42,12 +43,20 @@ def neutral_mention(catalogue: Catalogue, member: Person) -> Mention:
 
 
 def notice(group: Group, cases: Sequence[Case]) -> Post:
-    catalogue = group.catalogue
     if len(cases) == 1:
-        text, command = _one(group, cases[0]), f"appeal {cases[0].number}"
-    else:
-        text, command = _many(group, cases), "appeal"
-    return Post(text, ((Button(catalogue("button.why"), group.id, command, in_private=True),),))
+        return Post(_one(group, cases[0]), ((_why(group, f"appeal {cases[0].number}"),),))
+    return Post(_many(group, cases), ((_why(group, "appeal"),),))
+
+
+def announcement(group: Group, event: str, member: str, case: int | None) -> Post:
+    """Say that a mute, a ban or a case's penalty has been taken back."""
+    named = neutral_mention(group.catalogue, Person(member))
+    text = say(group.catalogue, f"notice.{event}", member=named, number=case or 0)
+    return Post(text, ((_why(group, f"appeal {case}"),),) if case else ())
+
+
+def _why(group: Group, command: str) -> Button:
+    return Button(group.catalogue("button.why"), group.id, command, in_private=True)
 
 
 def pointer(group: Group, key: str, cases: Sequence[Case], admins: Mapping[str, Person]) -> Post:
@@ -66,39 +75,48 @@ def roll_call(admins: Mapping[str, Person]) -> Text | None:
 def advice(group: Group, problem: str) -> Text:
     catalogue = group.catalogue
     kind, refusal = problem.split(":")
-    right = {"delete": Right.DELETE, "ban": Right.BAN, "unban": Right.BAN}.get(kind, Right.RESTRICT)
+    right = (
+        Right.DELETE if kind == "delete" else Right.BAN if kind.endswith("ban") else Right.RESTRICT
+    )
     if kind == "notice":
         return say(catalogue, "advice.cannot_post")
+    if kind == "word_filter":
+        return say(catalogue, "automod.failed", right=rights(group, {Right.MANAGE}))
     fix = say(catalogue, f"advice.{refusal}", right=rights(group, {right}))
     return say(catalogue, "advice.failed", attempt=catalogue(f"attempt.{kind}"), fix=fix)
 
 
-def _sanction(case: Case) -> Action:
-    return severest_sanction(case.imposed) or Action.WARN
+def _sanction(case: Case) -> str:
+    sanction = severest_sanction(case.imposed) or Action.WARN
+    return "kick" if sanction is Action.BAN and case.kicks else sanction
 
 
 def _one(group: Group, case: Case) -> Text:
-    catalogue, offence = group.catalogue, case.offence
-    key = f"notice.{_sanction(case)}"
-    if _sanction(case) is Action.WARN:
-        flood = Pattern.FLOOD in offence.patterns
-        cause = "abuse" if offence.categories else "flood" if flood else "rules"
-        key = f"notice.{'deleted' if Action.DELETE in case.imposed else 'warned'}.{cause}"
-    said = say(
-        catalogue,
-        key,
-        member=neutral_mention(catalogue, case.author),
-        length=catalogue.duration(case.mute_seconds),
-    )
+    catalogue, offence, sanction = group.catalogue, case.offence, _sanction(case)
+    flood = Pattern.FLOOD in offence.patterns
+    cause = "abuse" if offence.categories else "flood" if flood else "rules"
+    reason, seconds = shorten(case.public_note, _LONGEST_REASON), case.mute_seconds
+    if sanction == Action.WARN:
+        deleted = Action.DELETE in case.imposed and case.origin is not Origin.MODERATOR
+        key = f"notice.{'deleted' if deleted else 'warned'}.{cause}"
+    else:
+        key, reason = f"notice.{sanction}", reason or catalogue(f"notice.cause.{cause}")
+    if sanction == Action.BAN and case.ban_seconds:
+        key, seconds = "notice.timed_ban", case.ban_seconds
+    member = neutral_mention(catalogue, case.author)
     footer = "notice.case_and_strike" if offence.strike else "notice.case"
-    return lines(said, say(catalogue, footer, number=case.number, strikes=case.strikes))
+    return lines(
+        say(catalogue, key, member=member, length=catalogue.duration(seconds)),
+        say(catalogue, "notice.reason", reason=reason) if reason else None,
+        say(catalogue, footer, number=case.number, strikes=case.strikes),
+    )
 
 
 def _many(group: Group, cases: Sequence[Case]) -> Text:
     catalogue = group.catalogue
     rows = []
-    for sanction in (Action.BAN, Action.MUTE, Action.WARN):
-        members = {c.author.id: c.author for c in cases[:MOST_NAMED] if _sanction(c) is sanction}
+    for sanction in ("ban", "kick", "mute", "warn"):
+        members = {c.author.id: c.author for c in cases[:MOST_NAMED] if _sanction(c) == sanction}
         if members:
             mentions = (neutral_mention(catalogue, member) for member in members.values())
             names = joined(catalogue("units.comma"), mentions)

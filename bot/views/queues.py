@@ -7,17 +7,64 @@ from bot.domain.groups import Group
 from bot.text.posts import Button, Post, Text, lines, name_of, rows_of, say, spoiler
 from bot.views import labels
 from bot.views.cards import heading
+from policies.decision import Action
 
 LISTED = 10
+_LOGGED = 20
 _QUOTED = 60
 
+ButtonRows = tuple[tuple[Button, ...], ...]
 
-def digest(group: Group, queue: ReviewQueue) -> Post:
+
+def digest(group: Group, queue: ReviewQueue, page: int = 1) -> Post:
     title = say(group.catalogue, "queue.waiting", number=queue.count)
     rest = Button(group.catalogue("button.dismiss_rest"), group.id, f"dismiss_rest {queue.newest}")
-    latest = Button(group.catalogue("button.latest"), group.id, "cases latest")
     post = listing(group, title, queue.worst)
-    return Post(post.text, (*post.buttons, (rest, latest)))
+    pages = _page_buttons(group, "queue", page, more=queue.longer or queue.length > page * LISTED)
+    return Post(post.text, (*post.buttons, *pages, (rest, _latest_button(group))))
+
+
+def latest(group: Group, queue: ReviewQueue, cases: Sequence[Case], page: int) -> Post:
+    """List a page of the latest cases. One case too many shows that another page follows."""
+    catalogue = group.catalogue
+    title = lines(say(catalogue, "queue.count", number=queue.count), say(catalogue, "queue.latest"))
+    post = listing(group, title if cases else say(catalogue, "queue.none"), cases[:LISTED])
+    pages = _page_buttons(group, "latest", page, more=len(cases) > LISTED)
+    return Post(post.text, (*post.buttons, *pages))
+
+
+def dismissal_question(group: Group, newest: int, count: int, unseen: int) -> Post:
+    catalogue = group.catalogue
+    text = lines(
+        heading(group),
+        say(catalogue, "queue.ask_dismiss", number=count),
+        say(catalogue, "queue.unseen", number=unseen) if unseen else None,
+    )
+    yes = Button(catalogue("button.dismiss_all"), group.id, f"dismiss_rest {newest} yes")
+    return Post(text, ((yes, Button(catalogue("button.back"), group.id, "cases queue 1")),))
+
+
+def log(group: Group, cases: Sequence[Case]) -> Post:
+    """Say what was done lately. Of a raid, the worst are listed and the rest counted."""
+    catalogue = group.catalogue
+    worst = sorted(cases, key=_gravity, reverse=True)[:_LOGGED]
+    listed = sorted(worst, key=lambda case: case.number)
+    rows = (
+        say(
+            catalogue,
+            "queue.log_row",
+            number=case.number,
+            name=name_of(case.author),
+            response=labels.penalty(catalogue, case),
+            grounds=labels.grounds(catalogue, case),
+        )
+        for case in listed
+    )
+    unlisted = len(cases) - len(listed)
+    more = say(catalogue, "notice.many.more", number=unlisted) if unlisted else None
+    buttons = _card_buttons(group, listed) + (((_latest_button(group),),) if unlisted else ())
+    text = lines(heading(group), say(catalogue, "queue.log"), *rows, more)
+    return Post(text, buttons, silent=True)
 
 
 def rush(group: Group, cases: Sequence[Case]) -> Post:
@@ -42,5 +89,28 @@ def listing(group: Group, title: Text, cases: Sequence[Case]) -> Post:
         )
         for case in cases
     )
-    buttons = (Button(str(case.number), group.id, f"cases {case.number}") for case in cases)
-    return Post(lines(heading(group), title, *rows), rows_of(buttons, 5))
+    return Post(lines(heading(group), title, *rows), _card_buttons(group, cases))
+
+
+def _gravity(case: Case) -> tuple[bool, bool, float]:
+    return Action.BAN in case.imposed, Action.MUTE in case.imposed, case.priority
+
+
+def _card_buttons(group: Group, cases: Sequence[Case]) -> ButtonRows:
+    return rows_of(
+        (Button(str(case.number), group.id, f"cases {case.number}") for case in cases), 5
+    )
+
+
+def _latest_button(group: Group) -> Button:
+    return Button(group.catalogue("button.latest"), group.id, "cases latest")
+
+
+def _page_buttons(group: Group, listed: str, page: int, *, more: bool) -> ButtonRows:
+    turns = {"previous": page - 1, "next": page + 1 if more else 0}
+    buttons = (
+        Button(group.catalogue(f"button.{turn}"), group.id, f"cases {listed} {to}")
+        for turn, to in turns.items()
+        if to
+    )
+    return rows_of(buttons, 2)

@@ -29,7 +29,7 @@ def state(group: Group) -> Text:
     )
 
 
-def panel(group: Group) -> Post:
+def panel(group: Group, *, offer_automod: bool) -> Post:
     catalogue, settings = group.catalogue, group.settings
     presets = tuple(
         _choice(group, catalogue(f"preset.{each}"), f"preset {each}", each is group.policy.extends)
@@ -39,12 +39,11 @@ def panel(group: Group) -> Post:
         _choice(group, name, f"language {code}", code == settings.language)
         for code, name in (("ar", "العربية"), ("en", "English"))
     )
-    switches = (
-        (_choice(group, catalogue(f"button.{name}"), f"{name} {'off' if on else 'on'}", on),)
-        for name, on in (("watch", settings.watching), ("bare_words", settings.bare_words))
-    )
+    states = {"watch": settings.watching, "bare_words": settings.bare_words}
+    switches = [(_switch(group, name, on),) for name, on in states.items()]
     categories = (Button(catalogue("button.categories"), group.id, "settings categories"),)
-    return Post(state(group), (presets, languages, *switches, categories))
+    automod = (_switch(group, "automod", settings.automod),) if offer_automod else ()
+    return Post(state(group), (presets, languages, *switches, categories + automod))
 
 
 def categories(group: Group) -> Post:
@@ -88,6 +87,10 @@ def policy(group: Group) -> Post:
     return Post(
         lines(state(group), (), *shown[:_RULES_SHOWN], more, (), *_ladder(group), (), usage)
     )
+
+
+def _switch(group: Group, name: str, on: bool) -> Button:
+    return _choice(group, group.catalogue(f"button.{name}"), f"{name} {'off' if on else 'on'}", on)
 
 
 def _choice(group: Group, label: str, command: str, chosen: bool) -> Button:

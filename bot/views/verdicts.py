@@ -20,7 +20,7 @@ def explanation(catalogue: Catalogue, verdict: Verdict, why: str) -> Post:
     if verdict.doxxing:
         rows.append(say(catalogue, "check.doxxing"))
     if assessment.abusive:
-        severity = labels.severity(catalogue, decision.severity.score)
+        severity = labels.severity(catalogue, decision.severity.score, assessment.categories)
         categories = labels.named(catalogue, "category", assessment.categories)
         rows.append(say(catalogue, "card.category", category=categories))
         rows.append(say(catalogue, "check.severity", severity=severity))

@@ -1,5 +1,7 @@
 """Where cases go, and what a moderator's ruling does."""
 
+from datetime import UTC, datetime
+
 import pytest
 
 from policies.durations import DAY, HOUR, MINUTE
@@ -35,10 +37,11 @@ class TestWhereCardsGo:
         assert shown(card).splitlines() == [
             "Case 2 · awaiting review · 🚨 urgent",
             "Group: Group",
+            f"When: {datetime.fromtimestamp(threat.time, UTC):%Y-%m-%d %H:%M} UTC",
             f"Member: Omar ({omar.id})",
             "Aimed at: Sara",
             "Category: a threat",
-            "Severity: high (0.9) · sure",
+            "Severity: 🚨 critical (0.9) · sure",
             "Rule: danger to someone",
             "Response: delete, strike",
             "History: strikes 2, other cases 1",
@@ -151,6 +154,7 @@ class TestTiming:
         digest = server.posts_to(owner)[-1]
         await bot.sees(group, sara, UNSURE)
         await bot.press(digest, owner, "Dismiss the rest")
+        await bot.press(digest, owner, "Yes")
         statuses = [case.status for case in await bot.cases(group)]
         assert statuses == ["dismissed", "closed", "open", "open", "open"]
         assert await bot.strikes(group, sara) == 1

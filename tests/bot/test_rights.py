@@ -20,7 +20,7 @@ OPTIONS = {
     "cases": {"case": "1"},
 }
 ARGUMENTS = {"settings": "watch on", "setup": "friends", "policy": "friends", "pause": "1h"}
-REFUSALS = ("Only this group's admins", "That needs the admin right")
+REFUSALS = ("That needs one of these admin rights: ", "That needs the admin right ")
 
 
 async def stored(bot):
@@ -57,7 +57,8 @@ def answering_everything(monkeypatch):
 
 
 async def test_every_command_and_button_is_refused(bot, server, group, sara, cast_intruder):
-    await bot.sees(group, sara, HATE)
+    message = await bot.sees(group, sara, HATE)
+    options = OPTIONS | {"del": {"reply_to": message}}
     introduction = server.posts_in(group)[0]
     number = introduction.buttons[0].data.split()[0]
     before, earlier, asks = await stored(bot), len(server.posts), 0
@@ -66,7 +67,7 @@ async def test_every_command_and_button_is_refused(bot, server, group, sara, cas
         server.forge(introduction, intruder, f"{number} {name} {ARGUMENTS.get(name, 1)}")
         if command.in_menu:
             member = {"member": sara} if "member" in REQUIRED[name] else {}
-            server.command(group, intruder, name, **OPTIONS.get(name, member))
+            server.command(group, intruder, name, **options.get(name, member))
         asks += 1 + command.in_menu
     await bot.settle()
     answers = server.posts[earlier:]

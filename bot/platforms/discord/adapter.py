@@ -2,7 +2,6 @@
 
 import asyncio
 import math
-import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime
@@ -10,12 +9,13 @@ from datetime import UTC, datetime
 import aiohttp
 import discord
 
+from bot import clock
 from bot.config import DiscordConfig
 from bot.domain.places import Place
 from bot.domain.refusals import Refusal
 from bot.domain.requests import Request
-from bot.platforms.base import STAFF, MenuEntry, RefusedError, Restriction, Right
-from bot.platforms.discord import errors, routes
+from bot.platforms.base import STAFF, MenuEntry, RefusedError, Restriction, Right, WordFilter
+from bot.platforms.discord import automod, errors, routes
 from bot.platforms.discord.backlog import Backlog
 from bot.platforms.discord.catch_up import READERS, CatchUp
 from bot.platforms.discord.client import Client, shard_of
@@ -44,6 +44,7 @@ class DiscordPlatform:
     """Implements `Platform`. A server on another process's shard is looked up over REST."""
 
     name = "discord"
+    filters_words = True
     pace = 1.0
     ephemeral = True
 
@@ -137,7 +138,7 @@ class DiscordPlatform:
 
     async def delete(self, channel: str, message_ids: Sequence[str]) -> None:
         singly = dict.fromkeys(message_ids)
-        limit = time.time() - OLDEST_IN_BULK
+        limit = clock.now() - OLDEST_IN_BULK
         bulk = [id_ for id_ in singly if discord.utils.snowflake_time(int(id_)).timestamp() > limit]
         if len(bulk) > 1:
             # Only one at a time may the bot delete its own posts without Manage Messages.
@@ -158,10 +159,10 @@ class DiscordPlatform:
     async def restriction(self, chat: str, user: str) -> Restriction | None:
         member = await self._member(chat, user)
         until = member.timed_out_until.timestamp() if member and member.timed_out_until else 0
-        return Restriction(until) if until > time.time() else None
+        return Restriction(until) if until > clock.now() else None
 
     async def mute(self, chat: str, user: str, until: float, reason: str) -> float:
-        until = math.ceil(min(until, time.time() + LONGEST_TIMEOUT))
+        until = math.ceil(min(until, clock.now() + LONGEST_TIMEOUT))
         await self._time_out(chat, user, datetime.fromtimestamp(until, UTC).isoformat(), reason)
         return until
 
@@ -173,9 +174,20 @@ class DiscordPlatform:
         async with self._using(chat, Right.BAN):
             await self._sanction("PUT", routes.BAN, chat, user, reason, json=body)
 
+    async def is_banned(self, chat: str, user: str) -> bool:
+        guild = await self._guild(chat)
+        if user.isdecimal() and int(user) < 2**63:
+            with translated(errors.UNKNOWN_BAN, errors.UNKNOWN_USER):
+                await guild.fetch_ban(discord.Object(user))
+                return True
+        return False
+
     async def unban(self, chat: str, user: str, reason: str) -> None:
         with translated(errors.UNKNOWN_BAN, errors.UNKNOWN_USER):
             await self._sanction("DELETE", routes.BAN, chat, user, reason)
+
+    async def set_word_filter(self, chat: str, wanted: WordFilter | None) -> None:
+        await automod.set_rule(self._client, await self._guild(chat), wanted)
 
     async def send(self, place: Place, post: Post) -> str:
         return await self._poster.send(place, post)

@@ -25,7 +25,7 @@ from bot.platforms.discord.errors import (
     translated,
     until_answered,
 )
-from bot.platforms.discord.menu import PICKERS, REPORT, commands
+from bot.platforms.discord.menu import COMMAND_OF_LABEL, PICKERS, commands
 from bot.platforms.discord.messages import Payload, Reader, is_written, person_of
 from bot.platforms.discord.rendering import render
 from bot.retry import retry
@@ -98,7 +98,7 @@ class Interactions:
         if pressed:
             return _press(request, event)
         if "target_id" in event["data"]:
-            return self._report(request, event["data"], guild)
+            return self._on_message(request, event["data"], guild)
         return self._command(request, event["data"])
 
     async def answer(self, request: Request, post: Post | None, *, rewrite: bool) -> None:
@@ -163,10 +163,10 @@ class Interactions:
             request = replace(request, attachment=resolved["attachments"][file]["url"])
         return replace(request, line=data["name"], options=texts)
 
-    def _report(self, request: Request, data: Payload, guild: discord.Guild | None) -> Request:
+    def _on_message(self, request: Request, data: Payload, guild: discord.Guild | None) -> Request:
         message = data["resolved"]["messages"][data["target_id"]]
         subject = self._reader.read(guild, message, ()) if guild and is_written(message) else None
-        return replace(request, line=REPORT, subject=subject)
+        return replace(request, line=COMMAND_OF_LABEL.get(data["name"], ""), subject=subject)
 
 
 def _press(request: Request, event: Payload) -> Request | None:

@@ -9,7 +9,9 @@ from bot.platforms.discord.messages import Payload
 from bot.platforms.discord.permissions import OF_RIGHT
 from bot.text.posts import shorten
 
-REPORT, REPORT_LABEL = "report", "إبلاغ المشرفين | Report"
+# A slash command cannot reply, so these are in a message's own menu, under these labels.
+ON_MESSAGES = {"report": "إبلاغ المشرفين | Report", "del": "حذف | Delete"}
+COMMAND_OF_LABEL = {label: command for command, label in ON_MESSAGES.items()}
 PERSONAL = frozenset({"appeal", "tell", "mydata", "forgetme", "privacy", "help"})
 IN_GUILDS, IN_PRIVATE = 0, 1
 DESCRIPTION_LENGTH = 100
@@ -26,17 +28,23 @@ def commands(menu: Sequence[MenuEntry]) -> list[Payload]:
 
 
 def _command(entry: MenuEntry) -> Payload:
-    if entry.name == REPORT:
-        return {"type": AppCommandType.message.value, "name": REPORT_LABEL, "contexts": [IN_GUILDS]}
+    shown_to = OF_RIGHT.get(entry.right) if entry.right else None
+    permissions = str(shown_to.value) if shown_to else None
+    if entry.name in ON_MESSAGES:
+        return {
+            "type": AppCommandType.message.value,
+            "name": ON_MESSAGES[entry.name],
+            "default_member_permissions": permissions,
+            "contexts": [IN_GUILDS],
+        }
     # Arabic is not one of Discord's locales, so one description carries every language.
     description = " | ".join(text for _, text in sorted(entry.descriptions.items()))
-    shown_to = OF_RIGHT.get(entry.right) if entry.right else None
     return {
         "type": AppCommandType.chat_input.value,
         "name": entry.name,
         "description": shorten(description, DESCRIPTION_LENGTH),
         "options": [_option(it) for it in sorted(entry.options, key=lambda it: not it.required)],
-        "default_member_permissions": str(shown_to.value) if shown_to else None,
+        "default_member_permissions": permissions,
         "contexts": [IN_GUILDS, IN_PRIVATE] if entry.name in PERSONAL else [IN_GUILDS],
     }
 

@@ -38,13 +38,14 @@ def render(
         for button in buttons:
             label = shorten(button.label, LABEL_LENGTH)
             view.add_item(discord.ui.Button(label=label, custom_id=button.data, row=row))
+    flags = discord.MessageFlags(ephemeral=ephemeral, suppress_notifications=post.silent)
     return build_message(
         content,
         nonce=nonce,
         embed=embed,
         view=view,
         files=[discord.File(io.BytesIO(post.file.content), post.file.name)] if post.file else [],
-        flags=discord.MessageFlags(ephemeral=True) if ephemeral else discord.utils.MISSING,
+        flags=flags if flags.value else discord.utils.MISSING,
         allowed_mentions=discord.AllowedMentions(
             everyone=False, roles=False, users=[discord.Object(user) for user in pinged]
         ),

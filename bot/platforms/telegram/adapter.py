@@ -9,12 +9,20 @@ from contextlib import suppress
 from telegram import ChatMember, ChatPermissions, LinkPreviewOptions
 from telegram.constants import CallbackQueryLimit, ParseMode
 
+from bot import clock
 from bot.config import TelegramConfig
 from bot.domain.places import Place
 from bot.domain.rate_limit import RateLimit
 from bot.domain.refusals import Refusal
 from bot.domain.requests import Request
-from bot.platforms.base import MenuEntry, RefusedError, Restriction, Right, TransientError
+from bot.platforms.base import (
+    MenuEntry,
+    RefusedError,
+    Restriction,
+    Right,
+    TransientError,
+    WordFilter,
+)
 from bot.platforms.events import Intake
 from bot.platforms.telegram import content, menu, receiving, rendering, webhook
 from bot.platforms.telegram.client import create_bot, sign_in, translated
@@ -37,6 +45,7 @@ class TelegramPlatform:
     """Translates, and decides nothing."""
 
     name = "telegram"
+    filters_words = False
     pace = 1.0
     ephemeral = False
     duties = (name,)
@@ -138,7 +147,7 @@ class TelegramPlatform:
     async def mute(self, chat: str, user: str, until: float, reason: str) -> float:
         if _is_channel(user):
             raise RefusedError(Refusal.NOT_A_MEMBER)
-        end = int(max(until, time.time() + SHORTEST_MUTE))
+        end = int(max(until, clock.now() + SHORTEST_MUTE))
         with translated():
             await self._bot.restrict_chat_member(
                 int(chat), int(user), ChatPermissions.no_permissions(), until_date=end
@@ -160,12 +169,23 @@ class TelegramPlatform:
             else:
                 await self._bot.ban_chat_member(int(chat), int(user))
 
+    async def is_banned(self, chat: str, user: str) -> bool:
+        if _is_channel(user):  # Telegram does not list these
+            return True
+        if not chat.startswith(_SUPERGROUP):  # a basic group only removes, and keeps no bans
+            return False
+        member = await self._member(chat, user)
+        return member is not None and member.status == ChatMember.BANNED
+
     async def unban(self, chat: str, user: str, reason: str) -> None:
         with translated():
             if _is_channel(user):
                 await self._bot.unban_chat_sender_chat(int(chat), int(user))
             else:
                 await self._bot.unban_chat_member(int(chat), int(user), only_if_banned=True)
+
+    async def set_word_filter(self, chat: str, wanted: WordFilter | None) -> None:
+        raise RefusedError(Refusal.OTHER)
 
     async def send(self, place: Place, post: Post) -> str:
         await self._wait_to_post()
@@ -176,6 +196,7 @@ class TelegramPlatform:
                 rendering.html(post),
                 parse_mode=ParseMode.HTML,
                 message_thread_id=topic,
+                disable_notification=post.silent or None,
                 reply_markup=rendering.keyboard(post, self._bot.username),
                 link_preview_options=_NO_PREVIEW,
             )
@@ -253,7 +274,7 @@ class TelegramPlatform:
                 )
         except RefusedError:  # the group forbids forwarding, or the message is gone
             known = Message(
-                str(chat), str(chat), str(message), Person(str(author)), time.time(), ""
+                str(chat), str(chat), str(message), Person(str(author)), clock.now(), ""
             )
             return known if author else None
         forward = copy.to_dict()

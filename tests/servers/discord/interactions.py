@@ -64,8 +64,9 @@ class Interactions:
         data = {"type": SLASH, "name": name, "options": options, "resolved": resolved}
         return self._create(ask, COMMAND, data)
 
-    def run_on(self, ask, message):
-        (name,) = (n for n, it in self._server.commands.items() if it.get("type") == MESSAGE_MENU)
+    def run_on(self, ask, message, label="Report"):
+        (name,) = (each for each in self._server.commands if label in each)
+        assert self._server.commands[name]["type"] == MESSAGE_MENU
         resolved = {"messages": {message.id: self._server.as_stored(message)}}
         data = {"type": MESSAGE_MENU, "name": name, "target_id": message.id, "resolved": resolved}
         return self._create(ask, COMMAND, data)

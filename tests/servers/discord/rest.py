@@ -91,6 +91,13 @@ class Rest:
                 if message.author is user and message.sent_at > since:
                     message.delete()
 
+    def ban_of(self, body, guild, user):
+        guild, user = self._guild(guild), self._user(user)
+        self._require(guild, PERMISSIONS["ban"])
+        if not guild.group.banned(user):
+            raise unknown("Ban", 10026)
+        return {"user": objects.user(user), "reason": None}
+
     def unban(self, body, guild, user):
         guild, user = self._guild(guild), self._user(user)
         self._require(guild, PERMISSIONS["ban"])

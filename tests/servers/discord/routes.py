@@ -7,6 +7,7 @@ import orjson
 from aiohttp import web
 
 from tests.servers.base import ApiError, json_response
+from tests.servers.discord.automod import AutoMod
 from tests.servers.discord.markup import invalid
 from tests.servers.discord.rest import Rest
 from tests.servers.faults import CallLimit
@@ -34,7 +35,12 @@ class Routes:
         rest, interactions = Rest(self._server), self._server.interactions
         original = "/webhooks/{application}/{token}/messages/@original"
         reaction = "/channels/{channel}/messages/{message}/reactions/{emoji}/{user}"
+        automod, rules = AutoMod(self._server), "/guilds/{guild}/auto-moderation/rules"
         handlers = {
+            f"GET {rules}": automod.rules,
+            f"POST {rules}": automod.create_rule,
+            f"PATCH {rules}/{{rule}}": automod.edit_rule,
+            f"DELETE {rules}/{{rule}}": automod.delete_rule,
             "GET /users/@me": rest.me,
             "POST /users/@me/channels": rest.open_private,
             "GET /oauth2/applications/@me": rest.application,
@@ -42,6 +48,7 @@ class Routes:
             "GET /guilds/{guild}": rest.guild,
             "GET /guilds/{guild}/members/{user}": rest.member,
             "PATCH /guilds/{guild}/members/{user}": rest.time_out,
+            "GET /guilds/{guild}/bans/{user}": rest.ban_of,
             "PUT /guilds/{guild}/bans/{user}": rest.ban,
             "DELETE /guilds/{guild}/bans/{user}": rest.unban,
             "GET /channels/{channel}": rest.channel,

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections import defaultdict
 
 from aiohttp import web
 
@@ -29,6 +30,7 @@ class DiscordServer(Server):
         self.message_content = True  # the switch in the developer portal
         self.gateway = Gateway(self)
         self.interactions = Interactions(self)
+        self.automod_rules = defaultdict(list)  # by guild id
         self.commands = {}
         self.guilds = {}
         self.channels = {}
@@ -133,6 +135,8 @@ class DiscordServer(Server):
         self._tell("MESSAGE_UPDATE", message)
 
     def command(self, where, user, name, *, reply_to=None, **options):
+        if name == "del":
+            return self.interactions.run_on(self._ask(user, channel_of(where)), reply_to, "Delete")
         options = ({"member": reply_to.author} if reply_to else {}) | options
         return self.interactions.run(self._ask(user, channel_of(where)), name, options)
 

@@ -1,0 +1,35 @@
+"""Who sent which message lately, so that a member's can all be deleted. It holds no text."""
+
+from collections import deque
+from typing import NamedTuple
+
+from policies.message import Message
+
+KEPT = 100_000  # across all of a platform's groups, in about 12 MB
+
+
+class MessageAddress(NamedTuple):
+    """All that a platform needs in order to delete a message."""
+
+    channel: str
+    id: str
+
+
+class RecentMessages:
+    """Noting a message is cheap, and a search is slow but rare. It is in memory only."""
+
+    def __init__(self) -> None:
+        # One string for each takes a third of the memory that a tuple of strings would.
+        self._entries: deque[str] = deque(maxlen=KEPT)
+
+    def note(self, message: Message) -> None:
+        self._entries.append(
+            f"{message.chat} {message.author.id} {int(message.time)} {message.channel} {message.id}"
+        )
+
+    def by_member(self, chat: str, member: str, since: float) -> list[MessageAddress]:
+        """Return a member's messages, the oldest first."""
+        prefix = f"{chat} {member} "
+        theirs = [entry.split(" ")[2:] for entry in self._entries if entry.startswith(prefix)]
+        found = (MessageAddress(*address) for time, *address in theirs if int(time) >= since)
+        return list(dict.fromkeys(found))  # an edit is noted again

@@ -1,0 +1,32 @@
+"""The answer to /help."""
+
+from collections.abc import Iterator, Sequence
+
+from bot.text.catalogues import Catalogue
+from bot.text.posts import Post, Text, lines, say
+
+
+def help_post(
+    catalogue: Catalogue,
+    platform: str,
+    for_anyone: Sequence[str],
+    for_admins: Sequence[str],
+    *,
+    in_group: bool,
+) -> Post:
+    rows = [
+        say(catalogue, "help.about"),
+        say(catalogue, f"help.report.{platform}"),
+        *_commands(catalogue, for_anyone),
+    ]
+    if for_admins:
+        rows += [(), say(catalogue, "help.for_admins"), *_commands(catalogue, for_admins)]
+    elif not in_group:
+        rows += [(), say(catalogue, "help.admins_ask_in_group")]
+    return Post(lines(*rows))
+
+
+def _commands(catalogue: Catalogue, names: Sequence[str]) -> Iterator[Text]:
+    for name in names:
+        description = catalogue(f"command.{name}")
+        yield say(catalogue, "help.row", command=f"/{name}", description=description)
