@@ -39,7 +39,7 @@ def reason_to_hold(
         return Circumstance.FRIENDS
     if offence.cleared_until and (context.playful or context.teasing):
         return Circumstance.CLEARED
-    if not policy.hold_banter or any(_is_grudge(past, offence) for past in between):
+    if not policy.hold_banter or any(_is_grudge(past, offence, policy) for past in between):
         return None
 
     waiting = unanswered(offence, history, policy)
@@ -175,9 +175,11 @@ def _is_attack(past: Offence) -> bool:
     return past.counts and is_clear and TAKEN_WELL.isdisjoint(past.circumstances)
 
 
-def _is_grudge(past: Offence, offence: Offence) -> bool:
-    is_own = past.author == offence.author
-    return is_own and _is_attack(past) and offence.time - past.time <= GRUDGE_SECONDS
+def _is_grudge(past: Offence, offence: Offence, policy: Policy) -> bool:
+    """Someone who has used up their wait gets no other while it could be the same campaign."""
+    used_up = past.hold is Hold.RELEASED or bool(past.patterns)
+    lasts = policy.patterns.repeated_targeting.within if used_up else GRUDGE_SECONDS
+    return past.author == offence.author and _is_attack(past) and offence.time - past.time <= lasts
 
 
 def _is_under_attack(offence: Offence, history: History, policy: Policy) -> bool:

@@ -89,13 +89,14 @@ class Conversations:
         line = self._lines.get((beside.chat, beside.channel, message_id))
         return line if line and beside.time - line.message.time <= REMEMBERED_SECONDS else None
 
-    def with_parent(self, reaction: Message) -> Message:
-        """Fill in the message that a reaction was put on, of which platforms say little."""
-        line = self.find(reaction, reaction.parent.id) if reaction.parent else None
+    def with_parent(self, message: Message) -> Message:
+        """Fill in a parent of which the platform says little: a deleted one, or a reaction's."""
+        line = self.find(message, message.parent.id) if message.parent else None
         if line is None:
-            return reaction
-        parent = Parent(line.message.id, line.author, line.words)
-        return replace(reaction, parent=parent, topic=line.message.topic)
+            return message
+        known = line.message
+        parent = Parent(known.id, known.author, known.text, known.quotes)
+        return replace(message, parent=parent, topic=known.topic)
 
     def forget_old(self, now: float) -> None:
         while self._lines:

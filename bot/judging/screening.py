@@ -81,7 +81,7 @@ class Screener:
                 self._turn.release()
 
     def _add(self, message: Message) -> Line:
-        if message.form is Form.REACTION:
+        if message.parent and message.parent.text is None:
             message = self._conversations.with_parent(message)
         words = self.own_words(message)
         self._recent.remember(message, words)

@@ -214,3 +214,12 @@ class TestModerators:
     async def test_mydata_lists_the_mark(self, bot, group, sara, omar, friends):
         answer, *_ = [post for post in await bot.command(group, sara, "mydata") if post.file]
         assert json.loads(answer.file[1])["friends"] == [{"group": group.title, "member": omar.id}]
+
+
+async def test_a_group_can_have_the_old_strictness_back(bot, group, omar, owner, say):
+    rant = f"{TEASE} +at_third_party"
+    assert not (await say(omar, rant)).deleted
+    for value in ("hold_banter false", "insult.aimed_at member outsider identity writer"):
+        await bot.command(group, owner, "policy", action="set", value=value)
+    assert (await say(omar, rant)).deleted
+    assert (await say(omar, TEASE)).deleted

@@ -55,6 +55,61 @@ async def test_a_chat_with_strikes_and_patterns_draws_the_same(
     assert "mute" in seen or preset == "friends"
 
 
+TALK = [
+    *[HARMLESS, "ههههه", "عيب +objection", f"{INSULT} 😂 +at_listener"] * 3,
+    *(f"{INSULT} +at_listener", "المدرب حمار +at_third_party", f"{MILD} +at_listener", "🐷"),
+    *("ما هذا +question", "حمار", "جولة +game", THREAT, "صورتي +personal", "مثل وجهك +barbed"),
+    "ح/م/ار",
+]
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+async def test_a_chat_of_banter_rants_and_fragments_draws_the_same(
+    stopped_bot, server, group, rifq, fake_model, tmp_path, seed
+):
+    bot, chance = stopped_bot, random.Random(seed)
+    await bot.start(policy={"strikes": {"ladder": []}})
+    messages, rows = [], []
+    for scene in range(12):
+        members = [server.join(group, f"Member {scene}{letter}") for letter in "abc"]
+        for turn in range(12):
+            bot.clock.advance(chance.choice([15, 40, 200]))
+            author = chance.choice(members)
+            parent = chance.choice([None, messages[-1]]) if turn else None
+            for piece in chance.choice(TALK).split("/"):
+                message = server.post(group, author, piece, reply_to=parent, at=int(time.time()))
+                messages.append(message)
+                row = {"id": message.id, "author_id": author.id, "author": author.name}
+                rows.append(
+                    row | {"time": message.time, "text": piece, "reply_to": parent and parent.id}
+                )
+            if parent is None and seed == 1:
+                await bot.settle()  # how messages fall into batches must not matter
+        await bot.after(3_600)
+        if scene == 5:
+            await bot.restart()
+
+    chat, policy = tmp_path / "chat.jsonl", tmp_path / "policy.toml"
+    chat.write_text("\n".join(map(json.dumps, rows)))
+    policy.write_text("strikes.ladder = []")
+    predicted = json.loads(rifq("simulate", chat, "--policy", policy, "--json").out)["decisions"]
+    cases = {case.message_id: case.offence for case in await bot.cases(group)}
+    assert {
+        each["message_id"]: (each["actions"], each["strike"], each["circumstances"])
+        for each in predicted
+        if each["message_id"] in cases
+    } == {
+        id_: (list(offence.actions), offence.strike, list(offence.circumstances))
+        for id_, offence in cases.items()
+        if offence.actions
+    }
+    assert {message.id for message in messages if message.deleted} == {
+        each["message_id"] for each in predicted if "delete" in each["actions"]
+    }
+    assert {offence.hold for offence in cases.values()} >= {"lapsed", "released"}
+    assert any(offence.pieces for offence in cases.values())
+
+
 RUDE_NAME = "ابو حمار"
 OBJECTION = "عيب عليك"
 # Each line, and whether it is deleted.
