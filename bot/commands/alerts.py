@@ -19,14 +19,11 @@ Switch = Literal["on", "off"]
 async def status(call: Call) -> Answer:
     group, catalogue = call.group, call.catalogue
     missing = MODERATING - await call.context.platform.own_rights(group.chat)
+    obstacles = await call.context.platform.obstacles(group.chat)
     queue = await call.read(lambda store: load_queue(store, group, queues.LISTED))
     text = lines(
         setup.state(group),
-        say(
-            catalogue,
-            "intro.missing" if missing else "intro.ready",
-            rights=notices.rights(group, missing),
-        ),
+        notices.shortcomings(group, missing, obstacles) or say(catalogue, "intro.ready"),
         await _where_alerts_go(call),
         *guests_lines(call),
         say(catalogue, "queue.count", number=queue.count),

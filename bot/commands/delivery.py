@@ -12,12 +12,13 @@ from bot.text.posts import Post, say
 async def deliver(call: Call, answer: Answer) -> None:
     platform, request = call.context.platform, call.request
     rewrite = answer.replace and request.pressed
-    asked_in_private = request.place.private or request.unseen
     # A platform's own private answer is preferred, but it cannot rewrite a post that others see.
     review_chat_will_do = rewrite or not platform.ephemeral
 
-    if asked_in_private:
+    if request.place.private:
         await platform.answer(request, answer.post, replace=rewrite)
+    elif request.unseen:
+        await _answer_unseen(call, answer, rewrite=rewrite)
     elif not answer.private:
         await _answer_openly(call, answer, rewrite=rewrite)
     elif review_chat_will_do and await _is_moderator_in_review_chat(call):
@@ -25,6 +26,14 @@ async def deliver(call: Call, answer: Answer) -> None:
     elif platform.ephemeral and not request.bare:  # an ordinary message has no hidden answer
         await platform.answer(request, answer.post)
     elif request.user:
+        await _send_privately(call, answer)
+
+
+async def _answer_unseen(call: Call, answer: Answer, *, rewrite: bool) -> None:
+    """Answer in the group for the asker's eyes only, or else in their private chat."""
+    try:
+        await call.context.platform.answer(call.request, answer.post, replace=rewrite)
+    except RefusedError:
         await _send_privately(call, answer)
 
 
@@ -44,7 +53,9 @@ async def _answer_openly(call: Call, answer: Answer, *, rewrite: bool) -> None:
 
 async def _post_for_a_while(call: Call, post: Post) -> None:
     context, group, place = call.context, call.group.id, call.request.place
-    posted = await context.platform.send(place, post)
+    posted = await context.platform.answer(call.request, post)
+    if not posted:  # only the asker sees it
+        return
     due = clock.now() + context.config.notice_lifetime
     removal = Task(group, Kind.TIDY, channel=place.channel, message_id=posted, due=due)
     await context.database.transact(lambda store: store.tasks.add(removal))

@@ -8,6 +8,7 @@ from bot.casework import rulings
 from bot.casework.rulings import response_of
 from bot.commands.arguments import DurationType, Member
 from bot.commands.call import Answer, Call, ObjectionError
+from bot.domain.refusals import Refusal
 from bot.domain.tasks import Kind, Task
 from bot.platforms.base import STAFF, Right
 from bot.views.notices import neutral_mention
@@ -77,7 +78,11 @@ async def unban(call: Call, member: Member) -> Answer:
         await store.tasks.cancel(group.id, [Kind.END_BAN], member=member.id)
         if banned or was_owed:
             await store.tasks.add(_release(call, member, Kind.UNBAN))
-    return _releasing(call) if banned or was_owed else _about(call, member, "refuse.not_banned")
+    if banned or was_owed:
+        return _releasing(call)
+    if Refusal.BASIC_GROUP in await call.context.platform.obstacles(group.chat):
+        return Answer(call.post("advice.no_bans_in_basic_group"))
+    return _about(call, member, "refuse.not_banned")
 
 
 async def clear_strikes(call: Call, member: Member) -> Answer:

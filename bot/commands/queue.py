@@ -109,7 +109,7 @@ class CommandQueue:
         if request.line.split()[:1] != ["report"] or request.pressed or context.platform.ephemeral:
             return None
         group = context.groups.find(context.platform.name, request.chat or "")
-        if group is None:
+        if group is None or request.unseen:
             return None
         channel, message = request.place.channel, request.message_id
         return Task(group.id, Kind.DELETE, channel=channel, message_id=message, automatic=True)

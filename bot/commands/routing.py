@@ -112,7 +112,8 @@ async def _authorise(call: Call, command: Command) -> Answer | None:
     call.found = await _own_chat_instead(call) or call.found
     if call.found is None and (question := await _choose_group(call)):
         return question
-    if call.request.user is None:
+    if await _is_anonymous_admin(call):
+        call.request = replace(call.request, user=None)
         button = await park(call, call.catalogue("button.identify"), call.group)
         asked = say(call.catalogue, "ask.identify", command=f"/{shorten(call.request.line, 40)}")
         return Answer(Post(asked, ((button,),)))
@@ -131,6 +132,15 @@ async def _own_chat_instead(call: Call) -> Group | None:
     if request.user is None or names_its_group or own is None or not context.serves(own):
         return None
     return own if await is_for_own_chat(call, own) else None
+
+
+async def _is_anonymous_admin(call: Call) -> bool:
+    """Posting as the group or as its channel shows that someone runs it, but not their rights."""
+    context, user = call.context, call.request.user
+    if user is None:
+        return True
+    is_alias = context.platform.is_alias(user.id)
+    return is_alias and user.id in await context.admins.with_aliases(call.group)
 
 
 async def _choose_group(call: Call) -> Answer | None:

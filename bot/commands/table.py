@@ -144,6 +144,7 @@ def menu() -> list[MenuEntry]:
             },
             next((right for right in Right if right in command.rights), None),
             tuple(_option(each) for each in parameters_of(command.handler) if each.in_menu),
+            any_moderator=command.rights == STAFF,
         )
         for name, command in COMMANDS.items()
         if command.in_menu

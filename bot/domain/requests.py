@@ -19,7 +19,7 @@ class Request:
     group: int | None = None  # the group that a button or a link names; not to be trusted
     from_staff: bool | None = None  # if the platform says; it decides only who goes first
     pressed: bool = False
-    unseen: bool = False  # the pressed post is in a group, but only its presser sees it
+    unseen: bool = False  # it is in a group, but only its maker sees the command or pressed post
     bare: bool = False  # an ordinary message that reads as an order
     message_id: str = ""  # the typed command, or the post that holds the pressed button
     person: Person | None = None  # whom it names

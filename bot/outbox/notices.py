@@ -5,9 +5,10 @@ from dataclasses import replace
 from bot import clock
 from bot.casework.consequences import STALE_AFTER
 from bot.domain.cases import Origin
+from bot.domain.refusals import Refusal
 from bot.domain.tasks import Kind, Task
 from bot.outbox.batch import TaskBatch
-from bot.platforms.base import MODERATING
+from bot.platforms.base import MODERATING, RefusedError
 from bot.store.database import Transaction
 from bot.text.posts import Post, say
 from bot.views import notices
@@ -16,19 +17,31 @@ from policies.decision import Action
 # In a raid, naming everyone would itself flood the chat.
 MOST_NAMED_IN_ALL = 200
 _LACKING = "introduced_without_rights"
+_UNINTRODUCED = "found_no_open_topic"  # the introduction waits until someone writes in one
 
 
 async def greet(batch: TaskBatch) -> None:
-    if not batch.group.home:
+    group, platform = batch.group, batch.platform
+    if not group.home:
         return
-    missing = MODERATING - await batch.platform.own_rights(batch.group.chat)
-    await batch.platform.send(batch.group.place(), notices.introduction(batch.group, missing))
-    if missing:
-        batch.writes.append(lambda store: _set_advised(store, batch, frozenset({_LACKING})))
+    missing = MODERATING - await platform.own_rights(group.chat)
+    introduction = notices.introduction(group, missing, await platform.obstacles(group.chat))
+    advised = {_LACKING} if missing else set()
+    try:
+        await platform.send(group.place(), introduction)
+    except RefusedError as error:
+        if error.refusal is not Refusal.CLOSED_TOPIC:
+            raise
+        advised = {_UNINTRODUCED}
+    if advised != group.advised:
+        batch.writes.append(lambda store: _set_advised(store, batch, frozenset(advised)))
 
 
 async def check_rights(batch: TaskBatch) -> None:
     """Once the bot has all its rights, say so, and be ready to advise again."""
+    if _UNINTRODUCED in batch.group.advised:
+        await greet(batch)
+        return
     if (
         not batch.group.advised
         or not await batch.platform.own_rights(batch.group.chat) >= MODERATING

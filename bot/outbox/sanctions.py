@@ -22,7 +22,7 @@ async def excuse_admins(batch: TaskBatch) -> bool:
     """Drop the cases of admins whom the intake did not know yet. Return whether there were any."""
     if not any(task.automatic for task in batch.tasks):
         return False
-    admins = await batch.context.admins.of(batch.group)
+    admins = await batch.context.admins.with_aliases(batch.group)
     numbers = {task.case for task in batch.tasks if task.automatic and task.member in admins}
 
     async def excuse(store: Transaction) -> None:

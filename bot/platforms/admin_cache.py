@@ -24,6 +24,12 @@ class AdminCache:
         )
 
     async def of(self, group: Group) -> dict[str, Person]:
+        """Return the admins who are people, and so can be mentioned or written to."""
+        admins = await self.with_aliases(group)
+        return {id_: admin for id_, admin in admins.items() if not self._platform.is_alias(id_)}
+
+    async def with_aliases(self, group: Group) -> dict[str, Person]:
+        """Return the admins, and any channel that they post as."""
         lookup = self._lookups.get(group.chat)
         if lookup is None or _failed(lookup):
             lookup = self._start(group.chat)

@@ -82,6 +82,7 @@ class MenuEntry:
     descriptions: dict[str, str]  # by language
     right: Right | None  # None if anyone may use it
     options: tuple[Option, ...] = ()
+    any_moderator: bool = False  # any other moderator's right will do in the place of `right`
 
 
 class Platform(Protocol):
@@ -100,6 +101,9 @@ class Platform(Protocol):
     def listening(self) -> bool:
         """Say whether a message sent now would arrive here, as far as can be known."""
 
+    async def sign_in(self) -> None:
+        """Make the calls below possible without receiving anything, so that `run` is not needed."""
+
     async def run(self, intake: Intake, menu: Sequence[MenuEntry], /) -> None:
         """Connect and deliver events until cancelled; raise InputError if it never can."""
 
@@ -112,13 +116,22 @@ class Platform(Protocol):
     def serves(self, chat: str) -> bool:
         """Say whether this process, of those that share the database, acts in a group."""
 
+    def is_alias(self, user: str) -> bool:
+        """Say whether an id is that of a channel or a webhook, and not of a person."""
+
+    async def locate(self, address: str) -> tuple[str, Place]:
+        """Find the group, and the place in it, that an operator means by an id."""
+
     async def rights(self, chat: str, user: str) -> frozenset[Right]:
-        """Ask afresh. Someone who is not in the group has none; a muted member is a member."""
+        """Ask afresh. An outsider has none. One who is muted, or may comment, is a member."""
 
     async def own_rights(self, chat: str) -> frozenset[Right]: ...
 
+    async def obstacles(self, chat: str) -> list[Refusal]:
+        """List what would make a sanction fail in a group, whatever the bot's rights."""
+
     async def admins(self, chat: str) -> list[Person]:
-        """List the people who run a group, as far as the platform tells."""
+        """List the people who run a group, and any channel that speaks for it, as far as known."""
 
     async def may_review_in(self, chat: str, place: Place, user: str | None) -> bool:
         """Say whether a place is closed to the group's members, and run by `user` if given."""
@@ -150,11 +163,16 @@ class Platform(Protocol):
     async def send(self, place: Place, post: Post) -> str:
         """Post, and return the new message's id."""
 
-    async def answer(self, request: Request, post: Post | None, *, replace: bool = False) -> None:
-        """Answer where a request was made, and unseen by others if `ephemeral`.
+    async def edit(self, place: Place, message_id: str, post: Post) -> None:
+        """Rewrite one of the bot's own posts."""
+
+    async def answer(self, request: Request, post: Post | None, *, replace: bool = False) -> str:
+        """Answer where a request was made, unseen by others if `ephemeral` or if it was unseen.
 
         `replace` rewrites the post whose button was pressed. Any other answer to a press is for
         the presser's eyes only. With no post, only acknowledge it.
+
+        Return the id of a new message that others can see, or else an empty string.
         """
 
     async def reported(self, request: Request) -> Message | None:

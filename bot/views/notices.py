@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from bot.domain.cases import Case, Origin
 from bot.domain.groups import Group
+from bot.domain.refusals import Refusal
 from bot.platforms.base import Right
 from bot.text.catalogues import Catalogue
 from bot.text.posts import Button, Mention, Post, Text, joined, lines, mention, say, shorten
@@ -15,14 +16,23 @@ MOST_ADMINS_CALLED = 10
 _LONGEST_REASON = 200
 
 
-def introduction(group: Group, missing: Collection[Right]) -> Post:
+def introduction(group: Group, missing: Collection[Right], obstacles: Sequence[Refusal]) -> Post:
     catalogue = group.catalogue
     choices = tuple(
         (Button(catalogue(f"button.setup_{choice}"), group.id, f"setup {choice}"),)
         for choice in ("balanced", "friends", "watch")
     )
-    lacking = say(catalogue, "intro.missing", rights=rights(group, missing)) if missing else None
+    lacking = shortcomings(group, missing, obstacles) or None
     return Post(lines(say(catalogue, "intro.hello"), lacking), (*choices, (alerts_button(group),)))
+
+
+def shortcomings(group: Group, missing: Collection[Right], obstacles: Sequence[Refusal]) -> Text:
+    """Say what keeps the bot from doing its whole job. It is empty if nothing does."""
+    catalogue = group.catalogue
+    return lines(
+        say(catalogue, "intro.missing", rights=rights(group, missing)) if missing else None,
+        *(say(catalogue, f"obstacle.{obstacle}") for obstacle in obstacles),
+    )
 
 
 def alerts_button(group: Group) -> Button:
@@ -79,7 +89,10 @@ def advice(group: Group, problem: str) -> Text:
         Right.DELETE if kind == "delete" else Right.BAN if kind.endswith("ban") else Right.RESTRICT
     )
     if kind == "notice":
-        return say(catalogue, "advice.cannot_post")
+        is_closed = refusal == Refusal.CLOSED_TOPIC
+        return say(catalogue, "advice.closed_topic" if is_closed else "advice.cannot_post")
+    if kind == "unban" and refusal == Refusal.BASIC_GROUP:
+        return say(catalogue, "advice.no_bans_in_basic_group")
     if kind == "word_filter":
         return say(catalogue, "automod.failed", right=rights(group, {Right.MANAGE}))
     fix = say(catalogue, f"advice.{refusal}", right=rights(group, {right}))

@@ -45,6 +45,7 @@ class Channel:
     parent: "Channel | None" = None
     kind: str = "text"
     name: str = "general"
+    closed: bool = False  # a Telegram forum's topic
     readers: tuple[str, ...] = ()  # on Discord, further roles that can read a staff channel
     history: list["Message"] = field(default_factory=list, repr=False)
 
@@ -57,6 +58,9 @@ class Group:
     members: dict[User, Member] = field(default_factory=dict, repr=False)
     channels: list[Channel] = field(default_factory=list, repr=False)
     basic: bool = False  # on Telegram, not yet a supergroup
+    linked: User | None = None  # on Telegram, the channel whose comments it holds
+    join_to_comment: bool = False
+    two_factor: bool = False  # on Discord, moderation requires it
 
     @property
     def channel(self):
@@ -124,6 +128,7 @@ class Post(Message):
     buttons: list[Button] = field(default_factory=list)
     file: tuple[str, bytes] | None = None
     edits: int = 0
+    under: Message | None = None  # on Telegram, what it replies to
 
     def show(self, content, buttons):
         vars(self).update(vars(content), buttons=buttons)

@@ -25,8 +25,9 @@ from bot.platforms.discord.internals import TIMEOUT, Payload
 from bot.platforms.discord.invalid_requests import InvalidRequests
 from bot.platforms.discord.listener import GatewayListener
 from bot.platforms.discord.messages import Reader
-from bot.platforms.discord.permissions import POSTING, closed_to_members, rights_of
+from bot.platforms.discord.permissions import POSTING, closed_to_members, first_postable, rights_of
 from bot.platforms.discord.posting import Poster
+from bot.platforms.discord.two_factor import TwoFactor
 from bot.platforms.events import Intake
 from bot.platforms.network import create_connector
 from bot.text.posts import Post, shorten
@@ -67,14 +68,18 @@ class DiscordPlatform:
 
     def _renew(self, menu: Sequence[MenuEntry]) -> None:
         self._client = Client(self._config, self._invalid)
+        self._two_factor = TwoFactor(self._client)
         self._poster = Poster(self._client, self._reader)
         self._interactions = Interactions(self._client, self._reader, menu)
+
+    async def sign_in(self) -> None:
+        await until_answered("sign in", self._client.sign_in)
+        self._signed_in.set()
 
     async def run(self, intake: Intake, menu: Sequence[MenuEntry]) -> None:
         await self.close()
         self._renew(menu)
-        await until_answered("sign in", self._client.sign_in)
-        self._signed_in.set()
+        await self.sign_in()
         backlog = Backlog(intake, await intake.positions())
         catch_up = CatchUp(self._client, backlog, self._reader, self._config.catch_up)
         catch_up.forget_old_positions()
@@ -108,12 +113,33 @@ class DiscordPlatform:
         shards = self._config.shard_ids
         return not shards or shard_of(int(chat), self._config.shard_count) in shards
 
+    def is_alias(self, user: str) -> bool:
+        return user in self._reader.webhooks
+
+    async def locate(self, address: str) -> tuple[str, Place]:
+        """Take the id of a channel, or of a server, which stands for where the bot greets."""
+        with translated(errors.UNKNOWN_CHANNEL):
+            channel = await self._client.fetch_channel(int(address))
+            if not isinstance(channel, discord.abc.PrivateChannel):
+                return str(channel.guild.id), Place(address)
+        guild = await self._guild(address)
+        with translated():
+            channels = await guild.fetch_channels()
+        texts = [each for each in channels if isinstance(each, discord.TextChannel)]
+        if home := first_postable(texts, await self._me(address)):
+            return address, Place(home)
+        raise RefusedError(Refusal.NO_RIGHT)
+
     async def rights(self, chat: str, user: str) -> frozenset[Right]:
         member = await self._member(chat, user)
         return rights_of(member) if member else frozenset()
 
     async def own_rights(self, chat: str) -> frozenset[Right]:
         return rights_of(await self._me(chat))
+
+    async def obstacles(self, chat: str) -> list[Refusal]:
+        lacking = await self._two_factor.is_lacking_for(await self._guild(chat))
+        return [Refusal.TWO_FACTOR] if lacking else []
 
     async def admins(self, chat: str) -> list[Person]:
         """Without the Members intent, a moderator is known once they write or use a command."""
@@ -147,8 +173,9 @@ class DiscordPlatform:
                 ids, body = {"channel_id": channel}, {"messages": bulk}
                 await self._client.request("POST", routes.BULK_DELETE, ids, json=body)
                 singly = {id_: None for id_ in singly if id_ not in bulk}
+        gone = (errors.UNKNOWN_CHANNEL, errors.UNKNOWN_MESSAGE)
         for id_ in singly:
-            with translated(errors.UNKNOWN_CHANNEL, errors.UNKNOWN_MESSAGE):
+            with self._two_factor.noting_refusal(), translated(*gone):
                 await self._client.delete_message(channel, id_)
 
     async def remove_reaction(self, channel: str, message_id: str, user: str, emoji: str) -> None:
@@ -192,11 +219,14 @@ class DiscordPlatform:
     async def send(self, place: Place, post: Post) -> str:
         return await self._poster.send(place, post)
 
-    async def answer(self, request: Request, post: Post | None, *, replace: bool = False) -> None:
-        if not request.bare:
-            await self._interactions.answer(request, post, rewrite=replace and request.pressed)
-        elif post:  # an ordinary message has no interaction to answer
-            await self.send(request.place, post)
+    async def edit(self, place: Place, message_id: str, post: Post) -> None:
+        await self._poster.edit(place, message_id, post)
+
+    async def answer(self, request: Request, post: Post | None, *, replace: bool = False) -> str:
+        if request.bare:  # an ordinary message has no interaction to answer
+            return await self.send(request.place, post) if post else ""
+        await self._interactions.answer(request, post, rewrite=replace and request.pressed)
+        return ""
 
     async def reported(self, request: Request) -> Message | None:
         return request.subject
@@ -263,7 +293,7 @@ class DiscordPlatform:
     async def _using(self, chat: str, right: Right) -> AsyncIterator[None]:
         """Discord gives one error for a permission that the bot lacks and for a higher role."""
         try:
-            with translated():
+            with self._two_factor.noting_refusal(), translated():
                 yield
         except RefusedError as error:
             if error.refusal is Refusal.NO_RIGHT and right in await self.own_rights(chat):

@@ -28,7 +28,8 @@ def commands(menu: Sequence[MenuEntry]) -> list[Payload]:
 
 
 def _command(entry: MenuEntry) -> Payload:
-    shown_to = OF_RIGHT.get(entry.right) if entry.right else None
+    # Discord shows a command to those who hold all the permissions named, never just one of them.
+    shown_to = OF_RIGHT.get(entry.right) if entry.right and not entry.any_moderator else None
     permissions = str(shown_to.value) if shown_to else None
     if entry.name in ON_MESSAGES:
         return {

@@ -1,5 +1,7 @@
 """What Discord's permissions mean to the core."""
 
+from collections.abc import Iterable
+
 import discord
 
 from bot.platforms.base import Right
@@ -45,7 +47,9 @@ def closed_to_members(channel: discord.abc.GuildChannel) -> bool:
 
 def greeting_channel(guild: discord.Guild) -> str:
     """Pick where the bot can post, by preference the channel for the server's own notices."""
-    for channel in (guild.system_channel, *guild.text_channels):
-        if channel and channel.permissions_for(guild.me) >= POSTING:
-            return str(channel.id)
-    return ""
+    return first_postable(filter(None, (guild.system_channel, *guild.text_channels)), guild.me)
+
+
+def first_postable(channels: Iterable[discord.TextChannel], member: discord.Member) -> str:
+    postable = (channel for channel in channels if channel.permissions_for(member) >= POSTING)
+    return next((str(channel.id) for channel in postable), "")

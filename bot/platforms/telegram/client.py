@@ -39,14 +39,14 @@ _REFUSALS = {
     "chat_admin_required": Refusal.NO_RIGHT,
     "user is an administrator": Refusal.OUTRANKED,
     "can't remove chat owner": Refusal.OUTRANKED,
-    "only for supergroup": Refusal.BASIC_GROUP,
+    "for supergroup": Refusal.BASIC_GROUP,
     "user not found": Refusal.NOT_A_MEMBER,
     "member not found": Refusal.NOT_A_MEMBER,
     "participant_id_invalid": Refusal.NOT_A_MEMBER,
     "user_not_participant": Refusal.NOT_A_MEMBER,
     "chat not found": Refusal.UNREACHABLE,
     "thread not found": Refusal.UNREACHABLE,
-    "topic_closed": Refusal.UNREACHABLE,
+    "topic_closed": Refusal.CLOSED_TOPIC,
 }
 
 # Updates are fetched raw on purpose, and either type of `retry_after` is understood.

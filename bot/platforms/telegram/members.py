@@ -2,9 +2,36 @@
 
 import math
 
-from telegram import ChatMember, ChatMemberAdministrator, ChatMemberBanned, ChatMemberRestricted
+from telegram import (
+    Bot,
+    ChatMember,
+    ChatMemberAdministrator,
+    ChatMemberBanned,
+    ChatMemberRestricted,
+)
 
-from bot.platforms.base import Restriction, Right
+from bot.domain.refusals import Refusal
+from bot.platforms.base import RefusedError, Restriction, Right
+from bot.platforms.telegram.chats import Discussion
+from bot.platforms.telegram.client import translated
+
+
+async def find_member(bot: Bot, chat: str, user: str) -> ChatMember | None:
+    if not user.isdecimal():
+        return None
+    try:
+        with translated():
+            return await bot.get_chat_member(int(chat), int(user))
+    except RefusedError as error:
+        if error.refusal is Refusal.NO_RIGHT:
+            raise
+        return None
+
+
+def may_comment(member: ChatMember | None, discussion: Discussion | None) -> bool:
+    """Say whether someone who has not joined a group can take part, under its channel's posts."""
+    is_open = discussion is not None and discussion.open_to_outsiders
+    return is_open and member is not None and member.status != ChatMember.BANNED
 
 
 def rights_of(member: ChatMember | None) -> frozenset[Right]:

@@ -28,7 +28,7 @@ async def register(bot: Bot, menu: Sequence[MenuEntry]) -> None:
     async def attempt() -> None:
         for scope, entries in scopes:
             for language, code in (("en", None), ("ar", "ar")):
-                commands = [BotCommand(e.name, e.descriptions[language]) for e in entries]
+                commands = [_command(entry, language) for entry in entries]
                 with translated():
                     await bot.set_my_commands(commands, scope, language_code=code)
 
@@ -36,3 +36,9 @@ async def register(bot: Bot, menu: Sequence[MenuEntry]) -> None:
         await retry(attempt, on=TransientError, longest=30, give_up=stop_after_attempt(_ATTEMPTS))
     except (RefusedError, TransientError):
         log.warning("Telegram's command menu could not be set; the commands work all the same")
+
+
+def _command(entry: MenuEntry, language: str) -> BotCommand:
+    """What any member may ask is their own business, so nobody else sees it typed."""
+    unseen = {"is_ephemeral": True} if entry.right is None else {}
+    return BotCommand(entry.name, entry.descriptions[language], api_kwargs=unseen)

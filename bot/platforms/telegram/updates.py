@@ -2,17 +2,17 @@
 
 import logging
 import re
-import time
 from collections.abc import Collection, Iterator
 from dataclasses import replace
 
-from cachetools import FIFOCache
-
+from bot import clock
 from bot.domain.places import Place
 from bot.domain.requests import Request
 from bot.platforms.events import AdminsChanged, Event, Joined, Left, Migrated
 from bot.platforms.telegram import content
+from bot.platforms.telegram.chats import Chats
 from bot.platforms.telegram.content import Raw
+from bot.platforms.telegram.edits import Edits
 from bot.platforms.telegram.reactions import added_reactions
 from bot.platforms.telegram.recent import Recent
 from policies.message import Form, MemberMention, Message, Parent, Person
@@ -29,7 +29,8 @@ ALLOWED_UPDATES = [
 ]
 PRESS = "press:"
 MESSAGE_LINK = re.compile(
-    r"t(?:elegram)?\.me/(?:c/(?P<id>\d{1,15})|(?P<name>\w{1,32}))(?:/\d{1,10})?/(?P<message>\d{1,10})\b",
+    r"t(?:elegram)?\.me/(?:c/(?P<id>\d{1,15})|(?P<name>\w{1,32}))(?:/\d{1,10})?/(?P<message>\d{1,10})\b"
+    r"(?:\?(?:single&)?comment=(?P<comment>\d{1,10})\b)?",
     re.ASCII,
 )
 _COMMAND = re.compile(r"/(?P<name>[A-Za-z_]+)(?:@(?P<bot>\w+))?(?:\s+(?P<argument>.*))?", re.DOTALL)
@@ -41,11 +42,12 @@ _ADMINS = ("administrator", "creator")
 class Translator:
     """Reads each update by itself, so that one that is malformed costs no other."""
 
-    def __init__(self, handle: str, commands: Collection[str], recent: Recent) -> None:
+    def __init__(
+        self, handle: str, commands: Collection[str], recent: Recent, chats: Chats, edits: Edits
+    ) -> None:
         self._handle = handle.lower()
         self._commands = {*commands, "start"}
-        self._recent = recent
-        self._titles: FIFOCache[int, str] = FIFOCache(50_000)
+        self._recent, self._chats, self._edits = recent, chats, edits
 
     def events(self, updates: list[Raw]) -> list[Event]:
         events: list[Event] = []
@@ -65,13 +67,19 @@ class Translator:
         elif (reacted := update.get("message_reaction")) and reacted["chat"]["type"] in _GROUPS:
             yield from added_reactions(reacted, self._recent)
         elif press := update.get("callback_query"):
-            yield _pressed(press)
+            yield self._pressed(press)
         elif (own := update.get("my_chat_member")) and own["chat"]["type"] in _GROUPS:
-            now = own["new_chat_member"]
-            gone = now["status"] in ("left", "kicked") or now.get("is_member") is False
-            yield Left(str(own["chat"]["id"])) if gone else _joined(own["chat"])
+            yield self._own_change(own)
         elif (change := update.get("chat_member")) and _concerns_an_admin(change):
             yield AdminsChanged(str(change["chat"]["id"]))
+
+    def _own_change(self, change: Raw) -> Event:
+        chat, now = change["chat"], change["new_chat_member"]
+        if now["status"] in ("left", "kicked") or now.get("is_member") is False:
+            return Left(str(chat["id"]))
+        if change["old_chat_member"]["status"] not in _ADMINS:  # only an admin reads everything
+            self._edits.note_arrival(chat["id"], change["date"])
+        return _joined(chat)
 
     def _in_group(self, raw: Raw, *, edited: bool) -> Iterator[Event]:
         chat = raw["chat"]
@@ -81,11 +89,17 @@ class Translator:
             return
         if "left_chat_member" in raw:  # perhaps the bot itself, which must not read as a return
             return
-        if self._titles.get(chat["id"]) != chat.get("title", ""):
-            self._titles[chat["id"]] = chat.get("title", "")
+        if self._chats.is_news(chat):
             yield _joined(chat)
+        if _is_ephemeral(raw):  # no other member sees it, so there is nothing to judge
+            if not edited and (command := self._command(raw)):
+                yield command
+            return
         message = self._message(raw, edited=edited)
+        is_real = not edited or self._edits.is_real(raw, message.text)
         self._recent.see(raw, message.author, message.text)
+        if not is_real:
+            return
         request = None if edited or message.text[:1] != "/" else self._command(raw)
         if request is None:
             emoji = raw["sticker"].get("emoji") if "sticker" in raw else None
@@ -100,10 +114,10 @@ class Translator:
         """Anything sent in private is a command, a report, or a request for help."""
         text = content.words(raw)
         if "forward_origin" in raw:
-            return replace(_request(raw, "report"), subject=self._forwarded(raw, text))
+            return replace(self._request(raw, "report"), subject=self._forwarded(raw, text))
         if command := self._command(raw):
             return command
-        return _request(raw, f"report {text}" if MESSAGE_LINK.search(text) else "start")
+        return self._request(raw, f"report {text}" if MESSAGE_LINK.search(text) else "start")
 
     def _forwarded(self, raw: Raw, text: str) -> Message | None:
         sighting = self._recent.original_of(raw, text)
@@ -123,7 +137,7 @@ class Translator:
             quotes=content.quotes(raw),
             parent=parent,
             attachments=content.attachments(raw),
-            topic=content.topic(raw),
+            topic=self._chats.topic_of(raw),
             exempt=content.is_from_admins(raw),
             forwarded="forward_origin" in raw,
             original=not edited and "media_group_id" not in raw,
@@ -164,10 +178,48 @@ class Translator:
         parent = content.replied_to(raw)
         document = raw.get("document") or raw.get("reply_to_message", {}).get("document") or {}
         return replace(
-            _request(raw, f"{found['name'].lower()} {argument}".strip()),
+            self._request(raw, f"{found['name'].lower()} {argument}".strip()),
             person=person,
             subject=self._message({"chat": raw["chat"], **parent}) if parent else None,
             attachment=document.get("file_id", ""),
+        )
+
+    def _where(self, raw: Raw) -> tuple[Place, str | None]:
+        chat, private = str(raw["chat"]["id"]), raw["chat"]["type"] == "private"
+        topic = content.topic(raw) if private else self._chats.topic_of(raw)
+        return Place(chat, topic, private), None if private else chat
+
+    def _request(self, raw: Raw, line: str) -> Request:
+        place, chat = self._where(raw)
+        id_ = f"{place.channel}:{_id_of(raw)}"
+        if _is_ephemeral(raw):  # such an id may be used again
+            id_ += f":{raw['from']['id']}:{raw['date']}"
+        return Request(
+            id=id_,
+            user=None if content.is_from_admins(raw) else content.author(raw),
+            line=line,
+            place=place,
+            time=float(raw["date"]),
+            chat=chat,
+            unseen=_is_ephemeral(raw),
+            message_id=_id_of(raw),
+        )
+
+    def _pressed(self, press: Raw) -> Request:
+        post = press["message"]
+        place, chat = self._where(post)
+        button = _BUTTON.fullmatch(press.get("data", ""))
+        return Request(
+            id=PRESS + press["id"],
+            user=content.person(press["from"]),
+            line=button["line"] if button else "",
+            place=place,
+            time=clock.now(),
+            chat=chat,
+            group=int(button["group"]) if button else None,
+            pressed=True,
+            unseen=_is_ephemeral(post),
+            message_id=_id_of(post),
         )
 
 
@@ -201,35 +253,10 @@ def _joined(chat: Raw) -> Joined:
     return Joined(str(chat["id"]), chat.get("title", ""), str(chat["id"]))
 
 
-def _where(raw: Raw) -> tuple[Place, str | None]:
-    chat, private = str(raw["chat"]["id"]), raw["chat"]["type"] == "private"
-    return Place(chat, content.topic(raw), private), None if private else chat
+def _is_ephemeral(raw: Raw) -> bool:
+    return "ephemeral_message_id" in raw
 
 
-def _request(raw: Raw, line: str) -> Request:
-    place, chat = _where(raw)
-    return Request(
-        id=f"{place.channel}:{raw['message_id']}",
-        user=None if content.is_from_admins(raw) else content.author(raw),
-        line=line,
-        place=place,
-        time=float(raw["date"]),
-        chat=chat,
-        message_id=str(raw["message_id"]),
-    )
-
-
-def _pressed(press: Raw) -> Request:
-    place, chat = _where(press["message"])
-    button = _BUTTON.fullmatch(press.get("data", ""))
-    return Request(
-        id=PRESS + press["id"],
-        user=content.person(press["from"]),
-        line=button["line"] if button else "",
-        place=place,
-        time=time.time(),
-        chat=chat,
-        group=int(button["group"]) if button else None,
-        pressed=True,
-        message_id=str(press["message"]["message_id"]),
-    )
+def _id_of(raw: Raw) -> str:
+    """An ephemeral message has an id of its own kind, and 0 for the usual one."""
+    return str(raw.get("ephemeral_message_id", raw["message_id"]))

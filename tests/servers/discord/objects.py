@@ -183,6 +183,7 @@ class Guild:
             "id": self.group.id,
             "name": self.group.title,
             "owner_id": self.group.owner.id,
+            "mfa_level": int(self.group.two_factor),
             "system_channel_id": self.group.channel.id,
             "roles": [self.role(role) for role in self.roles.values()],
         }

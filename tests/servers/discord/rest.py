@@ -44,7 +44,9 @@ class Rest:
         self._server = server
 
     def me(self, body):
-        return objects.user(self._server.bot)
+        server = self._server
+        shown = server.account_shows_two_factor or server.owner_has_two_factor
+        return objects.user(server.bot) | {"mfa_enabled": shown}
 
     def application(self, body):
         count = sum(group.has(self._server.bot) for group in self._server.groups)
@@ -63,6 +65,9 @@ class Rest:
     def channel(self, body, channel):
         guild, found = self._channel(channel)
         return guild.channel(found)
+
+    def channels(self, body, guild):
+        return self._guild(guild).whole()["channels"]
 
     def member(self, body, guild, user):
         guild = self._guild(guild)
@@ -130,11 +135,23 @@ class Rest:
         if only and not only.reachable:
             raise ApiError(403, "Cannot send messages to this user", code=50007)
         place = None if only else self._postable(channel, body)
+        if body.get("enforce_nonce") and body["nonce"] in server.nonces:
+            return server.nonces[body["nonce"]].payload
+        if len(body.get("nonce", "")) > 25:
+            raise invalid("nonce")
         post = Post(server.message_id(place), place, server.bot, "", time.time(), only=only)
         show(server, post, body)
         server.posts.append(post)
+        server.nonces[body.get("nonce")] = post
         if place:
             server.publish(post)
+        return post.payload
+
+    def edit(self, body, channel, message):
+        self._channel(channel)
+        post = self._message(channel, message)
+        show(self._server, post, body)
+        post.edits += 1
         return post.payload
 
     def delete(self, body, channel, message):
@@ -208,6 +225,9 @@ class Rest:
     def _require(self, guild, needed, channel=None):
         if guild.permissions(guild.bot, channel) & needed != needed:
             raise no_permission()
+        elevated = needed & (PERMISSIONS["delete"] | PERMISSIONS["ban"])
+        if elevated and guild.group.two_factor and not self._server.owner_has_two_factor:
+            raise ApiError(403, "Two factor is required for this operation", code=60003)
 
     def _check_power(self, guild, user, right):
         self._require(guild, PERMISSIONS[right])

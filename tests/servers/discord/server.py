@@ -28,6 +28,9 @@ class DiscordServer(Server):
         self.bot = User("1200000000000000001", "Rifq", "rifq", "bot")
         self.users[self.bot.id] = self.bot
         self.message_content = True  # the switch in the developer portal
+        self.owner_has_two_factor = False  # the application's owner
+        self.account_shows_two_factor = None  # what the bot's account says, if it differs
+        self.nonces = {}
         self.gateway = Gateway(self)
         self.interactions = Interactions(self)
         self.automod_rules = defaultdict(list)  # by guild id

@@ -66,12 +66,17 @@ class BotApi:
         if not all(1 <= len(description) <= 256 for description in menu.values()):
             raise bad_request("BOT_COMMAND_DESCRIPTION_INVALID")
         self._server.menus[orjson.loads(scope)["type"], language_code] = menu
+        unseen = (entry["command"] for entry in orjson.loads(commands) if entry.get("is_ephemeral"))
+        self._server.ephemeral_commands = set(unseen) if self._server.version >= (10, 2) else set()
 
     def set_my_default_administrator_rights(self, **_):
         pass
 
     def get_chat(self, chat_id):
-        return objects.chat(self._group(chat_id)) | objects.CHAT_DETAILS
+        for group in self._server.groups:
+            if (channel := group.linked) and chat_id in (channel.id, f"@{channel.handle}"):
+                return objects.channel_details(channel, group)
+        return objects.details(self._group(chat_id))
 
     def get_chat_member_count(self, chat_id):
         return sum(member.present for member in self._group(chat_id).members.values())
@@ -104,6 +109,18 @@ class BotApi:
 
     def edit_message_text(self, chat_id, message_id, text, parse_mode="", reply_markup="{}", **_):
         post = self._message(chat_id, message_id, "message to edit not found")
+        return self._edit(post, text, parse_mode, reply_markup)
+
+    def edit_ephemeral_message_text(
+        self, chat_id, receiver_user_id, ephemeral_message_id, text, reply_markup="{}", **options
+    ):
+        if self._server.version < (10, 2):
+            raise ApiError(404, "Not Found")
+        key = f"ephemeral {receiver_user_id} {ephemeral_message_id}"
+        post = self._message(chat_id, key, "message to edit not found")
+        self._edit(post, text, options.get("parse_mode", ""), reply_markup)
+
+    def _edit(self, post, text, parse_mode, reply_markup):
         if not isinstance(post, Post):
             raise bad_request("message can't be edited")
         content, buttons = self._render(text, parse_mode, 4096), self._buttons(reply_markup)
@@ -158,7 +175,7 @@ class BotApi:
     def unban_chat_member(self, chat_id, user_id, only_if_banned="false"):
         group, user = self._restricting(chat_id), self._user(user_id)
         if group.basic:
-            raise bad_request("method is available only for supergroups")
+            raise bad_request("method is available for supergroup and channel chats only")
         if group.banned(user) or only_if_banned != "true":
             self._server._change(group, user, present=False, banned=False)
 
@@ -244,7 +261,10 @@ class BotApi:
     def _send(self, chat_id, text, limit, file=None, **options):
         channel, only = self._destination(chat_id, options.get("message_thread_id"))
         reply = orjson.loads(options.get("reply_parameters", "{}"))
-        if reply and not reply.get("allow_sending_without_reply"):
+        if channel and channel.closed and "topics" not in self._own_rights(channel.group):
+            raise bad_request("TOPIC_CLOSED")
+        receiver = channel and self._receiver(channel.group, options, reply)
+        if "message_id" in reply and not reply.get("allow_sending_without_reply"):
             self._message(chat_id, reply["message_id"], "message to be replied not found")
         content = self._render(text, options.get("parse_mode"), limit)
         if not file and not content.text.strip():
@@ -253,9 +273,27 @@ class BotApi:
         self._keep_rate(chat_id, in_group=only is None)
         post = Post("", channel, self._server.bot, "", time.time(), only=only, file=file)
         post.show(content, buttons)
-        self._server.record(post, only, {"caption" if file else "text": post.text})
+        post.only = only or receiver
+        post.under = self._server.messages.get((chat_id, str(reply.get("message_id"))))
+        body = {"caption" if file else "text": post.text} | self._server.thread_of(post.under)
+        self._server.record(post, only, body, only_for=receiver)
         self._server.posts.append(post)
         return post
+
+    def _own_rights(self, group):
+        return group.members[self._server.bot].rights
+
+    def _receiver(self, group, options, reply):
+        """Find whom an ephemeral message is for. A server ignores what it does not know of."""
+        version = self._server.version
+        if version >= (10, 3):
+            options = orjson.loads(options.get("ephemeral_message_parameters", "{}"))
+        if version < (10, 2) or "receiver_user_id" not in options:
+            return None
+        invited = "callback_query_id" in options or "ephemeral_message_id" in reply
+        if not (invited or self._own_rights(group)):
+            raise bad_request("not enough rights to send ephemeral messages")
+        return self._user(str(options["receiver_user_id"]))
 
     def _render(self, text, parse_mode, limit):
         content = markup.render(text, parse_mode, self._server.users.values())

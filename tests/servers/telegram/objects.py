@@ -11,6 +11,7 @@ ADMIN_RIGHTS = {
     "can_restrict_members": {"restrict", "ban"},
     "can_change_info": {"manage"},
     "can_pin_messages": {"pin"},
+    "can_manage_topics": {"topics"},
     "can_manage_video_chats": set(),
     "can_promote_members": set(),
     "can_invite_users": set(),
@@ -49,6 +50,17 @@ def chat(group):
     kind = "group" if group.basic else "supergroup"
     named = {"id": int(group.id), "type": kind, "title": group.title}
     return named | {"is_forum": True} if len(group.channels) > 1 else named
+
+
+def details(group):
+    linked = {"linked_chat_id": int(group.linked.id)} if group.linked else {}
+    must_join = {"join_to_send_messages": True} if group.join_to_comment or not linked else {}
+    return chat(group) | linked | must_join | CHAT_DETAILS
+
+
+def channel_details(who, group):
+    public = {"username": who.handle} if who.handle else {}
+    return sender(who)["sender_chat"] | public | {"linked_chat_id": int(group.id)} | CHAT_DETAILS
 
 
 def sender(who):

@@ -42,6 +42,8 @@ class TelegramServer(Server):
         self.chats = {}  # a group that has migrated is under both of its ids
         self.messages = {}  # by chat id and message id
         self.menus = {}  # by scope and language
+        self.version = (10, 1)  # of the Bot API; 10.2 added ephemeral messages
+        self.ephemeral_commands = set()
         self.presses = {}
         self.files = {}
         self.started = set()  # who has ever written to the bot
@@ -78,6 +80,18 @@ class TelegramServer(Server):
         self._say(topic, creator, "", {"forum_topic_created": {"name": "Topic", "icon_color": 0}})
         return topic
 
+    def link_channel(self, group, handle="news"):
+        """Make a group hold a new channel's comments. With no handle, the channel is private."""
+        group.linked = self.user("News", handle=handle, kind="alias")
+        return group.linked
+
+    def thread_of(self, parent):
+        """Outside a forum, a reply is in the thread of the first message that was replied to."""
+        if parent is None or parent.channel is None or len(parent.channel.group.channels) > 1:
+            return {}
+        root = parent.payload.get("message_thread_id", int(parent.id))
+        return {"message_thread_id": root, "reply_to_message": self._without_reply(parent)}
+
     def staff_room(self, group):
         room = self.group(f"{group.title} staff")
         room.channel.staff = True
@@ -101,7 +115,7 @@ class TelegramServer(Server):
         ]
         body = self._body(kind, channel, user, text, sorted(entities, key=lambda e: e["offset"]))
         if reply_to:
-            body["reply_to_message"] = self._without_reply(reply_to)
+            body |= {"reply_to_message": self._without_reply(reply_to)} | self.thread_of(reply_to)
         return self._say(channel, user, text, body | fields, at)
 
     def react(self, message, user, emoji):
@@ -123,7 +137,10 @@ class TelegramServer(Server):
     def preview(self, message):
         self.updates.add("edited_message", message.payload | {"edit_date": int(time.time())})
 
-    def command(self, where, user, name, *, reply_to=None, anonymous=False, **options):
+    def command(
+        self, where, user, name, *, reply_to=None, anonymous=False, from_menu=True, **options
+    ):
+        """An older app sends even an ephemeral command for all to see: `from_menu=False`."""
         ask = self._ask(user, channel_of(where))
         member, file = options.pop("member", None), options.pop("file", None)
         ask.channel = options.pop("channel", ask.channel)
@@ -139,8 +156,9 @@ class TelegramServer(Server):
             body["caption"], body["caption_entities"] = body.pop("text"), body.pop("entities")
             body["document"] = names | {"file_size": len(file[1])}
         if reply_to:
-            body["reply_to_message"] = self._without_reply(reply_to)
-        ask.message = self._say(ask.channel, user, text, body)
+            body |= {"reply_to_message": self._without_reply(reply_to)} | self.thread_of(reply_to)
+        unseen = from_menu and ask.channel and name in self.ephemeral_commands
+        ask.message = self._say(ask.channel, user, text, body, only_for=user if unseen else None)
         return ask
 
     def report(self, message, user, *, by="forward"):
@@ -182,7 +200,7 @@ class TelegramServer(Server):
     async def delivered(self, seconds=10):
         await self.until(lambda: self.connected and not self.updates.pending, seconds)
 
-    def record(self, message, peer, body):
+    def record(self, message, peer, body, only_for=None):
         """Number a message in its chat, which is `peer`'s if it is private, and keep it."""
         channel = message.channel
         chat = objects.chat(channel.group) if channel else objects.private_chat(peer)
@@ -195,11 +213,14 @@ class TelegramServer(Server):
             if root := self.messages.get((chat_id, channel.id)):
                 message.payload["reply_to_message"] = root.payload
         message.payload |= objects.sender(message.author) | body
+        if only_for:
+            message.payload |= {"message_id": 0, "ephemeral_message_id": int(message.id)}
+            message.id = f"ephemeral {only_for.id} {message.id}"
         self.messages[chat_id, message.id] = message
 
-    def _say(self, channel, user, text, body, at=None):
+    def _say(self, channel, user, text, body, at=None, only_for=None):
         message = Message("", channel, user, text, at or time.time())
-        self.record(message, user, body)
+        self.record(message, user, body, only_for)
         if channel is None:
             user.reachable = True
             self.started.add(user)
