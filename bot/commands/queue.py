@@ -104,9 +104,10 @@ class CommandQueue:
         return bool(guests_of(context, request.chat) or group_to_link(context, request))
 
     def _hiding(self, request: Request) -> Task | None:
-        """Return the deletion of a /report that the whole group can see."""
+        """Return the deletion of a confidential command that the whole group can see."""
         context = self._context
-        if request.line.split()[:1] != ["report"] or request.pressed or context.platform.ephemeral:
+        typed = not (request.pressed or request.bare or context.platform.ephemeral)
+        if not (typed and request.confidential):
             return None
         group = context.groups.find(context.platform.name, request.chat or "")
         if group is None or request.unseen:

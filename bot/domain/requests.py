@@ -34,6 +34,11 @@ class Request:
         return "".join(self.line.split()[:1])
 
     @property
+    def confidential(self) -> bool:
+        """Whether other members should not see it. The words in it are not its maker's abuse."""
+        return self.command in ("report", "tell", "protect")
+
+    @property
     def text(self) -> str:
         """What follows the command's name in its line."""
         return "".join(self.line.split(maxsplit=1)[1:]).strip()

@@ -107,17 +107,17 @@ class Translator:
             return
         yield request
         # A command that words follow is judged like any other message. A report is deleted unread.
-        if len(message.text.split()) > 1 and request.line.split()[0] != "report":
+        if len(message.text.split()) > 1 and not request.confidential:
             yield message
 
     def _in_private(self, raw: Raw) -> Request:
-        """Anything sent in private is a command, a report, or a request for help."""
+        """Anything sent in private is a command, a report, or simply said."""
         text = content.words(raw)
         if "forward_origin" in raw:
             return replace(self._request(raw, "report"), subject=self._forwarded(raw, text))
         if command := self._command(raw):
             return command
-        return self._request(raw, f"report {text}" if MESSAGE_LINK.search(text) else "start")
+        return self._request(raw, f"report {text}" if MESSAGE_LINK.search(text) else f"said {text}")
 
     def _forwarded(self, raw: Raw, text: str) -> Message | None:
         sighting = self._recent.original_of(raw, text)
