@@ -167,7 +167,8 @@ def _rules_for_abuse(offence: Offence, hounding: Hounding, policy: Policy) -> It
 def _is_protest(offence: Offence, context: Context, hounding: Hounding) -> bool:
     """One sign is not enough: anyone can curse, and anyone can sound offended."""
     only_curses = _PROTESTS.issuperset(offence.categories) and not offence.gesture
-    return only_curses + context.objects + (hounding.provoked or hounding.retort) >= 2
+    was_attacked = hounding.provoked or hounding.retort
+    return (only_curses or context.objects) if was_attacked else (only_curses and context.objects)
 
 
 def _noting(offence: Offence, circumstance: Circumstance) -> Offence:

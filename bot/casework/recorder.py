@@ -7,7 +7,8 @@ from bot import clock
 from bot.casework.consequences import apply, apply_settling, follow_up
 from bot.domain.cases import OVERTURNED, Appeal, Case, Evidence, Origin, Status
 from bot.domain.groups import Group
-from bot.judging.judge import Judge, ScreenedMessage
+from bot.judging.judge import Judge
+from bot.judging.screened import ScreenedMessage
 from bot.judging.verdict import Verdict
 from bot.store.cases import Counters
 from bot.store.database import Database, Transaction

@@ -7,8 +7,9 @@ from typing import NamedTuple
 from bot.judging.conversation import Line
 from classifiers.assessment import Assessment
 from classifiers.taxonomy import EVERYDAY
-from policies.care import shows_distress
+from policies.care import is_doxxing, shows_distress
 from policies.message import Form
+from policies.schema import Policy
 
 _LONGEST_GAP = 12  # seconds
 _MOST_PIECES = 8
@@ -74,14 +75,18 @@ def gravity(assessment: Assessment) -> tuple[bool, bool, bool]:
 
 def adds_abuse(joining: Joining, together: Assessment, line: Line) -> bool:
     """Say whether the pieces together are worse than any of them alone."""
-    if any(shows_distress(each.assessment) for each in joining.lines):
-        return False
     if not _is_convincing(joining, together) or gravity(together) <= gravity(line.assessment):
         return False
     worst = max((piece.assessment for piece in joining.pieces), key=_strength)
     if _is_last_word(joining):
         return gravity(together) >= gravity(worst)
     return _strength(together) > _strength(worst)
+
+
+def spells_blocked_word(joining: Joining, policy: Policy) -> bool:
+    """Say whether the pieces make one of the group's blocked words, and none holds one alone."""
+    is_found = bool(policy.blocked_in(joining.text))
+    return is_found and not any(policy.blocked_in(each.words) for each in joining.lines)
 
 
 def _is_convincing(joining: Joining, together: Assessment) -> bool:
@@ -126,4 +131,10 @@ def _leads_into(earlier: Line, later: Line) -> bool:
         and earlier.words != later.words
         and first.form is second.form is Form.TEXT
         and second.target in (None, first.target)
+        and not (_needs_care(earlier) or _needs_care(later))
     )
+
+
+def _needs_care(line: Line) -> bool:
+    """A cry for help must never go with other pieces, nor doxxing be lost among them."""
+    return shows_distress(line.assessment) or is_doxxing(line.assessment)

@@ -15,8 +15,6 @@ from policies.history import Ledger
 from policies.message import Message, pair_of
 from policies.schema import Policy
 
-__all__ = ["Judge", "ScreenedMessage"]
-
 
 class Judge:
     """Judges in two halves, so that a harmless message costs no query.

@@ -5,6 +5,8 @@ from dataclasses import replace
 from functools import partial
 from threading import Lock
 
+from cachetools import FIFOCache
+
 from bot.judging import fragments
 from bot.judging.conversation import Conversations, Line
 from bot.judging.fragments import Joining
@@ -19,7 +21,7 @@ from classifiers.classifier import Classifier
 from classifiers.taxonomy import EVERYDAY
 from policies import holds
 from policies.allowed_texts import Digest
-from policies.context import AimedAt, Circumstance
+from policies.context import AimedAt, Circumstance, Context
 from policies.message import Form, Message
 from policies.repeats import RepeatCounter
 from policies.schema import Policy
@@ -28,6 +30,7 @@ Batch = Sequence[tuple[Message, Policy]]
 Joinings = Sequence[tuple[Joining, Assessment]]
 
 _RESPONSES_READ = 4
+_MOST_PASSED = 5_000
 
 
 class Screener:
@@ -42,6 +45,8 @@ class Screener:
         self._conversations = Conversations()
         self._recent = RecentLines()
         self._repeats = RepeatCounter()
+        # Telegram sends a message again as an edit, long after what excused it is forgotten.
+        self._passed: FIFOCache[int, Reading] = FIFOCache(_MOST_PASSED)
         self._turn = Lock()
 
     def screen(self, batch: Batch) -> list[ScreenedMessage]:
@@ -112,6 +117,8 @@ class Screener:
         return joinings
 
     def _read(self, line: Line, policy: Policy, joinings: Joinings) -> ScreenedMessage:
+        if not line.message.original and (passed := self._passed.get(_version(line))):
+            return _screened(line, policy, passed)
         if joinings:
             return self._read_together(line, policy, joinings)
         reading = self._reader.read(line, line.assessment)
@@ -127,13 +134,24 @@ class Screener:
             pieces = fragments.with_lead_in(joining.pieces, whole.pieces)
             return self._read_pieces(line, policy, joining.text, together, pieces)
         if not alone.abusive:
-            return self._read(line, policy, ())
+            return self._read_blocked(line, policy, joinings) or self._read(line, policy, ())
         if is_bare(line) and fragments.ends_harmlessly(whole, as_sentence):
             return _screened(line, policy, excused(line, alone, Circumstance.SENTENCE))
         if pieces := fragments.with_lead_in((), whole.pieces):
             text = " ".join(each.words for each in (*pieces, line))
             return self._read_pieces(line, policy, text, alone, pieces)
         return self._read(line, policy, ())
+
+    def _read_blocked(
+        self, line: Line, policy: Policy, joinings: Joinings
+    ) -> ScreenedMessage | None:
+        for whole, _ in joinings if policy.blocked_words else ():
+            for joining in (*fragments.endings(whole), whole):
+                if fragments.spells_blocked_word(joining, policy):
+                    return self._read_pieces(
+                        line, policy, joining.text, line.assessment, joining.pieces
+                    )
+        return None
 
     def _fewest_pieces(
         self, found: tuple[Joining, Assessment], policy: Policy, line: Line
@@ -156,15 +174,13 @@ class Screener:
         first = pieces[0]
         message = replace(line.message, inferred_target=line.message.target or first.message.target)
         whole = Line(message, text, assessment, first.previous)
-        reading = self._reader.read(whole, assessment)
-        if reading:
-            context = replace(
-                reading.context,
-                circumstances=(Circumstance.FRAGMENTS, *reading.context.circumstances),
-                pieces=tuple(each.message.key for each in pieces),
-            )
-            reading = reading._replace(context=context)
-        return _screened(whole, policy, reading)
+        reading = self._reader.read(whole, assessment) or Reading(assessment, Context())
+        context = replace(
+            reading.context,
+            circumstances=(Circumstance.FRAGMENTS, *reading.context.circumstances),
+            pieces=tuple(each.message.key for each in pieces),
+        )
+        return _screened(whole, policy, reading._replace(context=context))
 
     def _is_awaited(self, message: Message) -> bool:
         is_text = message.form is Form.TEXT
@@ -192,6 +208,7 @@ class Screener:
         if message.exempt:
             return
         if reading.passes:
+            self._passed[_version(line)] = reading._replace(target=None)
             if target:
                 line.doubted = True
                 self._doubted.add(message.chat, target.id, message.author.id, message.time)
@@ -210,6 +227,10 @@ class Screener:
             if line.doubted and answered and line.target and line.target.id == member.id:
                 return _screened(line, policy, resented(line, member))
         return None
+
+
+def _version(line: Line) -> int:
+    return hash((line.message.chat, line.message.key, line.words))
 
 
 def _may_be_held(reading: Reading) -> bool:

@@ -21,7 +21,7 @@ from bot.commands.bare_words import order_in
 from bot.commands.queue import CommandQueue
 from bot.domain.groups import Group
 from bot.domain.requests import Request
-from bot.judging.judge import ScreenedMessage
+from bot.judging.screened import ScreenedMessage
 from bot.platforms.events import AdminsChanged, Event, Joined, Left, Migrated
 from policies.message import Message
 

@@ -223,3 +223,17 @@ async def test_a_group_can_have_the_old_strictness_back(bot, group, omar, owner,
         await bot.command(group, owner, "policy", action="set", value=value)
     assert (await say(omar, rant)).deleted
     assert (await say(omar, TEASE)).deleted
+
+
+async def test_an_answer_is_not_punished_when_it_is_delivered_again_as_an_edit(
+    bot, server, sara, omar, say
+):
+    await say(sara, "ما اسم هذا الحيوان +question")
+    answer = await say(omar, "حمار")
+    await bot.after(HOUR)
+    server.edit(answer, answer.text)
+    await bot.settle()
+    assert not answer.deleted
+    server.edit(answer, INSULT)
+    await bot.settle()
+    assert answer.deleted

@@ -88,3 +88,9 @@ async def test_a_row_of_stickers_is_no_flood(bot, server, group, omar):
         server.post(group, omar, "😂", kind="sticker")
     await bot.settle()
     assert await bot.cases(group) == []
+
+
+async def test_a_blocked_word_cannot_be_sent_in_pieces(stopped_bot, group, omar):
+    await stopped_bot.start(policy={"blocked_words": ["بطيخ"]})
+    sent = [await stopped_bot.sees(group, omar, piece) for piece in (HARMLESS, "بط", "يخ")]
+    assert [message.deleted for message in sent] == [False, True, True]

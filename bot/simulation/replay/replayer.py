@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from math import inf
 
-from bot.judging.judge import Judge, ScreenedMessage
+from bot.judging.judge import Judge
+from bot.judging.screened import ScreenedMessage
 from bot.judging.verdict import Verdict
 from bot.simulation.exports.entry import ExportEntry
 from bot.simulation.replay.entry_filter import AdmittedEntry
