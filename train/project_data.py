@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from classifiers.tables import read_table
-from train.dataset import Example, distinct, parse_categories, without
+from train.dataset import Example, distinct, parse_categories, split, without
 from train.model_labels import ALL_SIGNALS, Label, with_signals
 from train.sources import DATA, columns
 
@@ -12,6 +12,7 @@ CHAT = "chat"
 MARKED = "marked"
 # Whole batches are held out, so that validation measures more than memory of near pairs.
 _VALIDATION_BATCHES = "*-03.tsv"
+_GAPS_VALIDATION_SHARE = 0.07
 _MARKED_HEADINGS = {
     "gaps": ["kind", "dialect", "categories", "marks", "text"],
     "scenes": ["scene", "kind", "dialect", "author", "reply_to", "categories", "marks", "text"],
@@ -55,7 +56,12 @@ def chat() -> tuple[list[Example], list[Example]]:
 
 def marked() -> tuple[list[Example], list[Example]]:
     """Give both parts of the messages that were written with their signals, scenes included."""
-    return _divide({path: _read_marked(path) for path in _files(*_MARKED_HEADINGS)})
+    train, validation = _divide({path: _read_marked(path) for path in _files("scenes")})
+    # A batch of gap rows may hold the whole of one kind, so these are held out row by row.
+    gaps = distinct(row for path in _files("gaps") for row in _read_marked(path))
+    gaps_train, gaps_validation = split(gaps, _GAPS_VALIDATION_SHARE)
+    validation += gaps_validation
+    return without(train + gaps_train, validation), validation
 
 
 def _files(*folders: str) -> list[Path]:

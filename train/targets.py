@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from classifiers.taxonomy import Category, Signal
+from classifiers.taxonomy import AIMS, Category, Signal
 from train.dataset import Example
 
 CATEGORIES = tuple(Category)
@@ -15,7 +15,8 @@ OUTPUTS = 1 + len(CATEGORIES) + len(SIGNALS)
 _BORDERLINE = 0.55
 _SECONDARY_CATEGORY = 0.8  # a softer target, so that the main category ranks first
 _CATEGORY_WEIGHT = 0.3
-_SIGNAL_WEIGHT = 0.4
+_COMMON_SIGNAL_WEIGHT = 0.4
+_RARE_SIGNAL_WEIGHT = 2.0  # or the outputs would learn only that these are rare
 
 
 def abuse_targets(rows: Sequence[Example]) -> NDArray[np.float32]:
@@ -42,8 +43,15 @@ def target_weights(rows: Sequence[Example]) -> NDArray[np.float32]:
         [
             1,
             *[_CATEGORY_WEIGHT * bool(row.categories)] * len(CATEGORIES),
-            *(_SIGNAL_WEIGHT * (signal in row.sought) for signal in SIGNALS),
+            *(_signal_weight(signal, row) for signal in SIGNALS),
         ]
         for row in rows
     ]
     return np.array(weights, np.float32)
+
+
+def _signal_weight(signal: Signal, row: Example) -> float:
+    if signal not in row.sought:
+        return 0
+    is_rare = signal in row.signals and signal not in AIMS
+    return _RARE_SIGNAL_WEIGHT if is_rare else _COMMON_SIGNAL_WEIGHT

@@ -6,12 +6,19 @@ from random import Random
 
 from classifiers.lexicon import shipped_lexicon, tag_of
 from classifiers.normaliser import normalise
+from classifiers.taxonomy import Category
 from train.dataset import Example
 from train.recipes.rifq.arabizi import DIALECTS, to_arabizi
 
 DERIVED = "derived"
 
 _INSULT_FRAMES = ("{}", "يا {}", "يا{}", "انت {}", "انتي {}", "يال{}", "وال{}")
+_DENIAL_FRAMES = (
+    *("انت مش {}", "انت مو {}", "لا انت مب {}", "نتا ماشي {}", "لست {}", "مانك {}", "منت {}"),
+    *("لا ما انت {}", "وربي ما انت {}", "والله مانت {}", "ابدا ما انتي {}", "ما انت {} ولا شي"),
+    *("انت مش {} ولا {}", "ما انت {} ولا {}", "انت لا {} ولا {}"),
+)
+_DENIABLE = frozenset({Category.PSYCHOLOGICAL, Category.APPEARANCE})
 _LOOKALIKE = tag_of("topics", "lookalike")
 _SHORT_ROW_WORDS = 5
 _MISTYPED_SHARE = 0.2
@@ -24,6 +31,7 @@ def augment(rows: Sequence[Example], seed: int) -> list[Example]:
     random = Random(seed)
     derived = (
         *_from_lexicon(random),
+        *_denials(rows, random),
         *_masked(rows),
         *_transliterated(rows, random),
         *_mistyped(rows, random),
@@ -41,6 +49,19 @@ def _from_lexicon(random: Random) -> Iterator[Example]:
             yield Example(frame.format(entry.text), True, (entry.category,))
         elif entry.tag == _LOOKALIKE:
             yield from (Example(clitic + entry.text, False) for clitic in ("", "ال", "وال"))
+
+
+def _denials(rows: Sequence[Example], random: Random) -> Iterator[Example]:
+    """Teach that an insult denied is a comfort, with the words that insults most often use."""
+    terms = [
+        entry.text
+        for row in rows
+        if row.kind == "direct"
+        for _, _, entry in shipped_lexicon().scan(normalise(row.text).split())
+        if entry.rude and entry.category in _DENIABLE and " " not in entry.text
+    ]
+    for term in terms:
+        yield Example(random.choice(_DENIAL_FRAMES).format(term, random.choice(terms)), False)
 
 
 def _masked(rows: Sequence[Example]) -> Iterator[Example]:

@@ -21,6 +21,7 @@ _NEVER = -10.0
 _BORDERLINE_WEIGHT = 0.3
 # Harmless texts with these must reach the network too, so the first stage has a column for them.
 _URGENT_SIGNALS = frozenset({Signal.DISTRESS, Signal.EXPOSURE, Signal.BARBED})
+_URGENT_HEAD_START = 3.0  # log-odds, since they are rare and a miss is far worse than a second look
 
 # A row of the table is a feature's weights and then its squared scale. Summed over a text, they
 # give the dot products and the squared length of its vector.
@@ -53,7 +54,10 @@ def train_abuse(rows: Sequence[Example], weights: NDArray[np.float64], seed: int
     if urgent.any():
         leaning = np.maximum(leaning, _leaning(counts, urgent, weights) / 2)
     targets = np.column_stack([abusive, urgent])
-    return _fit(counts, _rarity(counts) * leaning, targets, weights, _ABUSE_STRENGTH, seed)
+    scale = _rarity(counts) * leaning
+    table, bias = _fit(counts, scale, targets, weights, _ABUSE_STRENGTH, seed)
+    bias[1] += _URGENT_HEAD_START
+    return _graph(table, bias)
 
 
 def _leaning(
@@ -73,7 +77,8 @@ def train_categories(rows: Sequence[Example], seed: int) -> bytes:
     counts.sum_duplicates()
     no_opinion_on_abuse = np.zeros(len(rows))
     targets = np.column_stack([no_opinion_on_abuse, category_targets(rows)]) > 0
-    return _fit(counts, _rarity(counts), targets, np.ones(len(rows)), _CATEGORY_STRENGTH, seed)
+    weights = np.ones(len(rows))
+    return _graph(*_fit(counts, _rarity(counts), targets, weights, _CATEGORY_STRENGTH, seed))
 
 
 def _rarity(counts: sparse.csr_matrix) -> NDArray[np.float64]:
@@ -90,7 +95,8 @@ def _fit(
     weights: NDArray[np.float64],
     strength: float,
     seed: int,
-) -> bytes:
+) -> tuple[NDArray[np.float16], NDArray[np.float32]]:
+    """Give the graph's table, and a bias for each column of `targets`."""
     (used,) = scale.nonzero()
     lengths = np.sqrt(counts @ scale**2 + _LEAST_SQUARED_LENGTH)
     vectors = sparse.diags(1 / lengths) @ counts[:, used] @ sparse.diags(scale[used])
@@ -107,11 +113,15 @@ def _fit(
             ).fit(vectors, target, weights)
             table[used, head] = regression.coef_[0] * scale[used]
             bias[head] = regression.intercept_[0]
+    return table, bias
+
+
+def _graph(table: NDArray[np.float16], bias: NDArray[np.float32]) -> bytes:
     constants = {
         "table": table,
         "bias": bias,
         "mask": np.array(len(table) - 1, np.int32),
-        "widths": np.array([heads, 1]),
+        "widths": np.array([len(bias), 1]),
         "least": np.array(_LEAST_SQUARED_LENGTH, np.float32),
         "zero": np.array([0]),
         "one": np.array([1]),

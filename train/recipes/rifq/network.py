@@ -14,7 +14,7 @@ from train.batches import draw_batches
 from train.dataset import Example
 from train.recipes.rifq.features import Words, count_features
 from train.recipes.rifq.network_graph import network_graph
-from train.recipes.rifq.word_vectors import starting_table
+from train.recipes.rifq.word_vectors import learn_words, starting_table
 from train.targets import OUTPUTS, all_targets, target_weights
 
 WIDTH = 64
@@ -79,7 +79,8 @@ class Trainer:
         self.lengths = np.minimum(np.diff(words.bounds), _LONGEST_TEXT)
         self.targets = torch.from_numpy(all_targets(rows))
         self.target_weights = torch.from_numpy(target_weights(rows))
-        self.table = torch.from_numpy(starting_table(rows, self.features, self.scale, WIDTH, seed))
+        vectors = learn_words(rows, WIDTH, seed)
+        self.table = torch.from_numpy(starting_table(vectors, self.features, self.scale))
         self.squared_gradients = torch.full((len(self.features), 1), 1e-8)
         self.network = _Network()
         self.optimiser = torch.optim.AdamW(self.network.parameters(), weight_decay=0.05, fused=True)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
-from gensim.models import FastText
+from gensim.models import FastText, KeyedVectors
 from numpy.typing import NDArray
 from sklearn.linear_model import Ridge
 
@@ -17,15 +17,8 @@ from train.recipes.rifq.features import count_features
 _VECTOR_LENGTH = 2.5  # about what the network's word vectors grow to by themselves
 
 
-def starting_table(
-    rows: Sequence[Example],
-    features: NDArray[np.int64],
-    scale: NDArray[np.float32],
-    width: int,
-    seed: int,
-) -> NDArray[np.float32]:
-    """Train fastText on the rows, and give feature vectors that add up to its word vectors."""
-    vectors = FastText(
+def learn_words(rows: Sequence[Example], width: int, seed: int) -> KeyedVectors:
+    return FastText(
         [normalise(row.text).split() for row in rows if row.source not in {CONTEXT, DERIVED}],
         vector_size=width,
         sg=1,
@@ -37,6 +30,12 @@ def starting_table(
         workers=1,
         seed=seed,
     ).wv
+
+
+def starting_table(
+    vectors: KeyedVectors, features: NDArray[np.int64], scale: NDArray[np.float32]
+) -> NDArray[np.float32]:
+    """Give feature vectors that add up to the word vectors."""
     targets = vectors.get_normed_vectors()
     targets -= targets.mean(axis=0)
     targets *= _VECTOR_LENGTH / np.linalg.norm(targets, axis=1, keepdims=True)
