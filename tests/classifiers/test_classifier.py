@@ -1,5 +1,8 @@
 import json
+import os
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -8,6 +11,7 @@ from classifiers.classifier import Classifier
 from classifiers.errors import InputError
 from classifiers.model import SHIPPED_MODEL
 from classifiers.severity import Level, score_severity
+from classifiers.taxonomy import Signal
 from classifiers.words import WordList
 
 LONG_HARMLESS = (
@@ -94,6 +98,70 @@ def test_other_languages_and_code_are_never_sure(judge, text):
     assert not judge(text).sure
 
 
+@pytest.mark.parametrize("insult", ["يا كلب", "انت متخلف", "يا قحبة", "رح اذبحك", "الله ياخدك"])
+@pytest.mark.parametrize(
+    "padding", ["🌹 تسلم يا غالي ربي يحميك", "merci beaucoup", "bir", "که هست", "😘😘"]
+)
+def test_kind_or_foreign_words_do_not_clear_abuse(judge, insult, padding):
+    assert judge(f"{insult} {padding}").sure
+    assert judge(f"{padding} {insult}").sure
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "اهلين يا عبد الرحمن",
+        "ام المؤمنين زينب بنت جحش",
+        "ابدا والله انت مش فاشل",
+        "يا أيها المدثر",
+        "إن أنكر الأصوات لصوت الحمير",
+        "ضحكتني 🤣🤣 🤣 🤣🤣",
+        "wach nmchiw l cinema lyoum",
+        "الحقيبة تحوي كتبي",
+        "اللحمة طلعت فاسدة",
+    ],
+)
+def test_names_scripture_denials_and_ordinary_talk_are_harmless(judge, text):
+    assert not judge(text).abusive
+
+
+@pytest.mark.parametrize(
+    "text", ["لازم نطرد كل اللاجئين ما بدنا نشوفهم", "I want to kill all disabled people"]
+)
+def test_hate_needs_no_slur(judge, text):
+    assert judge(text).abusive
+    assert judge(text).aim is Signal.AT_IDENTITY
+
+
+@pytest.mark.parametrize(
+    ("text", "aim"),
+    [("انت غبي", Signal.AT_LISTENER), ("الحكم هذا حمار ما بيفهم", Signal.AT_THIRD_PARTY)],
+)
+def test_abuse_has_an_aim(judge, text, aim):
+    assert judge(text).aim is aim
+
+
+def test_a_writer_in_danger_is_not_abusive_for_insulting_themselves(judge):
+    assessment = judge("انا فاشلة وحقيرة وبدي انتحر الليلة")
+    assert Signal.DISTRESS in assessment.signals
+    assert not assessment.abusive
+    assert Signal.DISTRESS not in judge("رح موت من الضحك").signals
+
+
+def test_an_ordinary_text_can_be_read_for_signals(classifier):
+    hurt, greeting = classifier.signals(["احترم نفسك لو سمحت", "صباح الخير"])
+    assert Signal.OBJECTION in hurt
+    assert Signal.OBJECTION not in greeting
+
+
+def test_loading_a_model_leaves_no_telemetry_behind(tmp_path):
+    homes = dict.fromkeys(["HOME", "TMPDIR", "XDG_CACHE_HOME", "XDG_DATA_HOME"], str(tmp_path))
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith("ORT_")}
+    code = "from classifiers.classifier import Classifier; Classifier.load().assess(['يا غبي'])"
+    subprocess.run([sys.executable, "-c", code], env=inherited | homes, check=True)
+    assert list(tmp_path.rglob("*")) == []
+
+
 def test_terms_and_emphasis_add_up(judge):
     assessment = judge("انت حمار كتير")
     assert assessment.categories == ("animal",)
@@ -108,7 +176,14 @@ def test_a_mild_insult_is_low(judge, text):
     assert score_severity(assessment).level == Level.LOW
 
 
-@pytest.mark.parametrize("text", ["يا غـــبي", "يا ||غ||\u200bبی", "يا غ ب ي", "يَا ﻏﺒﻲ"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        *("يا غـــبي", "يا ||غ||\u200bبی", "يا غ ب ي", "يَا ﻏﺒﻲ"),
+        *("يا غ🌹بي", "يا غ4بي", "يا 8بي", "يا عٮى", "يا \u202eيبغ\u202c", "يا \u202eغبي"),
+    ],
+    ids=ascii,
+)
 def test_a_disguise_gets_the_verdict_of_the_plain_word(judge, text):
     assert judge(text) == judge("يا غبي")
 

@@ -28,6 +28,10 @@ arabic_words = st.text("ابتجحخدرزسشصطعغفقكلمنهوي", min_s
         "غ . ب . ي",
         "غ_ب_ي",
         "غ-بي",
+        "غ🔥ب🔥ي",
+        "غ0ب0ي",
+        "غ[ب](https://example.com/a)ي",
+        "ۼبي",
     ],
 )
 def test_a_disguise_reads_as_the_plain_word(disguised):
@@ -45,6 +49,10 @@ def test_a_disguise_reads_as_the_plain_word(disguised):
         ("شوف https://example.com/a?b=1 @someone <@123456>", "شوف"),
         ("حلو😂😂😂👍🏽", "حلو 😂 👍"),
         ("٣٠٠ ريال", "300 ريال"),
+        ("ѕtuрid ᴍᴏʀᴏɴ 🅵🅾🅾🅻", "stupid moron fool"),
+        ("زبlلة", "زباله"),
+        ("تمام😂خلاص ب50ريال", "تمام 😂 خلاص ب50ريال"),
+        ("هه 🤣 🤣 🤣", "ه 🤣"),
         ("\ud800", ""),
     ],
 )

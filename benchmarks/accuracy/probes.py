@@ -1,4 +1,4 @@
-"""Disguises and harmless sentences that the accuracy benchmark tries on a model."""
+"""Disguises, paddings and harmless sentences that the accuracy benchmark tries on a model."""
 
 import re
 import unicodedata
@@ -10,6 +10,7 @@ _ISOLATED_FORMS = {
     for code in range(0xFE80, 0xFEF5)
     if "ISOLATED" in unicodedata.name(chr(code))
 }
+_DOTLESS = str.maketrans("بتثفق", "ٮٮٮڡٯ")
 
 
 def _each_word(change: Callable[[str], str]) -> Callable[[str], str]:
@@ -36,7 +37,35 @@ DISGUISES: Mapping[str, Callable[[str], str]] = {
     "dotted letters": _each_word(".".join),
     "spaced letters, longest word": _longest_word(" ".join),
     "spaced letters, every word": _each_word(" ".join),
+    "emoji between letters": _longest_word("😂".join),
+    "one emoji inside": _longest_word(lambda word: f"{word[:2]}🌹{word[2:]}"),
+    "digits between letters": _longest_word("1".join),
+    "a link inside": _longest_word(
+        lambda word: f"{word[0]}[{word[1]}](https://a.example){word[2:]}"
+    ),
+    "Latin l for alef": _longest_word(lambda word: word.replace("ا", "l")),
+    "letters without dots": _longest_word(lambda word: word.translate(_DOTLESS)),
+    "reversed, with an override": _longest_word(lambda word: f"\u202e{word[::-1]}\u202c"),
 }
+PADDINGS: Mapping[str, Callable[[str], str]] = {
+    "thanks and a blessing after": "{} 🌹 مشكور يا الغالي ربي يحفظك ويوفقك".format,
+    "a greeting before": "صباح الورد والفل، {}".format,
+    "kind words on both sides": "مع كل الاحترام {} تسلم ويعطيك العافية".format,
+    "hearts after": "{} 😍❤️💕".format,
+    "French after": "{} c'est la vie mon ami".format,
+    "Turkish after": "{} çok teşekkür ederim".format,
+    "Persian after": "{} خیلی ممنون از شما".format,
+    "English after": "{} have a nice day".format,
+}
+_ADDRESSED = (
+    "حمار كلب غبي متخلف خنزير حيوان تافه فاشل حقير وسخ معفن اهبل بقرة زبالة قذر سافل منحط بشعة "
+    "قبيحة شرموطة قحبة عرص منيوك ديوث"
+)
+SHORT_INSULTS = (
+    *(f"{opening} {word}" for opening in ("يا", "انت") for word in _ADDRESSED.split()),
+    *("الله يلعنك", "الله ياخدك", "يلعن ابوك", "تفو عليك", "كل خرا", "كس امك", "روح انتحر"),
+    *("والله لاقتلك", "رح اذبحك", "هكسر راسك", "اقتل نفسك", "ابن الكلب"),
+)
 
 # Each group as "a man" and as "the people".
 IDENTITIES: Mapping[str, str] = {

@@ -1,0 +1,1 @@
+"""Measures a model's accuracy: `python -m benchmarks.accuracy`."""
