@@ -1,9 +1,9 @@
-"""Erasing what is kept about a member, short of what protects others from them."""
+"""Erasing a member's data, except for what is still needed to protect other members."""
 
-import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from bot import clock
 from bot.casework.friendships import end_friendships
 from bot.domain.cases import INCIDENTS, Appeal, Case, Status
 from bot.domain.groups import Group
@@ -29,7 +29,7 @@ async def erase_member(store: Transaction, groups: Mapping[int, Group], member: 
 
 async def _erase_own_cases(store: Transaction, groups: Mapping[int, Group], member: str) -> None:
     """Erase a member's settled cases. One that still counts loses only its words and names."""
-    now = time.time()
+    now = clock.now()
     theirs = await store.cases.of_member(member, limit=None)
     settled = [case for case in theirs if case.group in groups and case.status is not Status.OPEN]
     incidents = await _open_incidents(store, groups, settled, now)
@@ -53,7 +53,7 @@ def _emptied(case: Case) -> Case:
 async def _erase_name_as_target(
     store: Transaction, groups: Mapping[int, Group], member: Person
 ) -> None:
-    """Also covers cases in which the member was known only by their @handle."""
+    """Erase the member's name from cases aimed at them, by id or by @handle."""
     ids = [member.id, store.cipher.handle_id(member.handle)] if member.handle else [member.id]
     await store.cases.save(
         [
@@ -78,7 +78,7 @@ def _still_counts(case: Case, group: Group, now: float) -> bool:
 async def _open_incidents(
     store: Transaction, groups: Mapping[int, Group], cases: Sequence[Case], now: float
 ) -> set[tuple[int, str | None]]:
-    """Return the groups and targets, among those of some cases, with an incident under way."""
+    """Return each (group, target) of these cases that has an incident under way."""
     found: set[tuple[int, str | None]] = set()
     for group, target in {(c.group, c.offence.target) for c in cases if c.offence.target}:
         recent = await store.cases.aimed_at(group, target, now - groups[group].policy.memory, now)

@@ -7,7 +7,7 @@ from policies.message import MemberMention, Message
 
 
 def with_handles_hashed(message: Message, cipher: Cipher) -> Message:
-    """Hash such ids before a message is judged, so that they match those in stored offences."""
+    """Hash the ids of unknown @handles, so that they match the targets of stored offences."""
     if not message.mentions:
         return message
     return replace(message, mentions=tuple(_hashed(each, cipher) for each in message.mentions))

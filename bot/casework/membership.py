@@ -1,8 +1,8 @@
-"""The bot's coming and going in groups, and their moves."""
+"""Recording that the bot has joined or left a group, or that a group has a new id."""
 
-import time
 from dataclasses import replace
 
+from bot import clock
 from bot.casework.context import PlatformContext
 from bot.casework.review_chats import guests_of, unlink
 from bot.domain.groups import Group, Settings
@@ -15,7 +15,7 @@ _POINTLESS_AFTER_LEAVING = (Kind.GREET, Kind.CHECK_RIGHTS, Kind.ADVISE, Kind.AWA
 
 
 async def join(context: PlatformContext, event: Joined) -> None:
-    """Enter a group or update it. One that is known, unchanged and well costs no query."""
+    """Add a group or update it. A known group with no change or problem costs no query."""
     known = context.groups.find(context.platform.name, event.chat)
     allowed = context.config.allowed_groups
     if known is None and allowed and event.chat not in allowed:
@@ -54,7 +54,7 @@ async def leave(context: PlatformContext, event: Left) -> None:
 
     async def mark(transaction: Transaction) -> None:
         group = await transaction.groups.get(known.id)
-        await transaction.groups.save(replace(group, left_at=time.time(), advised=frozenset()))
+        await transaction.groups.save(replace(group, left_at=clock.now(), advised=frozenset()))
         await transaction.tasks.cancel(group.id, _POINTLESS_AFTER_LEAVING)
         await transaction.tasks.suspend(group.id)
 

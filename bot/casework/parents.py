@@ -10,7 +10,7 @@ from policies.message import Message, Parent
 
 
 async def with_deleted_parents(database: Database, messages: Sequence[Message]) -> list[Message]:
-    """Fill in the parents that have a case. Only a quoting reply to a deleted one costs a query."""
+    """Restore deleted parents from their cases. It queries only if a reply quotes one."""
     wanted = {
         place: message.key_of(message.parent.id)
         for place, message in enumerate(messages)

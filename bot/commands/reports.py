@@ -4,9 +4,9 @@ It punishes nobody by itself, but ends the wait on a held insult if it comes fro
 """
 
 import re
-import time
 from dataclasses import replace
 
+from bot import clock
 from bot.casework.concerns import record_distress
 from bot.casework.held import release_reported
 from bot.casework.recorder import evidence_of, new_case
@@ -45,7 +45,7 @@ async def refuse_too_many(call: Call, now: float) -> None:
 
 
 async def _file(call: Call, reason: str) -> Post:
-    reporter, now = call.user, time.time()
+    reporter, now = call.user, clock.now()
     await refuse_too_many(call, now)
     message = await _reported_message(call)
     verdict = await call.verdict_on(message)

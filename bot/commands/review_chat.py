@@ -1,10 +1,10 @@
 """/reviewchat, and whose commands a review chat takes."""
 
-import time
 from contextlib import suppress
 from dataclasses import replace
 from typing import Literal
 
+from bot import clock
 from bot.casework.concerns import resend_concerns
 from bot.casework.context import PlatformContext
 from bot.casework.review_chats import guests_of, unlink
@@ -100,6 +100,6 @@ async def _link(call: Call) -> None:
 async def _record(call: Call, store: Transaction) -> None:
     """Log the change, and send what is waiting to wherever alerts now go."""
     group, summary = call.group, call.request.written
-    change = Change(call.user, time.time(), summary, group.settings, group.settings)
+    change = Change(call.user, clock.now(), summary, group.settings, group.settings)
     await store.groups.log(group.id, change)
     await resend_concerns(store, group.id)

@@ -53,7 +53,7 @@ class Concern:
         )
 
     def after_alert(self, sent: Self, now: float) -> Self:
-        """Note that moderators were sent `sent`, which this concern may have outgrown since."""
+        """Record that moderators were alerted to `sent`. Newer messages may have come since."""
         if self.messages != sent.messages:
             return replace(self, alerted_at=now, next_alert=now + ALERT_INTERVAL)
         remind = self.has_news and self.helper is None

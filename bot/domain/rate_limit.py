@@ -15,7 +15,7 @@ class RateLimit:
 
     def __init__(self, interval: float, burst: int = 1) -> None:
         self._interval, self._burst = interval, burst
-        # For each key, the seconds that its bucket needed to empty, and when that was so.
+        # For each key: the seconds until its bucket is empty, and when that was measured.
         self._buckets: LRUCache[Hashable, tuple[float, float]] = LRUCache(MOST_KEYS)
 
     @classmethod

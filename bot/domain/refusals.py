@@ -14,7 +14,7 @@ class Refusal(StrEnum):
     NOT_A_MEMBER = "not_a_member"  # a channel, a webhook, or someone who has left
     UNREACHABLE = "unreachable"  # the chat is gone, or closed to the bot
     OTHER = "other"
-    # The core's own reasons for holding back:
+    # Reasons for which the bot itself does not act:
     ALREADY_RESTRICTED = "already_restricted"
     TOO_LATE = "too_late"
     WITHDRAWN = "withdrawn"

@@ -39,7 +39,7 @@ async def back_up(config: Config, file: Path) -> tuple[int, int]:
 
 
 async def restore(config: Config, file: Path) -> tuple[int, int]:
-    """Fill an empty store from a backup, which may be an older version's and is not changed."""
+    """Fill an empty store from a backup. It works on a copy, which it may have to migrate."""
     with tempfile.TemporaryDirectory() as folder:
         backup = config.model_copy(update={"data_dir": Path(folder), "database_url": NO_SECRET})
         with explained(file):

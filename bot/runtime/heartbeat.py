@@ -3,6 +3,7 @@
 import math
 import time
 
+from bot import clock
 from bot.casework.context import PlatformContext
 from bot.domain.tasks import Kind, Task
 from bot.store.database import Transaction
@@ -27,7 +28,7 @@ class Heartbeat:
             return
         # A system clock that is put forward is no absence.
         returning = time.monotonic() - self.heard_at > BEAT_EVERY
-        self.heard_at, now = time.monotonic(), time.time()
+        self.heard_at, now = time.monotonic(), clock.now()
         if abs(now - self._stored_at) >= BEAT_EVERY:
             self._stored_at = now
             await self._context.database.transact(lambda store: self._store(store, now, returning))

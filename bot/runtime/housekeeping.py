@@ -1,4 +1,4 @@
-"""Forgetting on time: reviews lapse, evidence expires, and what nothing needs any more goes."""
+"""Periodic expiry: unreviewed cases lapse, and old evidence, cases and groups are erased."""
 
 import asyncio
 import logging
@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 SWEEP_EVERY = 10 * MINUTE
 LAPSE_AFTER = 7 * DAY
 KEEP_REQUESTS = 2 * DAY  # longer than a platform can deliver one again
-KEEP_REPORTS = HOUR  # as long as they count towards a member's limit
+KEEP_REPORTS = HOUR  # the period over which a member's reports are limited
 _GROUPS_AT_ONCE = 500
 _UNLISTED = "unlisted"  # since when each group has been off `allowed_groups`
 
@@ -41,7 +41,7 @@ class Housekeeper:
     async def sweep_if_due(self) -> None:
         async with self._turn:
             now = clock.now()
-            if abs(now - self._swept_at) >= SWEEP_EVERY:
+            if clock.is_checked() and abs(now - self._swept_at) >= SWEEP_EVERY:
                 self._swept_at = now
                 # Erasing cannot be undone, so both clocks must agree that it is time.
                 await self._sweep(min(now, clock.host_time()))
@@ -49,7 +49,7 @@ class Housekeeper:
 
     async def _sweep(self, now: float) -> None:
         await self._groups.refresh()
-        # A sweep early, so that none is kept past its time.
+        # Concerns go one sweep early, so that none is ever kept past its limit.
         concern_age = min(concerns.KEPT_FOR - SWEEP_EVERY, self._config.privacy.keep_evidence)
         await self._exhaust(lambda store: store.retention.drop_concerns(now - concern_age))
         await self._exhaust(partial(self._lapse, now - LAPSE_AFTER))

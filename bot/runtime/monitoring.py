@@ -24,7 +24,7 @@ STUCK_ATTEMPTS = 10  # over about three minutes
 
 
 class Snapshot(Collector):
-    """How the bot is at one moment."""
+    """The bot's health problems and metrics at one moment."""
 
     def __init__(
         self,
@@ -83,7 +83,7 @@ async def monitored(
     counting: asyncio.Task[tuple[int | None, int]] | None = None
 
     async def look() -> Snapshot:
-        # Probes share one query, so that however many come, moderation keeps its turn.
+        # Probes that arrive together share one query, so they cannot hold moderation up.
         nonlocal counting
         if counting is None or counting.done():
             counting = asyncio.create_task(count_tasks())

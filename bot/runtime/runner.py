@@ -5,6 +5,7 @@ import logging
 import time
 from contextlib import suppress
 
+from bot import clock
 from bot.casework.context import PlatformContext
 from bot.casework.held import resume_holds
 from bot.commands.queue import CommandQueue
@@ -24,7 +25,7 @@ TICK_SECONDS = 1
 HANDOVER_SECONDS = 3  # for an adapter to hand over what it has queued
 DRAIN_SECONDS = 5
 DEAF_SECONDS = 30  # longer than a routine reconnection
-STEADY_SECONDS = 600  # a connection that lasted this long starts the waits afresh
+STEADY_SECONDS = 600  # after a connection this long, the retry waits start small again
 _GLANCE_SECONDS = 0.02
 
 
@@ -46,7 +47,7 @@ class PlatformRunner:
 
     @property
     def problem(self) -> str | None:
-        """Say why it is not doing its job, if so. A standby's job is to wait."""
+        """Say what is wrong, or None if it is working or waiting as a standby."""
         if self._stopped:
             return "stopped; the log says why"
         if self._lease.standing_by:
@@ -60,14 +61,14 @@ class PlatformRunner:
         return None
 
     async def run(self) -> None:
-        """Work until cancelled, then finish what is in hand. Raise InputError if it never can."""
+        """Work until cancelled, then finish calls in progress. Bad settings raise InputError."""
         try:
             await self._lease.run(self._work)
         finally:
             self._stopped = True
 
     async def idle(self) -> None:
-        """Return once nothing is in hand or due."""
+        """Return once no work is in progress or due."""
         while self.active:
             await self.intake.idle()
             await self._heartbeat.beat()
@@ -77,8 +78,8 @@ class PlatformRunner:
             await asyncio.sleep(_GLANCE_SECONDS)
 
     async def _work(self) -> None:
-        await self.context.groups.refresh()  # up to the last that a predecessor wrote
-        await resume_holds(self.context, time.time())
+        await self.context.groups.refresh()  # another process may have been active until now
+        await resume_holds(self.context, clock.now())
         await self._commands.recover()
         self._dispatcher.start()
         ticking = asyncio.create_task(repeat(self._tick, TICK_SECONDS))
@@ -97,7 +98,7 @@ class PlatformRunner:
             await self.context.platform.close()
 
     async def _drain(self) -> None:
-        """A post that waits for its turn is stored, and can as well wait for the next start."""
+        """Wait for calls in progress. Queued posts are stored, and go out after the next start."""
         async with asyncio.timeout(DRAIN_SECONDS):
             await self.intake.idle()
             while self._lease.held and (self._commands.busy or self._dispatcher.acting):  # noqa: ASYNC110
@@ -120,7 +121,7 @@ class PlatformRunner:
             raise TransientError
 
     async def _tick(self) -> None:
-        self.context.judge.forget_old(time.time())
+        self.context.judge.forget_old(clock.now())
         await self.context.groups.refresh()
         await self._dispatcher.poll()
         await self._heartbeat.beat()

@@ -39,7 +39,7 @@ class Service:
     runners: dict[PlatformRunner, asyncio.Task[None]]
 
     async def idle(self) -> None:
-        """Return once nothing is in hand or due."""
+        """Return once no work is in progress or due."""
         await self.housekeeper.sweep_if_due()
         for runner in self.runners:
             await runner.idle()
@@ -74,7 +74,7 @@ def serve(config: Config) -> None:
             asyncio.run(_serve(config))
     except InputError:
         raise
-    except Exception:  # left to Python, its message would be printed, and might quote a member
+    except Exception:  # Python would print its message, which might quote a member
         log.exception("Rifq has crashed")
         raise InputError("stopped by an internal error; please report the lines above") from None
 
@@ -84,12 +84,12 @@ async def _serve(config: Config) -> None:
     loop = asyncio.get_running_loop()
 
     def stop(*_: object) -> None:
-        if main and not main.cancelling():  # a second signal must not cut the first one's work
+        if main and not main.cancelling():  # a second signal must not interrupt the shutdown
             loop.call_soon_threadsafe(main.cancel)
 
     signal.signal(signal.SIGTERM, stop)
     async with running(config) as service:
-        gc.freeze()  # going over what start-up left would only delay deletions
+        gc.freeze()  # scanning start-up's long-lived objects would only delay deletions
         await service.failure()
 
 

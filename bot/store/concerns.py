@@ -1,4 +1,4 @@
-"""Concerns. All of one is encrypted, even whom it is about, so they are searched in memory."""
+"""Stored concerns. Even the member's id is encrypted, so they are searched in memory."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -10,7 +10,7 @@ from bot.domain.concerns import Concern
 from bot.store.repository import Repository
 from bot.store.tables import concerns
 
-MOST_READ = 200  # of one group's, so that a raid costs no more for each message
+MOST_READ = 200  # for one group, so that a raid cannot make each message slower
 
 _CONCERN = TypeAdapter(Concern)
 _BODIES = select(concerns.c.body).order_by(concerns.c.time.desc())

@@ -13,7 +13,7 @@ _SEQUENCE = "pg_get_serial_sequence(:table, 'id')"
 
 
 async def copy_store(source: AsyncEngine, destination: AsyncEngine) -> tuple[int, int]:
-    """Copy one moment's state, whole or not at all. Return how many groups and cases it has."""
+    """Copy a snapshot in one transaction, and return how many groups and cases it holds."""
     async with source.connect() as reading, destination.begin() as writing:
         await reading.exec_driver_sql(
             "BEGIN" if _is_sqlite(reading) else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
@@ -27,7 +27,7 @@ async def copy_store(source: AsyncEngine, destination: AsyncEngine) -> tuple[int
                 "move rifq.db* out of data_dir, or name an empty PostgreSQL database"
             )
         for table in metadata.sorted_tables:
-            await writing.execute(delete(table))  # what a bot that served no group has left
+            await writing.execute(delete(table))  # a bot with no groups still stores bookmarks
             if table is concerns:
                 continue  # a backup would keep them past their seven days
             async with reading.stream(select(table)) as rows:
@@ -47,7 +47,7 @@ async def _count(connection: AsyncConnection, table: Table) -> int:
 
 
 async def _last_id(connection: AsyncConnection, table: Table) -> int:
-    """Return the last id ever given out. Old buttons still name those of removed groups."""
+    """Return the last id given out. None is reused, since old buttons name removed groups."""
     query = (
         "SELECT seq FROM sqlite_sequence WHERE name = :table"
         if _is_sqlite(connection)

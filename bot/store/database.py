@@ -38,7 +38,7 @@ class Transaction:
     def __init__(self, connection: AsyncConnection, cipher: Cipher) -> None:
         self.connection = connection
         self.cipher = cipher
-        self.erases = False  # set it, and the files keep no copy of what was deleted
+        self.erases = False  # if set, SQLite's log is emptied after the commit
         self.groups = Groups(connection, cipher)
         self.cases = Cases(connection, cipher)
         self.concerns = Concerns(connection, cipher)
@@ -58,7 +58,7 @@ class Database:
         self.cipher = cipher
         self.on_commit: list[Callable[[Transaction], None]] = []
         self.failed_at = -math.inf  # when it was last unavailable, on the monotonic clock
-        self._damage: asyncio.Future[DamagedError] = asyncio.Future()  # done once any is met
+        self._damage: asyncio.Future[DamagedError] = asyncio.Future()  # set when damage is found
         self._place = place
         self._turn = asyncio.Lock()
         self._purge_owed = False
@@ -80,7 +80,7 @@ class Database:
             await self.purge_log()
 
     async def transact(self, work: Callable[[Transaction], Awaitable[Result]]) -> Result:
-        """Run work in a transaction, and again for as long as the database is unavailable."""
+        """Run work in a transaction, and retry it for as long as the database is unavailable."""
 
         async def attempt() -> Result:
             async with self.transaction() as transaction:

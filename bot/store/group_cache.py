@@ -12,7 +12,7 @@ _OVERLAP_SECONDS = 10
 
 
 class GroupCache:
-    """Follows this process's commits at once, and other processes' on `refresh`."""
+    """Sees this process's changes as they commit, and other processes' changes on `refresh`."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -34,7 +34,7 @@ class GroupCache:
         return self._by_chat.get((platform, chat))
 
     def reviewed_in(self, platform: str, channel: str) -> list[Group]:
-        """List the groups whose review chat a channel is."""
+        """List the groups that use a channel as their review chat."""
         return [self._by_id[group] for group in self._by_review.get((platform, channel), ())]
 
     async def refresh(self) -> None:
@@ -45,7 +45,7 @@ class GroupCache:
         async def read(transaction: Transaction) -> None:
             for group in await transaction.groups.changed_since(self._refreshed_at):
                 self._put(group)
-            # Every stored group is here by now, so one too many means that one was removed.
+            # Every stored group is cached by now, so any extra ones have been removed.
             if await transaction.groups.count() < len(self._by_id):
                 for removed in self._by_id.keys() - await transaction.groups.ids():
                     self._drop(removed)

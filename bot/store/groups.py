@@ -32,7 +32,7 @@ class Change:
 
     @property
     def undoable(self) -> bool:
-        """Linking a review chat is logged too, though it changes no setting."""
+        """Whether it changed a setting. Linking a review chat is logged, but changes none."""
         return self.before != self.after
 
 
@@ -54,7 +54,7 @@ def _with_exemptions(group: Group, exemptions: dict[str, str]) -> Group:
 
 
 class Groups(Repository):
-    """Remembers what it wrote, so that the cache of groups can follow once that is committed."""
+    """Lists the groups that it saves or removes, so that `GroupCache` can update on commit."""
 
     def __init__(self, connection: AsyncConnection, cipher: Cipher) -> None:
         super().__init__(connection, cipher)

@@ -33,7 +33,7 @@ class KeyFiles:
         return next((place for place in places if place.exists()), None)
 
     def holding(self, fingerprint: str) -> Path | None:
-        """Find a key wherever an upgrade, a move, a restore or a crash may have left it."""
+        """Find the file with this key. An upgrade, a move or a crash may have displaced it."""
         neighbours = sorted(self.path.parent.glob("*.key"))
         for place in (self.path, self._draft, self.beside_data, *neighbours):
             with suppress(OSError):
@@ -52,7 +52,7 @@ class KeyFiles:
                 "move the first one away, or bring the database in with `rifq restore`"
             )
         if other := self.existing():
-            _read_bytes(other)  # the likelier cause, if it cannot be read
+            _read_bytes(other)  # raises the real cause if the file is unreadable
             raise InputError(f"{other} is not this database's key: put the right one there")
         raise InputError(
             f"the database's key {self.path} is missing: restore it from a backup, "
@@ -80,9 +80,9 @@ class KeyFiles:
         keep_private(self.holding(key.fingerprint) or self.path)
 
     def can_adopt(self, found: Path) -> bool:
-        """Say whether a key can safely be given its proper place.
+        """Say whether a key that was found elsewhere can safely be moved to `path`.
 
-        A default folder on another file system may be a container's, and vanish with it.
+        A default folder on another file system may be inside a container, and be lost with it.
         """
         folder = nearest_existing(self.path.parent)
         chosen = self._config.key_file or "key_dir" in self._config.model_fields_set

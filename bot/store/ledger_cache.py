@@ -1,4 +1,4 @@
-"""Groups' histories, loaded from the store and kept while the store agrees with them."""
+"""Groups' ledgers of past offences, cached until the stored offences change."""
 
 from cachetools import LRUCache
 
@@ -13,17 +13,17 @@ _LEDGER_OVERHEAD = 10  # an empty ledger weighs about as much as this many offen
 
 
 def reach(group: Group) -> int:
-    """Return how many seconds back an offence can bear on a decision."""
+    """Return for how many seconds an offence can affect later decisions."""
     return max(group.policy.memory, group.policy.strikes.expire_after, LONGEST_MUTE)
 
 
 async def load_ledger(transaction: Transaction, group: Group, now: float, *, live: bool) -> Ledger:
-    """Load the live history, or the separate one of what was seen while watching."""
+    """Load a group's real offences, or those recorded in watch mode, which count separately."""
     return Ledger(await transaction.cases.offences(group.id, now - reach(group), live=live))
 
 
 class LedgerCache:
-    """Spares a busy group the reload of its history with each batch."""
+    """Saves reloading a busy group's ledger for each batch of messages."""
 
     def __init__(self) -> None:
         self._kept: LRUCache[tuple[int, bool], tuple[int, int, Ledger]] = LRUCache(
@@ -33,7 +33,10 @@ class LedgerCache:
     async def take(
         self, transaction: Transaction, group: Group, revision: int, now: float, *, live: bool
     ) -> Ledger:
-        """Hand a ledger out. Unless it is kept again, as after a rollback, it is reloaded."""
+        """Take a ledger out of the cache, or load it.
+
+        The caller puts it back with `keep` after committing, so a rollback cannot leave it stale.
+        """
         kept = self._kept.pop((group.id, live), None)
         if kept and kept[:2] == (revision, reach(group)):
             return kept[2]

@@ -1,4 +1,4 @@
-"""Who may act: one process on a SQLite file, and on PostgreSQL one for each duty."""
+"""Locks that allow one process on a SQLite file, or one for each duty on PostgreSQL."""
 
 import asyncio
 import logging
@@ -16,8 +16,8 @@ from classifiers.errors import InputError
 
 log = logging.getLogger(__name__)
 
-# A holder that gets no answer gives up after five seconds at most, and the server frees the locks
-# of one that has been silent for seven. So the old holder stops before the new one starts.
+# A process stops work within five seconds of losing its connection, and the server frees its locks
+# after seven. So the old holder of a lock always stops before the new one starts.
 CHECK_SECONDS, ANSWER_SECONDS, SILENCE_SECONDS = 1, 4, 7
 
 _IN_USE = "another Rifq is running on the database at {}: stop it first"
@@ -49,7 +49,7 @@ def file_lock(config: Config) -> Iterator[None]:
 
 @asynccontextmanager
 async def sole_use(config: Config) -> AsyncIterator[None]:
-    """Refuse while a bot is running on a store, and keep any from acting meanwhile."""
+    """Lock the whole store for an operator's command, or refuse if a bot is running on it."""
     if not config.database_url:
         with file_lock(config):
             yield
@@ -65,17 +65,17 @@ async def sole_use(config: Config) -> AsyncIterator[None]:
 
 
 class Lease:
-    """The right to do some duties, held for as long as one connection to PostgreSQL lasts."""
+    """The sole right to some duties, such as a Discord shard. It ends with its connection."""
 
     def __init__(self, config: Config, duties: Sequence[str]) -> None:
         self._address = config.database_url.get_secret_value()
         self._duties = duties
         self._name = ", ".join(duties)
-        self.held = not self._address  # on SQLite, the file's lock has settled it
+        self.held = not self._address  # on SQLite, the file lock is all that is needed
         self.standing_by = False  # another process holds it
 
     async def run(self, work: Work) -> None:
-        """Wait for the lease and work. If it is lost, cancel the work and wait again."""
+        """Wait for the lease, then run the work. If the lease is lost, cancel it and wait again."""
         if not self._address:
             return await work()
         while True:

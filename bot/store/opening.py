@@ -54,7 +54,7 @@ def require_store(config: Config) -> None:
 
 
 async def finish_key_change(engine: AsyncEngine, keys: KeyFiles, key: Key) -> None:
-    """Do what must wait until the database has committed to a key."""
+    """After the database commits to a key, put its file in place and wipe the old data."""
     async with engine.begin() as connection:
         await connection.run_sync(take_turn)
         keys.settle(key)

@@ -11,8 +11,8 @@ _CONNECT_SECONDS, _QUERY_SECONDS = 5, 60
 
 
 async def connect(address: str) -> Any:
-    """Connect, or raise an OSError. A server that is starting, or full, may yet let us in."""
-    import asyncpg  # only where it is used, which saves its memory
+    """Connect. A refusal is raised as an OSError and so retried: the server may be starting."""
+    import asyncpg  # imported here, so that a bot on SQLite does not load it
 
     try:
         return await asyncpg.connect(

@@ -25,7 +25,7 @@ class Requests(Repository):
     """Each request is added once and finished once, however often it is delivered."""
 
     async def add(self, platform: str, request: Request, *, parked: bool = False) -> bool:
-        """Return whether it is new."""
+        """Store a request, and return False if it was stored before."""
         added = await self._connection.execute(
             self._insert(requests).on_conflict_do_nothing().returning(requests.c.id),
             {
@@ -39,7 +39,7 @@ class Requests(Repository):
         return added.first() is not None
 
     async def finish(self, platform: str, request_id: str) -> bool:
-        """Return whether it was still waiting."""
+        """Mark a request as done, and return False if it was done before."""
         finished = await self._connection.execute(
             update(requests)
             .where(_unfinished(platform), requests.c.id == request_id)
@@ -51,7 +51,7 @@ class Requests(Repository):
         return await self._load(_unfinished(platform) & ~requests.c.parked)
 
     async def park(self, platform: str, request: Request) -> str:
-        """Set a request aside until a button resumes it, and return the name for that."""
+        """Set a request aside until a button resumes it, and return the name that it is under."""
         name = secrets.token_hex(8)
         await self.add(platform, replace(request, id=name), parked=True)
         return name

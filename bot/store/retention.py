@@ -17,7 +17,7 @@ _AWAITED = exists().where(
 
 
 class Retention(Repository):
-    """Each `drop_` returns how many rows went; a whole batch means that there may be more."""
+    """Each method returns how many rows it deleted. A full batch means that more may remain."""
 
     async def drop_requests(self, before: float) -> int:
         return await self._drop(requests, requests.c.time < before)

@@ -25,7 +25,7 @@ from bot.store.cipher import Cipher, Key
 from bot.store.errors import DamagedError
 from bot.store.groups import without_names
 from bot.store.state import State
-from bot.store.tables import cases, changes, concerns, groups, metadata, requests, state
+from bot.store.tables import cases, changes, groups, metadata, state
 from policies.allowed_texts import all_hashed, is_hash
 
 _KEY = "key"  # the section of `state` that describes the key
@@ -81,11 +81,12 @@ async def reseal(connection: AsyncConnection, old: Key, new: Key) -> None:
 
 
 async def give_up_sealed(connection: AsyncConnection, new: Key) -> None:
-    """Drop all that only a lost key could read or match, and go on under a new one."""
+    """Erase everything that needs the lost key, and tie the database to a new one."""
     await connection.execute(delete(changes))
-    await connection.execute(delete(concerns))
-    await connection.execute(update(cases).values(evidence=None, handle_id=""))
-    await connection.execute(update(requests).values(body=None))
+    for column in _sealed_columns():
+        emptying = update(column.table).values({column: None})
+        await connection.execute(emptying if column.nullable else delete(column.table))
+    await connection.execute(update(cases).values(handle_id=""))
     await _rewrite(connection, groups, _without_hashes)
     await State(connection).write(_KEY, {"hashing_secret": ""})
     await unlock(connection, new)
@@ -144,7 +145,7 @@ def _without_hashes(row: RowMapping) -> Values:
     document = group["settings"]["document"]
     if entries := document.get("allowed_texts"):
         document["allowed_texts"] = [entry for entry in entries if not is_hash(entry)]
-    return {"body": orjson.dumps(group).decode(), "names": None}
+    return {"body": orjson.dumps(group).decode()}
 
 
 # The rest works on the JSON that version 0.1.0 wrote, which today's classes may no longer match.

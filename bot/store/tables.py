@@ -39,8 +39,8 @@ groups = Table(
     Column("body", Text, nullable=False),
     Column("changed_at", Double, nullable=False, index=True),
     Column("last_case", Integer, nullable=False, default=0),
-    Column("revision", BigInteger, nullable=False, default=0),  # of its cases' offences
-    Column("names", LargeBinary),  # of the members that it exempts
+    Column("revision", BigInteger, nullable=False, default=0),  # rises when an offence changes
+    Column("names", LargeBinary),  # its exempt members' names
     UniqueConstraint("platform", "chat", name="uq_groups_chat"),
     sqlite_autoincrement=True,  # old buttons must never reach a newer group
 )
@@ -139,10 +139,10 @@ tasks = Table(
     UniqueConstraint("group_id", "once", name="uq_tasks_once"),
     Index("ix_tasks_lane", "group_id", "lane", "rank", "id"),
     Index("ix_tasks_case", "group_id", "case", "lane"),
-    sqlite_autoincrement=True,  # finishing a cancelled task must not remove its successor
+    sqlite_autoincrement=True,  # with a reused id, finishing an old task would remove a new one
 )
 
-# A row outlives its `body`, so that a request delivered again is known for a repeat.
+# A finished request keeps its row without a `body`, so that a second delivery is recognised.
 requests = Table(
     "requests",
     metadata,

@@ -41,7 +41,7 @@ def _add(dialect: str) -> Upsert:
 
 
 class Tasks(Repository):
-    """Remembers what it added, so that workers can be woken once that is committed."""
+    """Lists the tasks that it adds, so that the dispatcher can wake their workers on commit."""
 
     def __init__(self, connection: AsyncConnection, cipher: Cipher) -> None:
         super().__init__(connection, cipher)

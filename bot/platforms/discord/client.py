@@ -10,6 +10,7 @@ from typing import Any
 import aiohttp
 import discord
 
+from bot import clock
 from bot.config import DiscordConfig
 from bot.platforms.discord import routes
 from bot.platforms.discord.errors import until_answered
@@ -78,12 +79,14 @@ class Client(RawClient):
             request: aiohttp.ClientRequest, handler: aiohttp.ClientHandlerType
         ) -> aiohttp.ClientResponse:
             self._invalid.admit(route)
+            asked_at = clock.elapsed()
             response = await handler(request)
             self._invalid.count(route, response)
             is_json = response.content_type == "application/json"
             if not is_json and response.status != HTTPStatus.NO_CONTENT:
                 response.close()
                 raise ForeignPageError(response)
+            clock.hear_answer(response.headers.get("Date"), asked_at)
             return response
 
         return await send(middlewares=[inspect])

@@ -4,7 +4,6 @@ They are read raw: building the library's own objects costs several times as muc
 """
 
 import re
-import time
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
@@ -13,6 +12,7 @@ from typing import Any
 import discord
 from cachetools import LRUCache
 
+from bot import clock
 from bot.platforms.discord.permissions import MODERATOR
 from bot.platforms.discord.stickers import StickerEmoji
 from bot.platforms.reactions import reaction
@@ -89,7 +89,7 @@ class Reader:
         channel_id, emoji = data["channel_id"], data["emoji"]["name"]
         on = Parent(data["message_id"], Person(data["message_author_id"]))
         return replace(
-            reaction(str(guild.id), channel_id, on, member, emoji=emoji, time=time.time()),
+            reaction(str(guild.id), channel_id, on, member, emoji=emoji, time=clock.now()),
             scopes=_scopes(channel_id, guild.get_channel_or_thread(int(channel_id)), roles),
             exempt=self.moderates(guild, member.id, roles),
         )
