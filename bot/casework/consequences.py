@@ -21,7 +21,7 @@ ACTION_OF = {kind: action for action, kind in _KINDS.items()}
 
 
 def apply(case: Case, decision: Decision, now: float) -> Case:
-    """Return a case as a decision leaves it."""
+    """Return the case with a decision's offence, mute and status applied."""
     case = replace(
         case,
         offence=decision.offence or case.offence,
@@ -62,7 +62,7 @@ async def follow_up(
     automatic: bool,
     with_review_chat: Container[int],
 ) -> None:
-    """Store what decisions call for. Of a case that is only watched, members see nothing."""
+    """Store the tasks and counts for decisions. In watch mode, nothing is done to the member."""
     tasks: list[Task] = []
     for case, decision in decided:
         if case.live:

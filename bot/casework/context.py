@@ -1,4 +1,4 @@
-"""What the parts that serve one platform share."""
+"""The objects that one platform's intake, commands and outbox share."""
 
 from dataclasses import dataclass, field
 

@@ -54,7 +54,7 @@ class CaseRecorder:
         self._ledgers = LedgerCache()
 
     async def record(self, suspects: Sequence[tuple[Group, ScreenedMessage]]) -> list[Decision]:
-        """Return the decisions that are new: none for a message delivered again."""
+        """Store the suspects' cases, and return the new decisions. A redelivery yields none."""
         recording = await self._database.transact(
             lambda transaction: _Recording(transaction, self._judge, self._ledgers).record(suspects)
         )
@@ -122,10 +122,10 @@ class _Recording:
         live = group.enforces_at(message.time)
         case = self._cases.get((group.id, message.key))
         if case and case.penalised and not live:
-            return  # what is only watched must not rewrite a real sanction
+            return  # an edit seen in watch mode must not overwrite a real sanction
         ledger = await self._ledger(group, message.time, live=live)
         if case:
-            # What it drew while watched was never done, so it counts for nothing here.
+            # Actions recorded in watch mode were never carried out, so they do not count.
             ledger.remember(case.offence if case.live == live else replace(case.offence, void=True))
         afresh = case is not None and live and _is_new_offence(suspect, case)
         protected = group.protected_at(message.time)
@@ -172,6 +172,6 @@ def _is_new_offence(edit: ScreenedMessage, case: Case) -> bool:
     if edit.message.original:
         return False
     if case.status in OVERTURNED:
-        # A moderator has let its terms pass, so rewording the rest must not undo that.
+        # A moderator accepted these terms, so only a new term makes it a new offence.
         return not set(edit.terms) <= set(case.evidence.terms)
     return not case.live and edit.words != case.evidence.words

@@ -37,12 +37,13 @@ async def order(
     note: str = "",
     ban_seconds: int | None = None,
 ) -> Case:
-    """Open a case on a moderator's word."""
+    """Open a case for a moderator's command, such as /warn, and impose its sanction."""
     now = clock.now()
     number = await transaction.cases.next_number(group.id)
     offence = Offence(key=f"order:{about.key}:{now}", author=about.author.id, time=now)
     case = new_case(group, number, about, offence, Origin.MODERATOR, now)
-    evidence = Evidence.of(about, about.text, note=note)
+    # An order has no target, so /forgetme could not find a target's name here.
+    evidence = replace(Evidence.of(about, about.text, note=note), target_name="")
     case = replace(case, evidence=evidence, note_is_public=True, ban_seconds=ban_seconds)
     case = case.ruled_by(by)
     if ban_seconds is not None:  # it takes the place of any earlier ban
@@ -52,7 +53,7 @@ async def order(
 
 
 async def sentence(transaction: Transaction, group: Group, case: Case, response: Response) -> Case:
-    """Add to what a case has drawn. It never earns a second strike."""
+    """Add a moderator's sanction to a case. One case never gives more than one strike."""
     now = clock.now()
     ledger = await load_ledger(transaction, group, now, live=True)
     offence = case.offence

@@ -27,7 +27,8 @@ from bot.domain.requests import Request
 from bot.domain.tasks import Kind, Task
 from bot.platforms.base import STAFF, RefusedError, TransientError
 from bot.retry import retry
-from bot.store.database import Transaction, UnavailableError
+from bot.store.database import Transaction
+from bot.store.errors import UnavailableError
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")

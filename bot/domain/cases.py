@@ -1,4 +1,4 @@
-"""A case: one message or order, what it drew, and what moderators made of that."""
+"""A case: one message or moderator's order, the action taken on it, and how it was reviewed."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -27,9 +27,9 @@ class Origin(StrEnum):
 class Status(StrEnum):
     """Where a case stands."""
 
-    NOTED = "noted"  # drew nothing, but may become part of a pattern
+    NOTED = "noted"  # no action was taken, but it may become part of a pattern
     OPEN = "open"  # waits for a moderator
-    CLOSED = "closed"  # what it drew stands, and needs nobody
+    CLOSED = "closed"  # acted on automatically, and needs no review
     CONFIRMED = "confirmed"
     DISMISSED = "dismissed"  # a mistake
     PARDONED = "pardoned"
@@ -53,7 +53,7 @@ def storable_name(person: Person) -> str:
 
 
 def _storable(text: str) -> str:
-    """Half a surrogate pair cannot be stored, and must not be a way to avoid a case."""
+    """Replace invalid Unicode, which could not be stored and so would let a message escape."""
     return text.encode(errors="replace").decode()
 
 
@@ -88,7 +88,7 @@ class Evidence:
 
 @dataclass(frozen=True, slots=True)
 class Case:
-    """Numbered within its group. `offence` is the part that the engine remembers."""
+    """A case is numbered within its group. The policy engine sees only its `offence`."""
 
     group: int
     number: int
@@ -108,7 +108,7 @@ class Case:
     strikes: int = 0
     mute_seconds: int = 0
     mute_end: float = 0.0  # on the platform's clock
-    admins_mute_end: float = 0.0  # of a shorter mute by an admin, which this one covers
+    admins_mute_end: float = 0.0  # when an admin's shorter mute ends, if this one replaced it
     ban_seconds: int | None = None  # None for a ban with no end, and 0 for a kick
     unbanned: bool = False  # its ban has ended or been lifted since
     note_is_public: bool = False  # version 0.1.0 kept a moderator's reason from the member

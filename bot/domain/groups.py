@@ -14,7 +14,7 @@ from policies.schema import Policy
 
 @dataclass(frozen=True)
 class Settings:
-    """All that a change can set, and so all that undoing one can restore."""
+    """What a group's admins can change, and what `/policy undo` can restore."""
 
     document: Document  # the policy, as its TOML has it
     language: Language
@@ -47,9 +47,9 @@ class Group:
     chat: str
     title: str
     settings: Settings
-    home: str = ""  # the channel for what concerns no message in particular
+    home: str = ""  # the channel for posts that are not about a particular message
     former_chat: str | None = None
-    absorbed: int | None = None  # the group its new chat was taken for, until news of the move
+    absorbed: int | None = None  # a group made for its new chat before the move was known
     review: Place | None = None
     review_linked_by: str = ""  # empty if it was linked by version 0.1.0
     advised: frozenset[str] = frozenset()  # the problems that its admins have been told of
@@ -87,7 +87,7 @@ class Group:
         return not self.settings.exemptions.keys().isdisjoint((f"topic:{message.topic}", *channels))
 
     def place(self, channel: str = "", topic: str = "") -> Place:
-        """Return where to post about a message, which after a migration is not where it was."""
+        """Return where to post about a message. If its chat has since migrated, use the new one."""
         if not channel or channel == self.former_chat:
             return Place(self.home)
         return Place(channel, topic)

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 
 class Lane(StrEnum):
-    """Each group's lanes run apart, so that a wait to post never delays a deletion."""
+    """A group's lanes run independently, so that waiting to post never delays a deletion."""
 
     SANCTIONS = "sanctions"
     NOTICES = "notices"
@@ -18,7 +18,7 @@ class Kind(StrEnum):
     DELETE = "delete"
     MUTE = "mute"
     BAN = "ban"
-    LIFT_MUTE = "lift_mute"  # one case's, leaving any other in place
+    LIFT_MUTE = "lift_mute"  # ends one case's mute, and leaves any other in place
     UNMUTE = "unmute"
     UNBAN = "unban"
     END_BAN = "end_ban"  # its time is up
@@ -39,6 +39,7 @@ class Kind(StrEnum):
     LOG = "log"  # list what was done, in the review chat
     ADVISE = "advise"  # tell admins why something failed
     AWAY = "away"
+    CHECK_PRESENCE = "check_presence"  # ask whether the bot is still in the group
     TELL_TARGET = "tell_target"
     TELL_REPORTER = "tell_reporter"
     TELL_FRIEND = "tell_friend"
@@ -70,6 +71,7 @@ LANES = {
         Kind.TELL_APPELLANT,
         Kind.TELL_FRIEND,
         Kind.DIGEST,
+        Kind.CHECK_PRESENCE,
         Kind.AWAY,
         Kind.LOG,
     ),
@@ -90,7 +92,7 @@ class Task:
     message_id: str = ""
     note: str = ""
     automatic: bool = False  # the policy asked for it, not a moderator
-    once: str | None = None  # a group owes at most one task of each such name
+    once: str | None = None  # if set, a second task with this name in the group is dropped
     due: float = 0.0
     attempts: int = 0
     id: int = 0

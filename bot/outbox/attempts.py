@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from bot import clock
 from bot.domain.refusals import Refusal
 from bot.domain.tasks import Kind, Task
-from bot.outbox import alerts, care, notices, sanctions, word_filter
+from bot.outbox import alerts, care, notices, presence, sanctions, word_filter
 from bot.outbox.batch import TaskBatch
 from bot.outbox.failures import record_failure
 from bot.platforms.base import RefusedError, TransientError
@@ -43,6 +43,7 @@ _HANDLERS: dict[Kind, Callable[[TaskBatch], Awaitable[None]]] = {
     Kind.LOG: alerts.log,
     Kind.ADVISE: alerts.advise,
     Kind.AWAY: alerts.away,
+    Kind.CHECK_PRESENCE: presence.check_presence,
     Kind.TELL_REPORTER: alerts.tell_reporter,
     Kind.TELL_FRIEND: alerts.tell_friend,
     Kind.TELL_APPELLANT: alerts.tell_appellant,

@@ -122,6 +122,9 @@ class Platform(Protocol):
     async def locate(self, address: str) -> tuple[str, Place]:
         """Find the group, and the place in it, that an operator means by an id."""
 
+    async def present_id(self, chat: str) -> str | None:
+        """Return a group's present id, or None if the bot is no longer in it."""
+
     async def rights(self, chat: str, user: str) -> frozenset[Right]:
         """Ask afresh. An outsider has none. One who is muted, or may comment, is a member."""
 

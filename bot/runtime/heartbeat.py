@@ -1,7 +1,8 @@
-"""When the bot last heard a platform, so that admins learn of a long absence."""
+"""Recording when the bot last heard a platform, and catching up after a long absence."""
 
 import math
 import time
+from collections.abc import Iterator
 
 from bot import clock
 from bot.casework.context import PlatformContext
@@ -11,12 +12,13 @@ from policies.durations import HOUR, MINUTE
 
 BEAT_EVERY = MINUTE
 LONG_ABSENCE = HOUR
-GROUPS_TOLD_A_SECOND = 5  # so that the news does not hold up notices and alerts
-_SECTION = "heartbeat"
+GROUPS_A_SECOND = 5  # so that catching up does not hold up notices and alerts
+_BEATS = "heartbeat"
+_CHECKED = "presence"  # the duties whose groups have been checked, which version 0.1.0 never did
 
 
 class Heartbeat:
-    """Beats only while messages can arrive, so a cut network counts as much as a stopped bot."""
+    """Beats only while messages can arrive, so a cut network counts as an absence too."""
 
     def __init__(self, context: PlatformContext) -> None:
         self._context = context
@@ -26,7 +28,7 @@ class Heartbeat:
     async def beat(self) -> None:
         if not self._context.platform.listening:
             return
-        # A system clock that is put forward is no absence.
+        # Measured on the monotonic clock, so that a correction of the time is no absence.
         returning = time.monotonic() - self.heard_at > BEAT_EVERY
         self.heard_at, now = time.monotonic(), clock.now()
         if abs(now - self._stored_at) >= BEAT_EVERY:
@@ -34,23 +36,24 @@ class Heartbeat:
             await self._context.database.transact(lambda store: self._store(store, now, returning))
 
     async def _store(self, store: Transaction, now: float, returning: bool) -> None:
+        duties = self._context.platform.duties
+        beats = await store.state.read(_BEATS)
+        earlier = [float(beats[duty]) for duty in duties if duty in beats]
+        await store.state.write(_BEATS, dict.fromkeys(duties, str(now)))
+        if not returning:
+            return
+        absence = now - max(earlier, default=now)
+        upgraded = bool(earlier) and not set(duties) <= set(await store.state.read(_CHECKED))
+        await store.state.write(_CHECKED, dict.fromkeys(duties, "yes"))
+        if absence >= LONG_ABSENCE or upgraded:
+            await store.tasks.add(*self._for_each_group(Kind.CHECK_PRESENCE, now))
+        if absence >= LONG_ABSENCE:
+            await store.tasks.add(*self._for_each_group(Kind.AWAY, now, note=str(round(absence))))
+
+    def _for_each_group(self, kind: Kind, now: float, note: str = "") -> Iterator[Task]:
         context = self._context
-        beats = await store.state.read(_SECTION)
-        await store.state.write(_SECTION, dict.fromkeys(context.platform.duties, str(now)))
-        last = max((float(beats[d]) for d in context.platform.duties if d in beats), default=now)
-        if returning and now - last >= LONG_ABSENCE:
-            groups = (
-                g for g in context.groups if context.serves(g) and context.platform.serves(g.chat)
-            )
-            await store.tasks.add(
-                *(
-                    Task(
-                        group.id,
-                        Kind.AWAY,
-                        note=str(round(now - last)),
-                        once=Kind.AWAY,
-                        due=now + turn // GROUPS_TOLD_A_SECOND,
-                    )
-                    for turn, group in enumerate(groups)
-                )
-            )
+        served = (
+            g for g in context.groups if context.serves(g) and context.platform.serves(g.chat)
+        )
+        for turn, group in enumerate(served):
+            yield Task(group.id, kind, note=note, once=kind, due=now + turn // GROUPS_A_SECOND)

@@ -1,4 +1,4 @@
-"""Where a platform's events enter: nothing is acknowledged until what it calls for is stored."""
+"""Takes in a platform's events. None is acknowledged until its cases and tasks are stored."""
 
 import asyncio
 import logging
@@ -30,14 +30,14 @@ log = logging.getLogger(__name__)
 # A platform hands over this many at once only when more are waiting.
 _FULL_BATCH = 100
 _BEHIND_SECONDS = 0.25
-# One thread, since the allocator keeps a batch's worth of memory for each that has screened one.
+# Only one thread, because each thread that screens a batch holds on to that much memory.
 _SCREENER = ThreadPoolExecutor(1)
 
 FAILING_COUNT, FAILING_SECONDS = 5, 300
 
 
 class LiveIntake:
-    """One platform's `Intake`."""
+    """Judges one platform's messages, queues its commands, and tracks its groups."""
 
     def __init__(self, context: PlatformContext, commands: CommandQueue) -> None:
         self._context = context
@@ -50,7 +50,7 @@ class LiveIntake:
 
     @property
     def failing(self) -> bool:
-        """Whether it has lately skipped more events than one odd message would explain."""
+        """Whether errors have made it skip several events in the last few minutes."""
         since = time.monotonic() - FAILING_SECONDS
         return len(self._faults) == FAILING_COUNT and self._faults[0] > since
 
@@ -83,7 +83,7 @@ class LiveIntake:
                 )
 
     async def _take_or_isolate(self, events: list[Event]) -> None:
-        """Let one event that trips a fault cost only itself."""
+        """If the batch fails, retry each event alone and skip the one that fails."""
         try:
             await self._take(events)
         except Exception:
@@ -176,7 +176,7 @@ class LiveIntake:
         return group if group and context.serves(group) else None
 
     async def _as_read(self, message: Message, group: Group) -> Message | None:
-        """An exempt member is never judged, but can be a target, and so is part of the talk."""
+        """An exempt member's message is not judged, but it stays in the conversation as context."""
         if not message.text or await is_for_review(self._context, group, message.channel):
             return None
         if not group.exempts(message):

@@ -18,7 +18,7 @@ MOST_COUNTED = 1_000
 
 @dataclass(slots=True)
 class Counters:
-    """A group's last case number, and a count that moves whenever its offences do."""
+    """A group's last case number, and a revision that rises when one of its offences changes."""
 
     last_case: int
     revision: int
@@ -57,10 +57,10 @@ _ERASE = delete(cases).where(_ONE)
 
 
 class Cases(Repository):
-    """Whoever changes an offence moves its group's counters in the same transaction."""
+    """A change to an offence must raise its group's revision, so that cached ledgers reload."""
 
     async def counters(self, group_ids: Collection[int]) -> dict[int, Counters]:
-        """Read groups' counters, which locks their cases against other processes."""
+        """Read groups' counters. Other processes cannot change their cases until this commits."""
         rows = await self._connection.execute(_COUNTERS, {"groups": list(group_ids)})
         return {group: Counters(last_case, revision) for group, last_case, revision in rows}
 
@@ -108,7 +108,7 @@ class Cases(Repository):
         return {(case.group, case.offence.key): case for case in found}
 
     async def offences(self, group: int, since: float, *, live: bool) -> list[Offence]:
-        """Return a group's offences in order. Past the limit, strikes are the last to be cut."""
+        """Return a group's offences in order. If there are too many, strikes are kept first."""
         rows = await self._connection.execute(
             select(cases.c.number, cases.c.body)
             .where(cases.c.group_id == group, cases.c.time >= since, cases.c.live == live)
@@ -130,7 +130,7 @@ class Cases(Repository):
     async def of_member(
         self, member: str, group: int | None = None, limit: int | None = 200
     ) -> list[Case]:
-        """Return a member's cases, the latest first. Without a group, on any platform."""
+        """Return a member's cases, the latest first, from one group or from all of them."""
         query = _WHOLE.where(cases.c.author == member)
         if group is not None:
             query = query.where(cases.c.group_id == group)
@@ -172,12 +172,12 @@ class Cases(Repository):
         return await self._load(query.limit(limit).with_for_update(skip_locked=True))
 
     async def with_evidence_since(self, moment: float, limit: int) -> list[Case]:
-        """Return cases of any group that have held words or names since before a moment."""
+        """Return cases of any group that were opened before a moment and still have evidence."""
         query = _WHOLE.where(cases.c.evidence.is_not(None), cases.c.opened_at < moment)
         return await self._load(query.limit(limit).with_for_update(skip_locked=True))
 
     async def naming(self, ids: Collection[str]) -> list[Case]:
-        """Return the cases, of any group, whose target has one of some ids."""
+        """Return the cases of any group that are aimed at one of these ids."""
         return await self._load(_WHOLE.where(cases.c.target.in_(ids)))
 
     async def dismissed_with_evidence(self, group: int, limit: int) -> list[Case]:

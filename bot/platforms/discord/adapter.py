@@ -130,6 +130,10 @@ class DiscordPlatform:
             return address, Place(home)
         raise RefusedError(Refusal.NO_RIGHT)
 
+    async def present_id(self, chat: str) -> str | None:
+        """A server's id never changes, and each connection lists the servers that are left."""
+        return chat
+
     async def rights(self, chat: str, user: str) -> frozenset[Right]:
         member = await self._member(chat, user)
         return rights_of(member) if member else frozenset()

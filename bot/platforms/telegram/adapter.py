@@ -5,6 +5,7 @@ import logging
 from collections.abc import Sequence
 
 from telegram import ChatMember, ChatPermissions
+from telegram.error import ChatMigrated
 
 from bot import clock
 from bot.config import TelegramConfig
@@ -38,6 +39,7 @@ log = logging.getLogger(__name__)
 # Telegram takes an end under 30 seconds away, when the call arrives, to mean for ever.
 SHORTEST_MUTE = 45
 POSTS_A_SECOND = 25
+_GONE = (Refusal.UNREACHABLE, Refusal.NOT_A_MEMBER)
 
 
 class TelegramPlatform:
@@ -107,6 +109,17 @@ class TelegramPlatform:
         with translated():
             chat = str((await self._bot.get_chat(address)).id)
         return chat, Place(chat)
+
+    async def present_id(self, chat: str) -> str | None:
+        try:
+            with translated():
+                try:
+                    own = await self._bot.get_chat_member(int(chat), self._bot.id)
+                except ChatMigrated as moved:
+                    return str(moved.new_chat_id)
+        except RefusedError as error:
+            return None if error.refusal in _GONE else chat
+        return chat if Right.MEMBER in rights_of(own) else None
 
     async def rights(self, chat: str, user: str) -> frozenset[Right]:
         member = await find_member(self._bot, chat, user)

@@ -60,6 +60,7 @@ class Translator:
 
     def _read(self, update: Raw) -> Iterator[Event]:
         if raw := update.get("message") or update.get("edited_message"):
+            clock.hear_message(float(raw["date"]))
             if raw["chat"]["type"] in _GROUPS:
                 yield from self._in_group(raw, edited="message" not in update)
             elif raw["chat"]["type"] == "private" and "message" in update:

@@ -1,0 +1,77 @@
+"""The bot is removed from a group, and perhaps added again."""
+
+import pytest
+
+from policies.durations import DAY, HOUR, MINUTE
+from tests.bot.stage import HATE, INSULT, THREAT, shown
+
+pytestmark = pytest.mark.usefixtures("either_store")
+
+
+async def group_ids(bot):
+    async with bot.service.database.transaction() as store:
+        return await store.groups.ids()
+
+
+@pytest.mark.parametrize("away_for", [MINUTE, HOUR])
+@pytest.mark.parametrize("how", ["removed", "unlisted"])
+async def test_a_reminder_waits_for_the_bot_to_return(
+    bot, server, group, sara, owner, how, away_for
+):
+    await bot.sees(group, sara, THREAT)
+    if how == "removed":
+        server.remove_bot(group)
+    else:
+        await bot.restart(allowed_groups=["-1"])
+    await bot.after(away_for)
+    async with bot.service.database.transaction() as store:
+        assert await store.tasks.backlog(float("inf")) == 0
+    assert "Nobody has handled" not in shown(*server.posts_to(owner))
+    if how == "removed":
+        server.add_bot(group)
+    else:
+        await bot.restart(allowed_groups=[])
+    await bot.after(15 * MINUTE)
+    assert shown(*server.posts_to(owner)).count("Nobody has handled") == 1
+
+
+async def test_so_does_a_deletion(bot, server, group, sara):
+    server.faults.script("delete", "error", times=100)
+    message = await bot.sees(group, sara, INSULT)
+    server.remove_bot(group)
+    await bot.settle()
+    server.faults.clear()
+    server.add_bot(group)
+    await bot.after(10 * MINUTE)
+    assert message.deleted
+
+
+async def test_a_group_that_removed_the_bot_while_it_was_down_is_erased(
+    bot, server, clock, group, sara
+):
+    staying = server.group()
+    server.add_bot(staying)
+    await bot.sees(group, sara, HATE)
+    await bot.stop()
+    server.remove_bot(group)
+    clock.advance(2 * DAY)  # Telegram has dropped the news by now
+    await bot.start()
+    await bot.after(6 * DAY)
+    assert len(await group_ids(bot)) == 2
+    await bot.after(DAY + HOUR)
+    assert len(await group_ids(bot)) == 1
+    assert (await bot.sees(staying, server.join(staying, "Lina"), INSULT)).deleted
+
+
+@pytest.mark.only("telegram")
+async def test_a_group_that_moved_meanwhile_is_followed(bot, server, clock):
+    group = server.group(basic=True)
+    server.add_bot(group)
+    sara = server.join(group, "Sara")
+    await bot.sees(group, sara, INSULT)
+    await bot.stop()
+    server.migrate(group)
+    clock.advance(2 * DAY)
+    await bot.start()
+    await bot.after(8 * DAY)
+    assert await bot.strikes(group, sara) == 1
