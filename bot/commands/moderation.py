@@ -8,9 +8,9 @@ from bot.casework import rulings
 from bot.casework.rulings import response_of
 from bot.commands.arguments import DurationType, Member
 from bot.commands.call import Answer, Call, ObjectionError
-from bot.domain.refusals import Refusal
 from bot.domain.tasks import Kind, Task
 from bot.platforms.base import STAFF, Right
+from bot.store.database import Transaction
 from bot.views.notices import neutral_mention
 from policies.decision import Action
 from policies.durations import HOUR, LONGEST
@@ -62,27 +62,17 @@ async def unmute(call: Call, member: Member) -> Answer:
     if restriction and restriction.until == math.inf:  # which is how a ban shows, too
         muted = not await platform.is_banned(group.chat, member.id)
     async with call.effect() as store:
-        was_owed = await rulings.withdraw(store, group.id, member.id, Kind.MUTE)
         await rulings.forget_mutes(store, group.id, member.id)
-        if muted or was_owed:
-            await store.tasks.add(_release(call, member, Kind.UNMUTE))
-    return _releasing(call) if muted or was_owed else _about(call, member, "refuse.not_muted")
+        return await _lift(call, store, member, Kind.MUTE, in_force=muted)
 
 
 async def unban(call: Call, member: Member) -> Answer:
     group = call.group
     banned = await call.context.platform.is_banned(group.chat, member.id)
     async with call.effect() as store:
-        was_owed = await rulings.withdraw(store, group.id, member.id, Kind.BAN)
         await rulings.forget_bans(store, group.id, member.id)
         await store.tasks.cancel(group.id, [Kind.END_BAN], member=member.id)
-        if banned or was_owed:
-            await store.tasks.add(_release(call, member, Kind.UNBAN))
-    if banned or was_owed:
-        return _releasing(call)
-    if Refusal.BASIC_GROUP in await call.context.platform.obstacles(group.chat):
-        return Answer(call.post("advice.no_bans_in_basic_group"))
-    return _about(call, member, "refuse.not_banned")
+        return await _lift(call, store, member, Kind.BAN, in_force=banned)
 
 
 async def clear_strikes(call: Call, member: Member) -> Answer:
@@ -120,13 +110,22 @@ async def _order(
     return Answer(call.post("done.ordered", number=case.number), quiet=call.in_group)
 
 
-def _release(call: Call, member: Person, kind: Kind) -> Task:
-    task, place = Task(call.group.id, kind, member=member.id), call.request.place
-    return replace(task, channel=place.channel, topic=place.topic) if call.in_group else task
-
-
-def _releasing(call: Call) -> Answer:
-    return Answer(call.post("done.releasing"), quiet=call.in_group)
+async def _lift(
+    call: Call, store: Transaction, member: Person, sanction: Kind, *, in_force: bool
+) -> Answer:
+    """Lift a mute or a ban. The group hears of that only if it was really in force."""
+    group, place = call.group, call.request.place
+    was_owed = await rulings.withdraw(store, group.id, member.id, sanction)
+    if not (in_force or was_owed):
+        key = "refuse.not_muted" if sanction is Kind.MUTE else "refuse.not_banned"
+        return _about(call, member, key)
+    # One that was still owed may be on its way to the platform, so it is lifted as well.
+    task = Task(group.id, Kind.UNMUTE if sanction is Kind.MUTE else Kind.UNBAN, member=member.id)
+    announced = in_force and call.in_group
+    await store.tasks.add(
+        replace(task, channel=place.channel, topic=place.topic) if announced else task
+    )
+    return Answer(call.post("done.releasing" if in_force else "done.withdrawn"), quiet=announced)
 
 
 def _about(call: Call, member: Person, key: str, **values: int) -> Answer:

@@ -16,7 +16,7 @@ def describe(catalogue: Catalogue, command: str, before: Settings, after: Settin
         case ["policy", "import", *_] | ["policy"]:
             return catalogue("change.imported")
     changed = [*_settings(catalogue, before, after), *_policy(catalogue, before, after)]
-    return catalogue.listing(changed) or f"/{command}"
+    return catalogue.listing(changed) or command
 
 
 def _settings(catalogue: Catalogue, before: Settings, after: Settings) -> Iterator[str]:

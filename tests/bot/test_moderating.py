@@ -142,15 +142,17 @@ async def test_bare_words_are_orders_only_once_switched_on_and_from_admins(
     assert not server.posts[earlier:]
     assert not await bot.cases(group)
 
+    # Each sanction deletes the message that it replies to.
+    *others, last = [await bot.sees(group, sara, f"{HARMLESS} {number}") for number in range(4)]
     await bot.sees(group, group.owner, "كتم ساعتين", reply_to=message)
     assert group.muted_until(sara) == in_about(2 * HOUR)
-    for word in ("الغاء الكتم", "انذار", "حظر"):
+    for word, message in zip(("الغاء الكتم", "انذار", "حظر"), others, strict=True):
         await bot.sees(group, group.owner, word, reply_to=message)
     assert not group.muted_until(sara)
     assert await bot.strikes(group, sara) == 1
     assert group.banned(sara)
 
-    await bot.sees(group, server.join(group, "Cleaner", "delete"), "كتم", reply_to=message)
+    await bot.sees(group, server.join(group, "Cleaner", "delete"), "كتم", reply_to=last)
     assert "That needs the admin right" in server.posts[-1].text
     assert not caplog.records
 

@@ -11,7 +11,8 @@ from tests.servers.world import RIGHTS
 
 
 def cards(posts):
-    return [post for post in posts if post.spoilers]
+    """A notice may hide a name behind a spoiler too, and is known by its button."""
+    return [p for p in posts if p.spoilers and not any("Why?" in b.label for b in p.buttons)]
 
 
 @pytest.fixture

@@ -78,6 +78,7 @@ async def test_every_command_and_button_is_refused(bot, server, group, sara, cas
 
 def test_only_these_commands_are_open_to_members():
     personal = "help start report appeal plead privacy mydata forgetme erase"
+    personal += " said tell tell_draft unfriend"
     assert COMMANDS.keys() - GUARDED.keys() == set(personal.split())
 
 
@@ -177,7 +178,7 @@ async def test_a_member_cannot_make_the_bot_fill_the_chat(stopped_bot, server, g
         patch.setattr(queue, "PUBLIC_ANSWERS_A_MINUTE", 2)
         await stopped_bot.start()
     for _ in range(9):
-        server.command(group, sara, "help")
+        server.command(group, sara, "privacy")
     await stopped_bot.settle()
     assert len(server.posts_in(group)[1:]) == (2 if server.platform == "telegram" else 0)
 
