@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Any
 
 import orjson
@@ -18,6 +19,7 @@ from policies.allowed_texts import all_hashed
 from policies.message import Person
 
 CHANGES_KEPT = 50
+CHANGE_BYTES_KEPT = 4 * 2**20  # the log is read whole, and each change holds two whole policies
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +64,10 @@ class Groups(Repository):
         self.removed: list[Group] = []
 
     async def changed_since(self, moment: float) -> list[Group]:
-        rows = await self._connection.execute(_WHOLE.where(groups.c.changed_at >= moment))
-        return [self._group(*row) for row in rows]
+        # Streamed, since a stored group can be many times larger than a loaded one.
+        query = _WHOLE.where(groups.c.changed_at >= moment).execution_options(yield_per=20)
+        async with self._connection.stream(query) as rows:
+            return [self._group(*row) async for row in rows]
 
     async def count(self) -> int:
         return await self._connection.scalar(select(func.count()).select_from(groups)) or 0
@@ -118,8 +122,13 @@ class Groups(Repository):
             insert(changes),
             {"group_id": group, "number": number, "member": change.by.id, "sealed": sealed},
         )
+        sizes = await self._connection.scalars(
+            select(func.length(changes.c.sealed)).where(of_group).order_by(changes.c.number.desc())
+        )
+        fitting = sum(total <= CHANGE_BYTES_KEPT for total in accumulate(sizes))
+        kept = min(max(1, fitting), CHANGES_KEPT)
         await self._connection.execute(
-            delete(changes).where(of_group, changes.c.number <= number - CHANGES_KEPT)
+            delete(changes).where(of_group, changes.c.number <= number - kept)
         )
         return number
 

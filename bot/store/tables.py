@@ -7,6 +7,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Dialect,
     Double,
     ForeignKey,
     Index,
@@ -15,10 +16,22 @@ from sqlalchemy import (
     MetaData,
     Table,
     Text,
+    TypeDecorator,
     UniqueConstraint,
     false,
     text,
 )
+
+
+class _AnyText(TypeDecorator[str]):
+    """Text that PostgreSQL takes whatever was typed. It refuses a NUL, and so a whole batch."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and value.replace("\0", "\N{REPLACEMENT CHARACTER}")
+
 
 metadata = MetaData()
 _Serial = BigInteger().with_variant(Integer(), "sqlite")
@@ -34,9 +47,9 @@ groups = Table(
     "groups",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("platform", Text, nullable=False),
-    Column("chat", Text, nullable=False),
-    Column("body", Text, nullable=False),
+    Column("platform", _AnyText, nullable=False),
+    Column("chat", _AnyText, nullable=False),
+    Column("body", _AnyText, nullable=False),
     Column("changed_at", Double, nullable=False, index=True),
     Column("last_case", Integer, nullable=False, default=0),
     Column("revision", BigInteger, nullable=False, default=0),  # rises when an offence changes
@@ -50,7 +63,7 @@ changes = Table(
     metadata,
     _group(),
     Column("number", Integer, primary_key=True),
-    Column("member", Text, nullable=False, index=True),
+    Column("member", _AnyText, nullable=False, index=True),
     Column("sealed", LargeBinary),
 )
 
@@ -58,7 +71,7 @@ subscribers = Table(
     "subscribers",
     metadata,
     _group(),
-    Column("member", Text, primary_key=True, index=True),
+    Column("member", _AnyText, primary_key=True, index=True),
 )
 
 # `body` is the case; the columns beside it repeat the parts that queries need.
@@ -67,17 +80,17 @@ cases = Table(
     metadata,
     _group(),
     Column("number", Integer, primary_key=True),
-    Column("key", Text, nullable=False),
-    Column("author", Text, nullable=False),
-    Column("handle_id", Text, nullable=False),  # a keyed hash of its author's @handle
-    Column("target", Text, index=True),
+    Column("key", _AnyText, nullable=False),
+    Column("author", _AnyText, nullable=False),
+    Column("handle_id", _AnyText, nullable=False),  # a keyed hash of its author's @handle
+    Column("target", _AnyText, index=True),
     Column("time", Double, nullable=False),
     Column("opened_at", Double, nullable=False),
     Column("live", Boolean, nullable=False),
     Column("strike", Boolean, nullable=False),
-    Column("status", Text, nullable=False),
+    Column("status", _AnyText, nullable=False),
     Column("priority", Double, nullable=False),
-    Column("body", Text, nullable=False),
+    Column("body", _AnyText, nullable=False),
     Column("evidence", LargeBinary),
     UniqueConstraint("key", "group_id", name="uq_cases_key"),
     Index("ix_cases_evidence", "opened_at", sqlite_where=_SEALED, postgresql_where=_SEALED),
@@ -91,7 +104,7 @@ reports = Table(
     metadata,
     _group(),
     Column("case", Integer, primary_key=True),
-    Column("reporter", Text, primary_key=True, index=True),
+    Column("reporter", _AnyText, primary_key=True, index=True),
     Column("time", Double, nullable=False),
     Column("sealed", LargeBinary),  # what the reporter said, if anything
 )
@@ -101,7 +114,7 @@ concerns = Table(
     "concerns",
     metadata,
     _group(),
-    Column("id", Text, primary_key=True),
+    Column("id", _AnyText, primary_key=True),
     Column("time", Double, nullable=False, index=True),
     Column("body", LargeBinary, nullable=False),
 )
@@ -112,8 +125,8 @@ tallies = Table(
     metadata,
     _group(),
     Column("day", Integer, primary_key=True, index=True),
-    Column("measure", Text, primary_key=True),
-    Column("name", Text, primary_key=True),
+    Column("measure", _AnyText, primary_key=True),
+    Column("name", _AnyText, primary_key=True),
     Column("count", Integer, nullable=False),
 )
 
@@ -122,17 +135,17 @@ tasks = Table(
     metadata,
     Column("id", _Serial, primary_key=True),
     _group(primary_key=False),
-    Column("lane", Text, nullable=False),
+    Column("lane", _AnyText, nullable=False),
     Column("rank", Integer, nullable=False),
-    Column("kind", Text, nullable=False),
+    Column("kind", _AnyText, nullable=False),
     Column("case", Integer),
-    Column("member", Text, nullable=False),
-    Column("channel", Text, nullable=False),
-    Column("topic", Text, nullable=False),
-    Column("message_id", Text, nullable=False),
-    Column("note", Text, nullable=False),
+    Column("member", _AnyText, nullable=False),
+    Column("channel", _AnyText, nullable=False),
+    Column("topic", _AnyText, nullable=False),
+    Column("message_id", _AnyText, nullable=False),
+    Column("note", _AnyText, nullable=False),
     Column("automatic", Boolean, nullable=False),
-    Column("once", Text),
+    Column("once", _AnyText),
     Column("due", Double, nullable=False, index=True),
     Column("attempts", Integer, nullable=False),
     Column("suspended", Boolean, nullable=False, server_default=false()),
@@ -146,8 +159,8 @@ tasks = Table(
 requests = Table(
     "requests",
     metadata,
-    Column("platform", Text, primary_key=True),
-    Column("id", Text, primary_key=True),
+    Column("platform", _AnyText, primary_key=True),
+    Column("id", _AnyText, primary_key=True),
     Column("time", Double, nullable=False, index=True),
     Column("parked", Boolean, nullable=False),
     Column("body", LargeBinary),
@@ -156,7 +169,7 @@ requests = Table(
 state = Table(
     "state",
     metadata,
-    Column("section", Text, primary_key=True),
-    Column("key", Text, primary_key=True),
-    Column("value", Text, nullable=False),
+    Column("section", _AnyText, primary_key=True),
+    Column("key", _AnyText, primary_key=True),
+    Column("value", _AnyText, nullable=False),
 )

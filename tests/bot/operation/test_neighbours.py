@@ -1,12 +1,16 @@
 """What one group or member does, or suffers, costs nobody else."""
 
 import time
+import tracemalloc
+from itertools import islice, product
 
 import pytest
+import tomli_w
 
+from bot.domain.groups import Settings
 from bot.outbox import dispatcher
 from policies.durations import HOUR, MINUTE
-from tests.bot.stage import INSULT
+from tests.bot.stage import INSULT, shown
 from tests.servers.postgres import free_port
 from tests.servers.process import probe
 
@@ -120,3 +124,53 @@ async def test_endless_rate_limits_on_deletions_are_reported(
     if server.platform == "telegram":
         server.faults.clear()
         await server.until(lambda: insult.deleted and not runner.problem)
+
+
+async def import_policy(bot, group, **policy):
+    file = ("policy.toml", tomli_w.dumps(policy).encode())
+    return shown(*await bot.command(group, group.owner, "policy", action="import", file=file))
+
+
+@pytest.mark.usefixtures("either_store")
+async def test_a_nul_in_a_rules_name_or_a_command_costs_nothing(stopped_bot, server, group, caplog):
+    await stopped_bot.start()
+    rule = {"name": "a\0b", "actions": ["delete", "warn", "escalate"], "urgent": True}
+    assert "Done" in await import_policy(stopped_bot, group, rules=[rule])
+    insults = [server.post(group, server.join(group, "Sa\0ra"), INSULT) for _ in range(6)]
+    await stopped_bot.command(group, group.owner, "exempt", member=insults[0].author)
+    await stopped_bot.answers(server.forge(server.posts_in(group)[0], group.owner, "1 resume a\0b"))
+    (runner,) = stopped_bot.service.runners
+    assert all(insult.deleted for insult in insults)
+    assert runner.problem is None
+    assert not [record for record in caplog.records if record.levelname == "ERROR"]
+
+
+async def test_a_list_of_overlapping_phrases_stalls_nobody(bot, server, group, sara, neighbour):
+    phrases = [" ".join(words) for words in islice(product(["cat", "cats"], repeat=20), 2_000)]
+    assert "Done" in await import_policy(bot, group, blocked_words=phrases)
+    hostile = [server.post(group, sara, f"{'cats ' * 790}{number}") for number in range(5)]
+    insult = await bot.sees(neighbour, server.join(neighbour, "Ali"), INSULT)
+    assert all(message.deleted for message in (insult, *hostile))
+
+
+async def test_a_group_with_huge_lists_keeps_a_shorter_log(bot, group, monkeypatch):
+    monkeypatch.setattr("bot.store.groups.CHANGE_BYTES_KEPT", 100_000)
+    for change in range(5):
+        await import_policy(bot, group, blocked_words=[f"w{change}x{n}" for n in range(2_000)])
+    async with bot.service.database.transaction() as store:
+        (group_id,) = await store.groups.ids()
+        assert list(await store.groups.changes(group_id)) == [5]
+
+
+def test_a_groups_word_lists_take_less_memory_than_their_text():
+    Settings({}, "ar").policy.blocked_in("مرحبا")
+    tracemalloc.start()
+    words = [f"كلمة{number}" for number in range(2_000)]
+    settings = Settings({"blocked_words": words, "allowed_words": words[::-1]}, "ar")
+    assert len(settings.policy.blocked_words) == 2_000
+    written = 2 * len("".join(words).encode())
+    del words
+    held, _ = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert held < written
+    assert settings.document["allowed_words"][-1] == "كلمة0"
