@@ -162,7 +162,8 @@ async def _uphold(call: Call, seen: Case, sanction: Action | None = None) -> Ans
 
 def _response(call: Call, case: Case, sanction: Action | None) -> Response:
     """The message goes. A sanction comes with a strike, unless it was a victim's retort."""
-    deleting = Action.DELETE if case.message_id and Right.DELETE in call.rights else None
+    deletable = (case.message_id or case.reaction) and Right.DELETE in call.rights
+    deleting = Action.DELETE if deletable else None
     strike = sanction is not None and not case.offence.retort
     return rulings.response_of(*filter(None, (deleting, sanction)), strike=strike)
 
