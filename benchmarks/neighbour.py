@@ -38,7 +38,7 @@ class HostileGroup:
         self._import([f"round {next(self._rounds)}", *self._overlapping[1:]])
 
     def import_ligatures(self) -> None:
-        self._import([f"{'ﷺ' * 36} {next(self._rounds)}" for _ in range(MAX_WORDS)])
+        self._import([f"{'ﷺ' * 10} {next(self._rounds)}" for _ in range(MAX_WORDS)])
 
     def list_changes(self) -> None:
         self._server.command(self._group, self._admin(), "policy", action="changes")

@@ -30,10 +30,14 @@ class MistakeError(InputError):
         self.expected = expected  # the choices, or the limit
 
 
-def parse_toml(content: bytes) -> Document:
+def require_fit(content: bytes) -> None:
     if len(content) > MAX_BYTES:
         limit = str(MAX_BYTES // 1024)
         raise MistakeError(f"too large: the limit is {limit} KB", "too_large", expected=limit)
+
+
+def parse_toml(content: bytes) -> Document:
+    require_fit(content)
     if _LONG_KEY.search(content.removeprefix(codecs.BOM_UTF8)):
         message = f"too large: a dotted key may have {MAX_KEY_PARTS} parts at most"
         raise MistakeError(message, "too_deep")

@@ -6,7 +6,6 @@ from bot.casework.concerns import resend_concerns
 from bot.casework.lookups import load_queue
 from bot.commands.call import Answer, Call
 from bot.commands.review_chat import guests_lines
-from bot.commands.review_chat import review_chat as review_chat
 from bot.domain.places import Place
 from bot.platforms.base import MODERATING, STAFF, RefusedError
 from bot.text.posts import Post, Text, lines, say

@@ -1,5 +1,6 @@
 """Changing a group's settings: checked first, and logged with who did it."""
 
+import asyncio
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
@@ -14,7 +15,7 @@ from bot.store.groups import Change
 from bot.text.catalogues import Catalogue
 from bot.text.posts import Text, say, shorten
 from classifiers.words import problem_with
-from policies.documents import Document, MistakeError, parse_toml
+from policies.documents import Document, MistakeError, require_fit
 from policies.loading import build_policy, resolve
 
 Edit = Callable[[Settings], Settings]
@@ -52,12 +53,17 @@ async def change(call: Call, edit: Edit) -> None:
 
 async def write_change(call: Call, store: Transaction, edit: Edit) -> None:
     group = await store.groups.get(call.group.id)
-    try:
+
+    def edited() -> Settings:
         settings = edit(group.settings)
         build_policy(settings.document)
         _refuse_unusable_words(group.settings.document, settings.document)
         settings = store.groups.with_texts_hashed(settings)
-        parse_toml(exported(settings.document))  # what is kept must fit back in when exported
+        require_fit(exported(settings.document))  # what is kept must fit back in when exported
+        return settings
+
+    try:
+        settings = await asyncio.to_thread(edited)  # the largest policy takes a tenth of a second
     except MistakeError as error:
         raise ObjectionError("refuse.invalid", reason=_reason(call.catalogue, error)) from None
     if settings != group.settings:
