@@ -80,6 +80,9 @@ class Process:
             return None
         with suppress(ProcessLookupError):
             self.send(number)
+        return await self.exit_status()
+
+    async def exit_status(self):
         return await self._process.wait()
 
     async def until(self, condition, seconds=60):

@@ -1,3 +1,4 @@
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -10,6 +11,7 @@ from bot.store.engines import sqlite_path
 from bot.store.postgres import connect
 from classifiers.errors import InputError
 from tests.bot.stage import INSULT
+from tests.servers.process import Process
 
 one_platform = pytest.mark.only("telegram")
 RESTORE = "is damaged.*rifq restore FILE"
@@ -117,3 +119,16 @@ async def test_a_supplied_key_may_come_before_the_database(stopped_bot, tmp_path
     sqlite_path(stopped_bot.config).write_bytes(b"")
     with pytest.raises(InputError, match="missing or empty"):
         await stopped_bot.start()
+
+
+@one_platform
+async def test_the_process_exits_with_one_line_that_says_what_to_do(server, group, sara, tmp_path):
+    async with Process(server, tmp_path) as process:
+        await process.start()
+        await process.until(lambda metrics: metrics["rifq_groups"])
+        await server.settled()
+        zero_page_of("cases", process.config)
+        server.post(group, sara, INSULT)
+        assert await process.exit_status() == 1
+    assert re.search(RESTORE, process.log.read_text().splitlines()[-1])
+    assert "Traceback" not in process.log.read_text()

@@ -86,7 +86,7 @@ async def test_a_leaked_key_is_replaced_and_nothing_is_lost(
             leaked.fernet.decrypt(value)
     assert not (await bot.sees(group, sara, TEXT)).deleted
     assert "Lina" in shown(*await bot.command(group, owner, "exempt", action="list"))
-    assert "allow 1" in shown(*await bot.command(group, owner, "policy", action="changes"))
+    assert "1. Owner" in shown(*await bot.command(group, owner, "policy", action="changes"))
 
 
 @on_both
