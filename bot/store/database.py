@@ -87,7 +87,8 @@ class Database:
                 return await work(transaction)
 
         def report(error: BaseException | None, failures: int) -> None:
-            log.error("The database is unavailable, so work is waiting: %s", error)
+            if not self._damage.done():  # if it is, the service is stopping and will say why
+                log.error("The database is unavailable, so work is waiting: %s", error)
 
         return await retry(attempt, on=UnavailableError, longest=_LONGEST_WAIT, report=report)
 
