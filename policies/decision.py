@@ -7,6 +7,7 @@ from enum import StrEnum
 from classifiers.severity import Severity
 from classifiers.taxonomy import EVERYDAY, Category
 from policies.context import AimedAt, Circumstance
+from policies.message import Form
 
 
 class Action(StrEnum):
@@ -68,6 +69,7 @@ class Offence:
     aimed_at: AimedAt = AimedAt.MEMBER
     circumstances: tuple[Circumstance, ...] = ()
     hold: Hold | None = None
+    form: Form = Form.TEXT
     pieces: tuple[str, ...] = ()  # the keys of the earlier messages that it was read together with
     cleared_until: float = 0.0  # set if it belongs to an incident that a moderator dismissed
 
@@ -81,7 +83,7 @@ class Offence:
     @property
     def counts(self) -> bool:
         """Whether it is abuse that counts towards the patterns."""
-        return bool(self.categories) and not self.excused
+        return bool(self.categories) and not self.excused and self.form is not Form.NAME
 
     @property
     def everyday(self) -> bool:

@@ -6,12 +6,12 @@ from dataclasses import replace
 from classifiers.assessment import Assessment
 from classifiers.severity import Severity, score_severity
 from classifiers.taxonomy import DANGEROUS, Category
-from policies import care, holds
+from policies import care, holds, lasting
 from policies.context import AT_NO_MEMBER, Circumstance, Context
 from policies.decision import Action, Decision, Hold, Offence, Pattern
 from policies.history import History
 from policies.matching import abuse_rules, flood_rules, gesture_rules, heeded_categories
-from policies.message import Message
+from policies.message import Form, Message
 from policies.patterns import Hounding, find_hounding
 from policies.sanctions import conclude, respond
 from policies.schema import Policy, Response, Rule
@@ -68,6 +68,8 @@ def impose(
 ) -> Decision:
     """Decide what a moderator's order comes to. No burst softens it; a strike climbs the ladder."""
     offence = replace(offence, hold=offence.hold and Hold.RELEASED)
+    if offence.form in lasting.UNDELETABLE_FORMS:
+        response = response.model_copy(update={"actions": response.actions - {Action.DELETE}})
     return conclude(offence, [response], history, policy.strikes, now, strike=response.strike)
 
 
@@ -104,7 +106,10 @@ def _decide_on_conduct(
         aimed_at=context.aimed_at,
         circumstances=context.circumstances,
         pieces=context.pieces,
+        form=message.form,
     )
+    if message.form is Form.NAME:
+        return replace(lasting.refer_name(offence, history.earlier), severity=severity)
     if history.earlier and not _is_worse(offence, history.earlier):
         return NOTHING
 
@@ -151,6 +156,7 @@ def _apply_rules(
     if not hounding.opened and _has_just_alerted(own, offence):
         rules = [rule.model_copy(update={"urgent": False}) for rule in rules]
     rules, supersedes = care.respond_to_spree(offence, rules, own, policy.rapid_abuse)
+    rules = lasting.refer_what_stays(offence, rules)
 
     decision = respond(offence, rules, own, history, policy.strikes, tally=warned_for_words)
     rule = max(rules, key=_weight).name if rules else None

@@ -1,8 +1,30 @@
 """A chat message, as any platform or export delivers it."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, Self
+
+_EXTENSION = re.compile(r"\.[A-Za-z0-9]{1,5}$")
+_SEPARATORS = re.compile(r"[-_.+ ]+")
+_LETTERS = re.compile(r"[^\W\d]+")
+_DEVICE_WORDS = frozenset(
+    {
+        *("img", "image", "photo", "pxl", "dsc", "screenshot", "unknown", "spoiler", "wa"),
+        *("vid", "video", "aud", "audio", "voice", "message", "file", "doc", "document"),
+    }
+)
+
+
+def file_words(file_names: Iterable[str]) -> list[str]:
+    """Return the names of files as plain words, leaving out those that a device made up."""
+    names = (_SEPARATORS.sub(" ", _EXTENSION.sub("", name)) for name in file_names)
+    return [name.strip() for name in names if not _is_made_up(name)]
+
+
+def _is_made_up(file_name: str) -> bool:
+    return _DEVICE_WORDS.issuperset(_LETTERS.findall(file_name.lower()))
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +83,14 @@ class Form(StrEnum):
     TEXT = "text"
     STICKER = "sticker"
     REACTION = "reaction"  # its parent is the message that it was put on
+    # Its words outlast its deletion: a poll's new option, say, or a forum post's title.
+    ADDITION = "addition"
+    TITLE = "title"  # of a topic or a thread, with no message that could be deleted
+    NAME = "name"  # its author's display name or tag
+
+    @property
+    def is_emoji(self) -> bool:
+        return self in (Form.STICKER, Form.REACTION)
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +107,7 @@ class Message:
     quotes: tuple[Passage, ...] = ()  # formatted as quotes; a line typed after "> " is one too
     parent: Parent | None = None
     attachments: tuple[str, ...] = ()  # the files' names
+    author_tag: str = ""  # shown beside the author's name
     topic: str = ""
     scopes: tuple[str, ...] = ()  # the roles and channels that an exemption could name
     exempt: bool = False  # the platform shows that it comes from an admin
@@ -89,6 +120,10 @@ class Message:
     def of_text(cls, text: str) -> Self:
         """Make a message of a text that is in no chat, so that it can be checked."""
         return cls("", "", "", Person(""), 0.0, text)
+
+    @property
+    def has_words(self) -> bool:
+        return bool(self.text or file_words(self.attachments))
 
     @property
     def key(self) -> str:

@@ -2,7 +2,7 @@
 
 from cachetools import FIFOCache
 
-from policies.message import Form, Message
+from policies.message import Message
 from policies.schema import Window
 
 Sendings = tuple[tuple[float, str], ...]  # times and message ids, the latest first
@@ -16,7 +16,8 @@ class RepeatCounter:
 
     def count(self, message: Message, window: Window) -> int:
         """Count a message in. Congratulating six people in turn is six different texts."""
-        if not (message.original and message.author.id and message.form is Form.TEXT):
+        is_text = message.text and not message.form.is_emoji
+        if not (is_text and message.original and message.author.id):
             return 0
         target = message.target and message.target.id
         key = hash((message.chat, message.author.id, target, message.text.strip()))

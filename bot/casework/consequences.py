@@ -10,6 +10,7 @@ from bot.store.database import Transaction
 from bot.store.tallies import Measure, TallyKey
 from policies.decision import Action, Decision, Hold
 from policies.durations import DAY, MINUTE
+from policies.lasting import LASTING_FORMS
 from policies.message import Person
 
 REMIND_AFTER = 15 * MINUTE
@@ -71,7 +72,8 @@ async def follow_up(
             # All of one minute's entries fall due together, and so share a post.
             tasks.append(Task(case.group, Kind.LOG, case.number, due=(now // MINUTE + 1) * MINUTE))
         if Action.ESCALATE in decision.actions:
-            tasks += towards_moderators(case, now, at_once=decision.urgent)
+            still_shown = case.offence.form in LASTING_FORMS
+            tasks += towards_moderators(case, now, at_once=decision.urgent or still_shown)
             if case.raises_incident and case.target and case.target.identified:
                 tasks.append(Task(case.group, Kind.TELL_TARGET, case.number, member=case.target.id))
     await transaction.tasks.add(*tasks)

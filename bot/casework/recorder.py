@@ -31,7 +31,7 @@ def new_case(
         opened_at=now,
         channel=message.channel,
         topic=message.topic,
-        message_id="" if reacted_to else message.id,
+        message_id="" if reacted_to or message.form is Form.NAME else message.id,
         reacted_to=reacted_to,
         reaction=message.text if reacted_to else "",
         forwarded=message.forwarded,

@@ -1,6 +1,7 @@
 """The commands of someone who runs the bot."""
 
 import time
+from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import Annotated
 
@@ -22,21 +23,28 @@ def run(config: ConfigFile = None) -> None:
     serve(load_config(config))
 
 
-def doctor(config: ConfigFile = None) -> None:
+def doctor(
+    config: ConfigFile = None,
+    chat: Annotated[
+        str | None,
+        typer.Option(metavar="ID", help="Also post, edit and delete a message in this chat."),
+    ] = None,
+) -> None:
     """Check the settings, tokens, model, database and key."""
     import asyncio
 
     from bot.config import load_config
     from bot.logs import start_logging
     from bot.operations.doctor import CheckResult, examine
+    from bot.operations.self_test import try_chat
 
     def show(result: CheckResult) -> None:
         heading = f"{'ok' if result.sound else 'PROBLEM':9}{result.subject:10}"
         typer.echo(heading + f"\n{'':{len(heading)}}".join(result.lines))
 
-    async def failed_checks() -> list[str]:
+    async def failed_checks(results: AsyncIterator[CheckResult]) -> list[str]:
         failed = []
-        async for result in examine(settings):
+        async for result in results:
             show(result)
             failed += [] if result.sound else [result.subject]
         return failed
@@ -44,7 +52,10 @@ def doctor(config: ConfigFile = None) -> None:
     settings = load_config(config)
     start_logging(settings.secrets)
     show(CheckResult("settings", True, [f"valid; new groups start in {settings.language!r}"]))
-    if failed := asyncio.run(failed_checks()):
+    failed = asyncio.run(failed_checks(examine(settings)))
+    if chat and not failed:
+        failed = asyncio.run(failed_checks(try_chat(settings, chat)))
+    if failed:
         raise InputError(f"not ready to run; fix what is marked PROBLEM: {', '.join(failed)}")
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
+from bot.judging.display_names import NameScreener
 from bot.judging.screened import ScreenedMessage
 from bot.judging.screening import Batch, Screener
 from bot.judging.verdict import Verdict
@@ -27,10 +28,15 @@ class Judge:
         """`digest` is the store's keyed hash, which recognises the texts that admins allowed."""
         self._classifier = classifier
         self._screener = Screener(classifier, digest)
+        self._names = NameScreener(classifier, digest)
 
     def screen(self, batch: Batch) -> list[ScreenedMessage]:
         """Take in the chats' next messages, in the order sent."""
         return self._screener.screen(batch)
+
+    def screen_names(self, batch: Batch) -> list[ScreenedMessage]:
+        """Return the suspect names and tags of the authors, unless they were returned before."""
+        return self._names.suspects(batch)
 
     def decide(
         self,

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from bot.judging.recent_lines import RecentLines
-from policies.message import MemberMention, Message, Parent, Passage
+from policies.message import MemberMention, Message, Parent, Passage, file_words
 
 _LINE = re.compile(r".+")
 _QUOTE_MARK = re.compile(r">(?:>>)? ")
@@ -19,6 +19,15 @@ _BLANKS = re.compile(r" ?\0[\0 ]*")
 
 
 def own_words(message: Message, recent: RecentLines) -> str:
+    written = _own_text(message, recent)
+    return (
+        "\n".join((written, *file_words(message.attachments))).strip()
+        if message.attachments
+        else written
+    )
+
+
+def _own_text(message: Message, recent: RecentLines) -> str:
     if not (message.mentions or has_quotes(message)):
         return message.text
     names = [each.passage for each in message.mentions if _is_name(each, message)]

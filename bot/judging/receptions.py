@@ -9,7 +9,7 @@ from classifiers.assessment import Assessment
 from classifiers.taxonomy import Category, Signal
 from policies import holds
 from policies.context import Reception
-from policies.message import Form, Message
+from policies.message import Message
 
 _MOST_AWAITED = 20_000
 _MOST_AUTHORS = 20
@@ -46,7 +46,7 @@ class AwaitedMembers:
     def take(self, message: Message) -> bool:
         """Say whether a message is awaited, and if so count it."""
         wait = self._wait_for(message)
-        if wait and message.form is Form.TEXT:
+        if wait and not message.form.is_emoji:
             wait.messages -= 1
         return wait is not None
 
@@ -68,7 +68,7 @@ class AwaitedMembers:
 
 def reception_in(line: Line, reader: ContextReader) -> Reception | None:
     """Read a line as its author's response to an insult. None if it shows nothing either way."""
-    signals = reader.signals(line) if line.message.form is Form.TEXT else frozenset()
+    signals = reader.signals(line) if not line.message.form.is_emoji else frozenset()
     complains = _complains(line.assessment, signals)
     joking = laughs(line.words) or Signal.PLAYFUL in signals
     if Signal.DISTRESS in signals or (complains and not joking):

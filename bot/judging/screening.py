@@ -22,7 +22,7 @@ from classifiers.taxonomy import EVERYDAY
 from policies import holds
 from policies.allowed_texts import Digest
 from policies.context import AimedAt, Circumstance, Context
-from policies.message import Form, Message
+from policies.message import Message, file_words
 from policies.repeats import RepeatCounter
 from policies.schema import Policy
 
@@ -99,7 +99,7 @@ class Screener:
 
     def _text_to_score(self, line: Line, policy: Policy) -> str:
         """A sticker or a reaction has no words for the model."""
-        is_text = line.message.form is Form.TEXT
+        is_text = not line.message.form.is_emoji
         return line.words if is_text and not _is_allowed(line, policy, self._digest) else ""
 
     def _join(self, lines: Sequence[tuple[Line, Policy]]) -> dict[Line, Joinings]:
@@ -183,7 +183,7 @@ class Screener:
         return _screened(whole, policy, reading._replace(context=context))
 
     def _is_awaited(self, message: Message) -> bool:
-        is_text = message.form is Form.TEXT
+        is_text = not message.form.is_emoji
         return is_text and (self.awaited.includes(message) or self._doubted.includes(message))
 
     def _follow(self, screened: ScreenedMessage, line: Line) -> ScreenedMessage:
@@ -243,7 +243,8 @@ def _may_be_held(reading: Reading) -> bool:
 
 def _is_allowed(line: Line, policy: Policy, digest: Digest | None) -> bool:
     """An allowed text may include the names in it, which are no part of the author's own words."""
-    return policy.allows_text(line.message.text, digest)
+    message = line.message
+    return policy.allows_text(message.text, digest) and not file_words(message.attachments)
 
 
 def _screened(line: Line, policy: Policy, reading: Reading | None) -> ScreenedMessage:

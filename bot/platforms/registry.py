@@ -14,6 +14,7 @@ class Registration:
 
     create_adapter: Callable[[], Platform]
     diagnose: Callable[[], Awaitable[list[str]]]  # for `rifq doctor`
+    chat_ids: str  # a pattern for what `Platform.locate` takes
 
 
 def _telegram(config: Config) -> Registration:
@@ -21,7 +22,9 @@ def _telegram(config: Config) -> Registration:
     from bot.platforms.telegram.diagnosis import diagnose
 
     table = config.telegram
-    return Registration(partial(TelegramPlatform, table), partial(diagnose, table))
+    return Registration(
+        partial(TelegramPlatform, table), partial(diagnose, table), r"-\d{1,16}|@\w{1,32}"
+    )
 
 
 def _discord(config: Config) -> Registration:
@@ -29,7 +32,7 @@ def _discord(config: Config) -> Registration:
     from bot.platforms.discord.diagnosis import diagnose
 
     table = config.discord
-    return Registration(partial(DiscordPlatform, table), partial(diagnose, table))
+    return Registration(partial(DiscordPlatform, table), partial(diagnose, table), r"\d{15,19}")
 
 
 # By the name of each one's table in the settings. A library is imported only if its platform has

@@ -22,6 +22,7 @@ from bot.commands.queue import CommandQueue
 from bot.domain.groups import Group
 from bot.domain.requests import Request
 from bot.judging.screened import ScreenedMessage
+from bot.judging.screening import Batch
 from bot.platforms.events import AdminsChanged, Event, Joined, Left, Migrated
 from policies.message import Message
 
@@ -136,12 +137,16 @@ class LiveIntake:
                 orders.append(report)
         self.counts["messages"] += sum(not message.exempt for message, _ in batch)
         off_loop = asyncio.get_running_loop().run_in_executor
-        screened = await off_loop(_SCREENER, judge.screen, batch) if batch else []
+        screened = await off_loop(_SCREENER, self._screen, batch) if batch else []
         await self._record_distress(
             [(groups[each.message.chat], each) for each in screened if each.distressed]
         )
         await self._record([(groups[each.message.chat], each) for each in screened if each.suspect])
         return orders
+
+    def _screen(self, batch: Batch) -> list[ScreenedMessage]:
+        judge = self._context.judge
+        return [*judge.screen(batch), *judge.screen_names(batch)]
 
     async def _record_distress(self, distressed: Sequence[tuple[Group, ScreenedMessage]]) -> None:
         by_group: defaultdict[int, list[tuple[Message, str]]] = defaultdict(list)
@@ -177,7 +182,7 @@ class LiveIntake:
 
     async def _as_read(self, message: Message, group: Group) -> Message | None:
         """An exempt member's message is not judged, but it stays in the conversation as context."""
-        if not message.text or await is_for_review(self._context, group, message.channel):
+        if not message.has_words or await is_for_review(self._context, group, message.channel):
             return None
         if not group.exempts(message):
             return message

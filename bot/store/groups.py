@@ -7,7 +7,7 @@ from typing import Any
 
 import orjson
 from pydantic import TypeAdapter
-from sqlalchemy import delete, func, insert, select, update
+from sqlalchemy import delete, func, insert, inspect, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot import clock
@@ -53,6 +53,15 @@ def without_names(exemptions: dict[str, str]) -> dict[str, str]:
 
 def _with_exemptions(group: Group, exemptions: dict[str, str]) -> Group:
     return replace(group, settings=replace(group.settings, exemptions=exemptions))
+
+
+async def find_group(connection: AsyncConnection, platform: str, chat: str) -> Group | None:
+    """Read a group without the key, and so without its members' names."""
+    if not await connection.run_sync(lambda plain: inspect(plain).has_table(groups.name)):
+        return None
+    query = select(groups.c.body).where(groups.c.platform == platform, groups.c.chat == chat)
+    body = await connection.scalar(query)
+    return _GROUP.validate_json(body) if body else None
 
 
 class Groups(Repository):

@@ -9,6 +9,7 @@ from bot.domain.groups import Group
 from bot.text.posts import Bold, Button, Link, Post, Text, lines, name_of, rows_of, say, spoiler
 from bot.views import labels, reports
 from classifiers.taxonomy import DANGEROUS
+from policies.lasting import LASTING_FORMS
 from policies.message import Person
 
 QUOTED = 700
@@ -101,6 +102,8 @@ def _facts(group: Group, case: Case) -> Iterator[Text]:
     if case.handled_by:
         moderator = Person(case.handled_by, case.evidence.moderator_name)
         yield say(catalogue, "card.ruled_by", name=name_of(moderator))
+    if offence.form in LASTING_FORMS and case.reviewable:
+        yield say(catalogue, "card.left_behind")
     for action, refusal in case.failures.items():
         yield say(
             catalogue,

@@ -150,6 +150,17 @@ class Server(ABC):
         """Put a reaction on a message, and return it as a message that the bot may delete."""
 
     @abstractmethod
+    def share(self, where, user, name):
+        """Send a file of that name, with no text."""
+
+    @abstractmethod
+    def name_topic(self, group, creator, name):
+        """Open a topic or a thread, with the notice that the platform posts of that."""
+
+    @abstractmethod
+    def rename_topic(self, topic, user, name): ...
+
+    @abstractmethod
     def edit(self, message, text):
         """Edit a message of kind "text"."""
 

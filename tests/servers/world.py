@@ -46,6 +46,7 @@ class Channel:
     kind: str = "text"
     name: str = "general"
     closed: bool = False  # a Telegram forum's topic
+    creator: User | None = None  # of a Discord thread
     readers: tuple[str, ...] = ()  # on Discord, further roles that can read a staff channel
     history: list["Message"] = field(default_factory=list, repr=False)
 
@@ -160,6 +161,8 @@ class Ask:
     message: Message | None = None  # the typed command, or the post that was pressed
     time: float = field(default_factory=_now)
     acknowledged: bool = False  # of a press or a Discord interaction
+    form: dict | None = None  # the modal that Discord opened for it
+    types: str | None = ""  # what they send in that at once; None leaves it open
 
 
 @dataclass

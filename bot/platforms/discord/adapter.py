@@ -19,6 +19,7 @@ from bot.platforms.discord import automod, errors, routes
 from bot.platforms.discord.backlog import Backlog
 from bot.platforms.discord.catch_up import READERS, CatchUp
 from bot.platforms.discord.client import Client, shard_of
+from bot.platforms.discord.content import is_written
 from bot.platforms.discord.errors import translated, until_answered
 from bot.platforms.discord.interactions import Interactions
 from bot.platforms.discord.internals import TIMEOUT, Payload
@@ -233,7 +234,15 @@ class DiscordPlatform:
         return ""
 
     async def reported(self, request: Request) -> Message | None:
-        return request.subject
+        if request.subject or request.bare or not (request.chat and request.message_id):
+            return request.subject
+        # The bot has restarted since the report's form was opened.
+        guild = await self._guild(request.chat)
+        ids = {"channel_id": request.place.channel, "message_id": request.message_id}
+        with suppress(RefusedError), translated():
+            data = await self._client.request("GET", routes.MESSAGE, ids)
+            return self._reader.read(guild, data, ()) if is_written(data) else None
+        return None
 
     async def download(self, attachment: str, limit: int) -> bytes:
         with translated():

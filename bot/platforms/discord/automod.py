@@ -8,7 +8,7 @@ from discord import AutoModRuleActionType, AutoModRuleEventType, AutoModRuleTrig
 from bot.platforms.base import WordFilter
 from bot.platforms.discord.client import Client
 from bot.platforms.discord.errors import translated
-from bot.platforms.discord.messages import Payload
+from bot.platforms.discord.internals import Payload
 from bot.platforms.discord.permissions import MODERATOR
 
 NAME = "Rifq"

@@ -12,8 +12,10 @@ from bot.platforms.base import RefusedError, TransientError
 from bot.platforms.discord import routes
 from bot.platforms.discord.backlog import Backlog, Gap
 from bot.platforms.discord.client import Client
+from bot.platforms.discord.content import is_written, writer
 from bot.platforms.discord.errors import LONGEST_WAIT, UNKNOWN_MESSAGE, log_malformed, translated
-from bot.platforms.discord.messages import Payload, Reader, is_written
+from bot.platforms.discord.internals import Payload
+from bot.platforms.discord.messages import Reader
 from bot.platforms.discord.permissions import READING
 from bot.retry import backoff
 
@@ -113,12 +115,12 @@ class CatchUp:
             return
         if guild.unavailable:
             raise TransientError  # its roles are unknown until it is back
-        authors = {data["author"]["id"] for data in page if "author" in data}
+        authors = {writer(data)["id"] for data in page if "author" in data}
         roles = await self._roles_of(guild, authors)
         for data in page:
             try:
                 if is_written(data):
-                    self._backlog.add(self._reader.read(guild, data, roles[data["author"]["id"]]))
+                    self._backlog.add(self._reader.read(guild, data, roles[writer(data)["id"]]))
             except Exception as error:
                 log_malformed("message in history", error)
 

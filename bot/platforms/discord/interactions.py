@@ -1,4 +1,4 @@
-"""Slash commands and button presses: acknowledged at once, answered when the core is ready."""
+"""Commands, presses and forms: acknowledged at once, answered when the core is ready."""
 
 import asyncio
 import logging
@@ -11,30 +11,33 @@ from typing import Any
 import discord
 from cachetools import TTLCache
 from discord import InteractionResponseType, InteractionType
-from discord.http import Route
 from tenacity import stop_before_delay
 
 from bot.domain.places import Place
 from bot.domain.refusals import Refusal
 from bot.domain.requests import Request
 from bot.platforms.base import MenuEntry, RefusedError, TransientError
+from bot.platforms.discord import modals, routes
 from bot.platforms.discord.client import Client
+from bot.platforms.discord.content import is_written
 from bot.platforms.discord.errors import (
     ALREADY_ACKNOWLEDGED,
     UNKNOWN_MESSAGE,
     translated,
     until_answered,
 )
+from bot.platforms.discord.internals import Payload, body_of
 from bot.platforms.discord.menu import COMMAND_OF_LABEL, PICKERS, commands
-from bot.platforms.discord.messages import Payload, Reader, is_written, person_of
+from bot.platforms.discord.messages import Reader, person_of
 from bot.platforms.discord.rendering import render
 from bot.retry import retry
 from bot.text.posts import Post
+from policies.message import Message
 
 LIFETIME = 15 * 60
 DEFER_SECONDS = 3  # after which Discord tells the user that the bot did not respond
-WEBHOOK = "/webhooks/{webhook_id}/{webhook_token}"
-ORIGINAL = WEBHOOK + "/messages/@original"
+COMMAND, PRESS = InteractionType.application_command.value, InteractionType.component.value
+SUBMISSION = InteractionType.modal_submit.value  # of a form
 DEFER_PRESS = {"type": InteractionResponseType.deferred_message_update.value}
 DEFER_COMMAND = {
     "type": InteractionResponseType.deferred_channel_message.value,
@@ -60,21 +63,32 @@ class Interactions:
         self._client, self._reader = client, reader
         self._menu = {entry.name: entry for entry in menu}
         self._open: TTLCache[str, _Open] = TTLCache(10_000, ttl=LIFETIME)
+        # The messages that forms are open for, by reporter and id.
+        self._subjects: TTLCache[tuple[str, str], Message] = TTLCache(10_000, ttl=LIFETIME)
 
     async def register(self) -> None:
-        route = Route("PUT", "/applications/{id}/commands", id=self._client.application_id)
-        body = commands(list(self._menu.values()))
+        ids, body = {"id": self._client.application_id}, commands(list(self._menu.values()))
         try:
             await until_answered(
-                "list commands", lambda: self._client.http.request(route, json=body)
+                "list commands",
+                lambda: self._client.request("PUT", routes.COMMANDS, ids, json=body),
             )
         except RefusedError as error:
             log.error("Discord refused the list of commands: %s", error.__cause__)
 
     def accept(self, event: Payload) -> Request | None:
-        """Start to acknowledge an interaction, and translate it."""
-        pressed = event["type"] == InteractionType.component.value
-        if not pressed and event["type"] != InteractionType.application_command.value:
+        """Start to acknowledge an interaction, and return its request unless a form comes first."""
+        request = self._translate(event)
+        if request is None:
+            return None
+        if event["type"] != SUBMISSION and request.command in modals.ASK_FOR_REASON:
+            self._respond(request, event, self._form_for(request, event["data"]))
+            return None
+        self._respond(request, event, DEFER_PRESS if request.pressed else DEFER_COMMAND)
+        return request
+
+    def _translate(self, event: Payload) -> Request | None:
+        if event["type"] not in (COMMAND, PRESS, SUBMISSION):
             return None
         member = event.get("member")
         user = person_of(member["user"] if member else event["user"], member)
@@ -91,15 +105,30 @@ class Interactions:
             chat=event.get("guild_id"),
             from_staff=from_staff,
         )
-        deferral = asyncio.create_task(
-            self._defer(event, DEFER_PRESS if pressed else DEFER_COMMAND)
-        )
-        self._open[request.id] = _Open(event["token"], deferral, thinking=not pressed)
-        if pressed:
+        data = event["data"]
+        if event["type"] == SUBMISSION:
+            request = replace(request, options=modals.filled_in(data))
+        if "message" in event:  # a button, or the form that a button opened
             return _press(request, event)
-        if "target_id" in event["data"]:
-            return self._on_message(request, event["data"], guild)
-        return self._command(request, event["data"])
+        if event["type"] == SUBMISSION:
+            command, _, message_id = data["custom_id"].partition(" ")
+            subject = self._subjects.pop((user.id, message_id), None)
+            return replace(request, line=command, subject=subject, message_id=message_id)
+        if "target_id" in data:
+            return self._on_message(request, data, guild)
+        return self._command(request, data)
+
+    def _form_for(self, request: Request, data: Payload) -> Payload:
+        """A form's id holds its request, so that it outlasts a restart."""
+        if request.pressed:
+            return modals.modal(request.command, data["custom_id"])
+        if request.user and request.subject:  # its author may delete it while the form is open
+            self._subjects[request.user.id, request.subject.id] = request.subject
+        return modals.modal(request.command, f"{request.command} {data['target_id']}")
+
+    def _respond(self, request: Request, event: Payload, response: Payload) -> None:
+        deferral = asyncio.create_task(self._defer(event, response))
+        self._open[request.id] = _Open(event["token"], deferral, thinking=response is DEFER_COMMAND)
 
     async def answer(self, request: Request, post: Post | None, *, rewrite: bool) -> None:
         interaction = self._open.get(request.id)
@@ -108,33 +137,31 @@ class Interactions:
         await asyncio.shield(interaction.deferral)
         if post:
             in_place = rewrite or interaction.thinking
-            message = render(post, self._reader.webhooks, ephemeral=not in_place)
-            body: Payload = {"json": message.payload}
-            if message.files:
-                body = {"files": message.files, "form": message.multipart}
+            body = body_of(render(post, self._reader.webhooks, ephemeral=not in_place))
             with translated():
-                method, path = ("PATCH", ORIGINAL) if in_place else ("POST", WEBHOOK)
+                method, path = (
+                    ("PATCH", routes.FIRST_ANSWER) if in_place else ("POST", routes.FOLLOW_UP)
+                )
                 await self._call(method, path, interaction.token, **body)
         elif interaction.thinking:
             with translated(UNKNOWN_MESSAGE):
-                await self._call("DELETE", ORIGINAL, interaction.token)
+                await self._call("DELETE", routes.FIRST_ANSWER, interaction.token)
         interaction.thinking = False
 
     async def _call(self, method: str, path: str, token: str, **body: Any) -> None:
-        route = Route(method, path, webhook_id=self._client.application_id, webhook_token=token)
-        await self._client.http.request(route, **body)
+        ids = {"webhook_id": self._client.application_id, "webhook_token": token}
+        await self._client.request(method, path, ids, **body)
 
     async def _defer(self, event: Payload, response: Payload) -> None:
         """A request that is acknowledged too late still takes effect, but gets no answer."""
-        path = "/interactions/{webhook_id}/{webhook_token}/callback"
-        route = Route("POST", path, webhook_id=event["id"], webhook_token=event["token"])
+        ids = {"webhook_id": event["id"], "webhook_token": event["token"]}
         attempts = 0
 
         async def attempt() -> None:
             nonlocal attempts
             attempts += 1
             with translated():
-                await self._client.http.request(route, json=response)
+                await self._client.request("POST", routes.CALLBACK, ids, json=response)
 
         give_up = stop_before_delay(DEFER_SECONDS)
         try:

@@ -15,16 +15,11 @@ from bot.platforms.base import Right
 from bot.platforms.discord.backlog import Backlog
 from bot.platforms.discord.catch_up import CatchUp
 from bot.platforms.discord.client import Client, shard_of
+from bot.platforms.discord.content import is_through_app, is_written
 from bot.platforms.discord.errors import log_malformed
 from bot.platforms.discord.interactions import Interactions
-from bot.platforms.discord.internals import Parser
-from bot.platforms.discord.messages import (
-    Payload,
-    Reader,
-    is_between_members,
-    is_written,
-    person_of,
-)
+from bot.platforms.discord.internals import Parser, Payload
+from bot.platforms.discord.messages import Reader, is_between_members, person_of
 from bot.platforms.discord.permissions import greeting_channel, rights_of
 from bot.platforms.events import AdminsChanged, Joined, Left
 
@@ -97,6 +92,8 @@ class GatewayListener:
         """Previews and pins are updates too, of messages that may be years old."""
         guild = self._client.available(data.get("guild_id"))
         edited = data.get("edited_timestamp")
+        if is_through_app(data):  # an answer that was deferred arrives as an update with no date
+            edited = edited or data["timestamp"]
         if not (guild and edited):
             return
         if datetime.fromisoformat(edited).timestamp() >= self._catch_up.horizon(guild):
@@ -105,7 +102,9 @@ class GatewayListener:
     def _take(self, guild: discord.Guild, data: Payload, *, edited: bool) -> None:
         if not is_written(data):
             return
-        if self._backlog.load >= 1:
+        if is_through_app(data):  # reading it back also looks its writer's roles up
+            self._catch_up.postpone(guild, data, edited=True)
+        elif self._backlog.load >= 1:
             self._catch_up.postpone(guild, data, edited=edited)
         else:
             roles = data["member"]["roles"] if "member" in data else ()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from discord import AppCommandOptionType, AppCommandType
 
 from bot.platforms.base import MenuEntry, Option
-from bot.platforms.discord.messages import Payload
+from bot.platforms.discord.internals import Payload
 from bot.platforms.discord.permissions import OF_RIGHT
 from bot.text.posts import shorten
 

@@ -7,20 +7,18 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
-from typing import Any
 
 import discord
 from cachetools import LRUCache
 
 from bot import clock
+from bot.platforms.discord import content
+from bot.platforms.discord.internals import Payload
 from bot.platforms.discord.permissions import MODERATOR
 from bot.platforms.discord.stickers import StickerEmoji
 from bot.platforms.reactions import reaction
 from policies.message import Form, MemberMention, Message, Parent, Passage, Person
 
-Payload = dict[str, Any]
-
-WRITTEN_TYPES = (discord.MessageType.default.value, discord.MessageType.reply.value)
 FROM_FOLLOWED_CHANNEL = discord.MessageFlags.is_crossposted.flag
 MODERATORS_KEPT = 20
 
@@ -31,14 +29,6 @@ _CUSTOM_EMOJI = re.compile(r"<a?(:\w{2,32}:)\d+>")
 def person_of(user: Payload, member: Payload | None = None) -> Person:
     name = (member and member.get("nick")) or user.get("global_name") or user["username"]
     return Person(user["id"], name, user["username"].lower())
-
-
-def is_written(data: Payload) -> bool:
-    """Tell a member's or a webhook's message from the system's and from a bot's."""
-    if webhook := data.get("webhook_id"):
-        # A bot's reply to a command comes from a webhook that has the application's id.
-        return data["type"] in WRITTEN_TYPES and webhook != data.get("application_id")
-    return data["type"] in WRITTEN_TYPES and not data["author"].get("bot")
 
 
 def is_between_members(reacted: Payload, own_id: str) -> bool:
@@ -57,14 +47,14 @@ class Reader:
         self.stickers = StickerEmoji()
 
     def read(self, guild: discord.Guild, data: Payload, roles: Sequence[str]) -> Message:
-        author = person_of(data["author"], data.get("member"))
+        author = person_of(
+            content.writer(data), None if "webhook_id" in data else data.get("member")
+        )
         channel = guild.get_channel_or_thread(int(data["channel_id"]))
         edited = data.get("edited_timestamp")
-        text = _text(data)
-        if data["id"] == data["channel_id"] and isinstance(channel, discord.Thread):
-            text = f"{channel.name}\n{text}"  # a forum post's title
+        text, form = _with_title(data, channel)
         sticker = "" if text else self.stickers.of(data.get("sticker_items") or ())
-        if "webhook_id" in data:
+        if "webhook_id" in data and not content.is_through_app(data):
             self.webhooks[author.id] = True
         return Message(
             chat=str(guild.id),
@@ -75,13 +65,13 @@ class Reader:
             text=text or sticker,
             mentions=_mentions(data, text),
             parent=_parent(data),
-            attachments=tuple(file["filename"] for file in data.get("attachments") or ()),
+            attachments=content.file_names(data),
             scopes=_scopes(data["channel_id"], channel, roles),
             exempt=self.moderates(guild, author.id, roles)
             or bool(data.get("flags", 0) & FROM_FOLLOWED_CHANNEL),
             forwarded=bool(data.get("message_snapshots")),
             original=not edited,
-            form=Form.STICKER if sticker else Form.TEXT,
+            form=Form.STICKER if sticker else form,
         )
 
     def read_reaction(self, guild: discord.Guild, data: Payload) -> Message:
@@ -107,14 +97,23 @@ class Reader:
         return False
 
 
+def _with_title(data: Payload, channel: object) -> tuple[str, Form]:
+    """Return a message's text, and the name of a thread if its author chose that with it."""
+    text = _text(data)
+    if data["type"] in (content.OPENED, content.RENAMED):
+        return text, Form.ADDITION if data["type"] == content.OPENED else Form.TITLE
+    if isinstance(channel, discord.Thread):
+        if data["id"] == data["channel_id"]:  # a forum post
+            return f"{channel.name}\n{text}", Form.ADDITION
+        is_creator = data["author"]["id"] == str(channel.owner_id)
+        if data["type"] == content.OPENED_FROM_MESSAGE and is_creator:
+            return channel.name, Form.TITLE
+    return text, Form.TEXT
+
+
 def _text(data: Payload) -> str:
     """Gather all that is written. Of the references in it, only mentions of members stay."""
-    text: str = data["content"]
-    if poll := data.get("poll"):
-        parts = (poll["question"], *(answer["poll_media"] for answer in poll["answers"]))
-        text = "\n".join((text, *(part.get("text") or "" for part in parts)))
-    for snapshot in data.get("message_snapshots") or ():
-        text += "\n" + snapshot["message"].get("content", "")
+    text = content.words(data)
     if "<" in text:
         members = _mentioned_members(data)
         text = _REFERENCE.sub(lambda found: found[0] if found["user"] in members else " ", text)
@@ -140,8 +139,9 @@ def _mentions(data: Payload, text: str) -> tuple[MemberMention, ...]:
 
 def _parent(data: Payload) -> Parent | None:
     if parent := data.get("referenced_message"):
-        by_member = parent["type"] in WRITTEN_TYPES and not parent["author"].get("bot")
-        return Parent(parent["id"], person_of(parent["author"]), _text(parent), by_member=by_member)
+        writer = content.writer(parent)
+        by_member = parent["type"] in content.ANSWERS and not writer.get("bot")
+        return Parent(parent["id"], person_of(writer), _text(parent), by_member=by_member)
     if data["type"] == discord.MessageType.reply.value and "message_reference" in data:
         return Parent(data["message_reference"]["message_id"])
     return None

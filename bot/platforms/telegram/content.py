@@ -4,12 +4,28 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from policies.message import Passage, Person
+from policies.message import Form, Passage, Person
 
 Raw = dict[str, Any]
 
 QUOTES = ("blockquote", "expandable_blockquote")
 _NAMED_FILES = ("document", "audio", "video")
+_TEXT_FIELDS = {
+    "poll": ("question", "description", "explanation"),
+    "checklist": ("title",),
+    "audio": ("title", "performer"),
+    "venue": ("title", "address"),
+    "poll_option_added": ("option_text",),
+    "forum_topic_created": ("name",),
+    "forum_topic_edited": ("name",),
+}
+_WITH_MORE_WORDS = frozenset(
+    {"poll", "checklist", "checklist_tasks_added", "contact", "new_chat_title"}
+)
+# Notices of words that were put somewhere else.
+_ADDITIONS = frozenset(
+    {"poll_option_added", "checklist_tasks_added", "forum_topic_edited", "new_chat_title"}
+)
 _REPORT = re.compile(r"/report(?:\s|$)", re.IGNORECASE)
 _RICH_TEXT_KEYS = ("text", "caption", "title", "summary", "credit", "expression")
 
@@ -22,9 +38,8 @@ def person(user: Raw) -> Person:
 
 def author(message: Raw) -> Person:
     """Find who answers for a message. `from` is a shared placeholder if a chat sent it."""
-    return person(
-        message.get("guest_bot_caller_user") or message.get("sender_chat") or message["from"]
-    )
+    caller = message.get("guest_bot_caller_user") or message.get("guest_bot_caller_chat")
+    return person(caller or message.get("sender_chat") or message["from"])
 
 
 def is_from_admins(message: Raw) -> bool:
@@ -77,11 +92,10 @@ def is_report(text: str) -> bool:
 def words(message: Raw) -> str:
     """Gather all that is written in a message, starting with its text or caption."""
     parts = [message.get("text") or message.get("caption")]
-    if poll := message.get("poll"):
-        parts += [poll["question"], poll.get("description")]
-        parts += [option["text"] for option in poll["options"]]
-    if checklist := message.get("checklist"):
-        parts += [checklist["title"], *(task["text"] for task in checklist["tasks"])]
+    for kind in sorted(_TEXT_FIELDS.keys() & message.keys()):
+        parts += map(message[kind].get, _TEXT_FIELDS[kind])
+    if not _WITH_MORE_WORDS.isdisjoint(message):
+        parts += _more_words(message)
     if rich := message.get("rich_message"):
         parts.append(_rich_text(rich, "\n"))
     if markup := message.get("reply_markup"):
@@ -89,6 +103,27 @@ def words(message: Raw) -> str:
     for entity in _entities(message):
         parts.append(entity.get("url"))
     return "\n".join(filter(None, parts))
+
+
+def form(message: Raw) -> Form:
+    if "forum_topic_created" in message:  # Telegram lets nobody delete this one
+        return Form.TITLE
+    return Form.TEXT if _ADDITIONS.isdisjoint(message) else Form.ADDITION
+
+
+def _more_words(message: Raw) -> Iterator[str]:
+    """Yield what is in lists and cards, leaving out what other members may have added."""
+    yield message.get("new_chat_title", "")
+    if contact := message.get("contact"):
+        yield f"{contact['first_name']} {contact.get('last_name', '')}".strip()
+    for option in message.get("poll", {}).get("options", ()):
+        adder = option.get("added_by_user") or option.get("added_by_chat")
+        if adder is None or str(adder["id"]) == author(message).id:
+            yield option["text"]
+    checklist = message.get("checklist") or message.get("checklist_tasks_added") or {}
+    # A task does not say who added it.
+    if not (checklist.get("others_can_add_tasks") and "edit_date" in message):
+        yield from (task["text"] for task in checklist.get("tasks", ()))
 
 
 def _entities(message: Raw) -> list[Raw]:

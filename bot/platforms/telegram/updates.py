@@ -138,6 +138,8 @@ class Translator:
             quotes=content.quotes(raw),
             parent=parent,
             attachments=content.attachments(raw),
+            author_tag=raw.get("sender_tag", ""),
+            form=content.form(raw),
             topic=self._chats.topic_of(raw),
             exempt=content.is_from_admins(raw),
             forwarded="forward_origin" in raw,

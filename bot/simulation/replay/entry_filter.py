@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.simulation.exports.entry import Chat, ExportEntry, Skip, plain_name
 from bot.simulation.replay.targets import TargetResolver
-from policies.message import MemberMention, Message, Parent, Person
+from policies.message import MemberMention, Message, Parent, Person, file_words
 
 BATCH_SIZE = 1024
 _BATCH_LENGTH = 1_000_000  # characters
@@ -75,7 +75,7 @@ class EntryFilter:
             if len(self._quotable) > _QUOTABLE_ENTRIES:
                 self._quotable.popitem(last=False)
         before = self._latest.get(chat)
-        if not entry.text or entry.text.isspace():
+        if not (entry.text.strip() or file_words(entry.attachments)):
             entry.skip = entry.skip or Skip.EMPTY
         elif not entry.skip:
             self._latest[chat] = entry

@@ -10,15 +10,16 @@ from tests.servers.discord.markup import invalid
 from tests.servers.discord.rest import show, unknown
 from tests.servers.world import Ask, Post
 
-COMMAND, PRESS = 2, 3
+COMMAND, PRESS, SUBMISSION = 2, 3, 5
 SLASH, MESSAGE_MENU = 1, 3
-REPLY, DEFERRED_REPLY, DEFERRED_UPDATE = 4, 5, 6
+REPLY, DEFERRED_REPLY, DEFERRED_UPDATE, MODAL = 4, 5, 6, 9
 STRING, USER, CHANNEL, ROLE, ATTACHMENT = 3, 6, 7, 8, 11
 
 
 @dataclass
 class Interaction:
     ask: Ask
+    kind: int
     original: Post | None = None
     ephemeral: bool = False
     thinking: bool = False  # the asker still sees that the bot is working on it
@@ -89,7 +90,29 @@ class Interactions:
         elif body["type"] == DEFERRED_UPDATE:
             it.original = it.ask.message
         it.ask.acknowledged = True
+        if body["type"] == MODAL:
+            self._open_form(token, data)
         return {"interaction": {"id": interaction, "type": COMMAND}}
+
+    def _open_form(self, token, form):
+        it = self.by_token.pop(token)  # a form is the whole answer
+        (field,) = form["components"]
+        lengths = {form["title"]: 45, form["custom_id"]: 100, field["label"]: 45}
+        lengths[field.get("description", "")] = 100
+        if it.kind == SUBMISSION or any(len(text) > most for text, most in lengths.items()):
+            raise invalid("modal")
+        it.ask.form = form
+        if it.ask.types is not None:
+            self.submit(it.ask, it.ask.types)
+
+    def submit(self, ask, text):
+        """Send the form that a command or a press opened."""
+        (field,) = ask.form["components"]
+        box = {"type": 4, "custom_id": field["component"]["custom_id"], "value": text}
+        data = {"custom_id": ask.form["custom_id"], "components": [{"type": 18, "component": box}]}
+        ask.acknowledged, ask.time = False, time.time()
+        pressed = {"message": ask.message.payload} if ask.message else {}
+        return self._create(ask, SUBMISSION, data, **pressed)
 
     def edit_original(self, body, application, token):
         it = self._acknowledged(token)
@@ -154,7 +177,7 @@ class Interactions:
     def _create(self, ask, kind, data, **fields):
         server = self._server
         id_ = server._new_id("interaction")
-        self.by_token[f"token{id_}"] = Interaction(ask)
+        self.by_token[f"token{id_}"] = Interaction(ask, kind)
         event = {"id": id_, "token": f"token{id_}", "application_id": server.bot.id, "version": 1}
         event |= {"type": kind, "data": data, "attachment_size_limit": 10 * 2**20, **fields}
         group = ask.channel and ask.channel.group

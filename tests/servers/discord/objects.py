@@ -163,7 +163,8 @@ class Guild:
             opened = timestamp(time_of(channel.id))
             state = {"archived": False, "auto_archive_duration": 1440, "archive_timestamp": opened}
             counts = {"message_count": len(channel.history), "member_count": 1}
-            return common | counts | {"owner_id": self.group.owner.id, "thread_metadata": state}
+            owner = channel.creator or self.group.owner
+            return common | counts | {"owner_id": owner.id, "thread_metadata": state}
         voice = {"bitrate": 64_000, "user_limit": 0} if channel.kind == "voice" else {}
         overwrites = {"permission_overwrites": self._overwrites(channel)}
         return common | voice | overwrites | {"position": self.group.channels.index(channel)}

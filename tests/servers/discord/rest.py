@@ -157,6 +157,8 @@ class Rest:
     def delete(self, body, channel, message):
         guild, place = self._channel(channel)
         message = self._message(channel, message)
+        if message.payload["type"] in (4, 21):
+            raise ApiError(403, "Cannot execute action on a system message", code=50021)
         if message.author is not guild.bot:
             self._require(guild, PERMISSIONS["delete"], place)
         message.delete()

@@ -14,7 +14,7 @@ from tests.servers.discord.objects import Guild, Role
 from tests.servers.discord.routes import PREFIX, Routes, too_many
 from tests.servers.world import Channel, Message, User
 
-REPLY = 19
+RENAMED, THREAD_CREATED, REPLY, APP_ANSWER, THREAD_STARTER = 4, 18, 19, 20, 21
 
 
 class DiscordServer(Server):
@@ -67,7 +67,9 @@ class DiscordServer(Server):
 
     def channel(self, group, kind="text", **fields):
         """Make a channel of any of `objects.CHANNEL_TYPES`."""
-        channel = Channel(self._new_id("channel"), group, kind=kind, **fields)
+        channel = Channel(
+            fields.pop("id", None) or self._new_id("channel"), group, kind=kind, **fields
+        )
         self.channels[channel.id] = channel
         group.channels.append(channel)
         event = "THREAD_CREATE" if kind == "thread" else "CHANNEL_CREATE"
@@ -93,6 +95,48 @@ class DiscordServer(Server):
 
     def topic(self, group, creator):
         return self.channel(group, "thread", parent=group.channel)
+
+    def name_topic(self, group, creator, name, on=None):
+        """A thread has the id of the message that it is `on`, or else of the notice of it."""
+        id_ = on.id if on else self.message_id(group.channel)
+        thread = self.channel(
+            group, "thread", id=id_, parent=group.channel, name=name, creator=creator
+        )
+        if on:
+            self.post(thread, creator, "", type=THREAD_STARTER, referenced_message=on.payload)
+        else:
+            reference = {"message_reference": {"channel_id": id_}}
+            self.post(group, creator, name, id=id_, type=THREAD_CREATED, **reference)
+        return thread
+
+    def rename_topic(self, topic, user, name):
+        topic.name = name
+        self._announce(topic.group, "THREAD_UPDATE", self.guilds[topic.group.id].channel(topic))
+        self.post(topic, user, name, type=RENAMED)
+
+    def share(self, where, user, name):
+        """Discord keeps only ASCII in `filename`, and the rest of the name in `title`."""
+        plain = name.encode("ascii", "ignore").decode()
+        title = {} if plain == name else {"title": name.rsplit(".", 1)[0]}
+        return self.post(where, user, "", attachments=[self.upload(plain, b"") | title])
+
+    def through_app(self, where, installer, *, used_by=None, for_server=False, **fields):
+        """Have an app that a member has installed answer a command, or a press by `used_by`."""
+        app = self.user("Say", kind="bot")
+        owners = {"1": installer.id} | ({"0": channel_of(where).group.id} if for_server else {})
+        used = {
+            "user": objects.user(used_by or installer),
+            "authorizing_integration_owners": owners,
+        }
+        ids = {"webhook_id": app.id, "application_id": app.id}
+        return self.post(
+            where, app, "", type=APP_ANSWER, interaction_metadata=used, **ids, **fields
+        )
+
+    def complete(self, message, **fields):
+        """Fill in an app's deferred answer, which does not count as an edit."""
+        message.payload |= fields
+        self._tell("MESSAGE_UPDATE", message)
 
     def staff_room(self, group):
         return self.channel(group, staff=True)

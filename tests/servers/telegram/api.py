@@ -239,6 +239,7 @@ class BotApi:
         for message in messages:
             own = message.author is bot or message.channel is None
             allowed = own or "delete" in message.channel.group.members[bot].rights
+            allowed = allowed and "forum_topic_created" not in message.payload
             if not allowed or time.time() - message.time > 48 * HOUR:
                 raise bad_request("message can't be deleted for everyone")
         for message in messages:

@@ -75,9 +75,15 @@ class TelegramServer(Server):
         self.set_rights(group, user, "pin")
 
     def topic(self, group, creator):
+        return self.name_topic(group, creator, "Topic")
+
+    def rename_topic(self, topic, user, name):
+        self._say(topic, user, "", {"forum_topic_edited": {"name": name}})
+
+    def name_topic(self, group, creator, name):
         topic = Channel(str(self._last_ids[group.id] + 1), group, parent=group.channel)
         group.channels.append(topic)
-        self._say(topic, creator, "", {"forum_topic_created": {"name": "Topic", "icon_color": 0}})
+        self._say(topic, creator, "", {"forum_topic_created": {"name": name, "icon_color": 0}})
         return topic
 
     def link_channel(self, group, handle="news"):
@@ -129,6 +135,22 @@ class TelegramServer(Server):
         if group.has(self.bot) and group.members[self.bot].rights:
             self.updates.add("message_reaction", change)
         return self._add_reaction(message, user, emoji)
+
+    def share(self, where, user, name):
+        document = {"file_id": name, "file_unique_id": name, "file_name": name}
+        return self.post(where, user, "", document=document)
+
+    def add_to(self, message, user, text):
+        """Add an option to a poll or a task to a checklist, and return the notice of that."""
+        if poll := message.payload.get("poll"):
+            added = {"persistent_id": "2", "text": text, "voter_count": 0}
+            poll["options"].append(added | {"added_by_user": objects.user(user)})
+            notice = {"poll_option_added": {"option_persistent_id": "2", "option_text": text}}
+        else:
+            message.payload["checklist"]["tasks"].append(task := {"id": 2, "text": text})
+            notice = {"checklist_tasks_added": {"tasks": [task]}}
+        self.preview(message)
+        return self._say(message.channel, user, "", notice)
 
     def edit(self, message, text):
         message.text = message.payload["text"] = text
@@ -236,6 +258,7 @@ class TelegramServer(Server):
 
     def _body(self, kind, channel, user, text, entities):
         words = {"text": text, "entities": entities} if entities else {"text": text}
+        words = words if text else {}
         match kind:
             case "text":
                 return words
@@ -245,6 +268,9 @@ class TelegramServer(Server):
                 return {"sticker": objects.PHOTO[0] | objects.STICKER | {"emoji": text}}
             case "poll":
                 return {"poll": objects.poll(text)}
+            case "checklist":
+                tasks = {"tasks": [{"id": 1, "text": text}], "others_can_add_tasks": True}
+                return {"checklist": {"title": "مهام"} | tasks}
             case "rich":
                 return {"rich_message": {"blocks": [{"type": "paragraph", "text": text}]}}
             case "forward":
