@@ -19,6 +19,7 @@ from tests.servers.world import Group, User
 LETTERS = "ابتثجحخدذرزسشصضطظعغفقكلمنهوي"
 LONG_MESSAGES_A_SECOND = 10
 PROBE_EVERY = 0.25
+CPU_SECONDS = "process_cpu_seconds_total"
 # The insult is a blocked word, so that its deletion does not depend on the model.
 VICTIM_POLICY = {"rules": [], "blocked_words": ["حمار"], "blocked": {"actions": ["delete"]}}
 
@@ -93,16 +94,19 @@ async def neighbour(
             (hostile.list_changes, 2),
             (hostile.ask_while_posts_hang, 0.5),
         )
-        waits, sizes = {}, []
+        waits, sizes, listed = [], [], []
         for attack, a_second in attacks:
+            before = await bot.until(bool)
             attacking = _repeat(attack, 1 / a_second, seconds)
-            waits[attack.__name__] = await _slowest_deletion(server, victim, attacking, seconds)
-            now = await bot.until(lambda now: True)
-            sizes.append(now["process_resident_memory_bytes"] / MEGABYTE)
-    listed = ", ".join(f"{name.replace('_', ' ')} {wait:.2f} s" for name, wait in waits.items())
+            waits.append(await _slowest_deletion(server, victim, attacking, seconds))
+            after = await bot.until(bool)
+            sizes.append(after["process_resident_memory_bytes"] / MEGABYTE)
+            busy = (after[CPU_SECONDS] - before[CPU_SECONDS]) / seconds
+            listed.append(f"{attack.__name__.replace('_', ' ')} {waits[-1]:.2f} s ({busy:.0%} CPU)")
     return TrialResult(
-        max(waits.values()) < 1 and max(sizes) < 500,
-        f"slowest deletion during: {listed}; {groups:,} groups, {max(sizes):.0f} MB at most",
+        max(waits) < 1 and max(sizes) < 500,
+        f"slowest deletion during: {', '.join(listed)}; "
+        f"{groups:,} groups, {max(sizes):.0f} MB at most",
     )
 
 

@@ -73,7 +73,8 @@ class Stemmer:
         stems = [form] if form in known or not known else []
         if form in self._innocent:
             return stems
-        for ending in _ENDINGS_BY_LAST_TWO.get(form[-2:]) or _ENDINGS_BY_LAST_TWO.get(form[-1], ()):
+        last = form[-2:] if form[-2:] in _ENDINGS_BY_LAST_TWO else form[-1]
+        for ending in _ENDINGS_BY_LAST_TWO.get(last, ()):
             base = form.removesuffix(ending)
             if base != form:
                 for stem in (base, base + _FEMININE):

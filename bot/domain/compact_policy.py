@@ -21,7 +21,7 @@ class CompactPolicy:
         self._lists = {
             key: WordList(document[key]) for key in _WORD_LISTS if _is_words(document.get(key))
         }
-        self._rest = document | {key: [] for key in self._lists}
+        self._rest: Document = document | {key: [] for key in self._lists}
 
     def unpack(self) -> Document:
         return self._rest | {key: list(words) for key, words in self._lists.items()}
