@@ -156,6 +156,7 @@ async def test_quotes_and_mentions_draw_the_same_in_every_export_format(
     live = {
         numbers[case.message_id]: (list(case.offence.actions), case.offence.strike, case.rule)
         for case in await bot.cases(group)
+        if case.rule != "abusive_name"  # which is a verdict on no message
     }
     for write in EXPORTS[server.platform]:
         folder = tmp_path / write.__name__
