@@ -3,9 +3,10 @@
 from collections import deque
 from typing import NamedTuple
 
-from policies.message import Message
+from policies.message import Form, Message
 
-KEPT = 100_000  # across all of a platform's groups, in about 12 MB
+KEPT = 100_000  # across all of a platform's groups
+_DELETABLE = (Form.TEXT, Form.STICKER)  # a reaction, say, has no message id of its own
 
 
 class MessageAddress(NamedTuple):
@@ -19,10 +20,12 @@ class RecentMessages:
     """Noting a message is cheap, and a search is slow but rare. It is in memory only."""
 
     def __init__(self) -> None:
-        # One string for each takes a third of the memory that a tuple of strings would.
+        # One string for each takes far less memory than a tuple of strings.
         self._entries: deque[str] = deque(maxlen=KEPT)
 
     def note(self, message: Message) -> None:
+        if message.form not in _DELETABLE:
+            return
         self._entries.append(
             f"{message.chat} {message.author.id} {int(message.time)} {message.channel} {message.id}"
         )

@@ -59,10 +59,14 @@ async def sentence(transaction: Transaction, group: Group, case: Case, response:
     offence = case.offence
     if not case.live:
         offence = replace(offence, actions=(), strike=False, tallied=False, muted_until=None)
-    failed = replace(offence, actions=tuple(a for a in offence.actions if a not in case.failures))
-    ledger.remember(failed)
+    repeatable = set(case.failures)
+    if case.unbanned and Action.BAN in response.actions:  # a kick, or a ban that has ended
+        case = replace(case, unbanned=False, ban_seconds=None)
+        repeatable.add(Action.BAN)
+    standing = replace(offence, actions=tuple(a for a in offence.actions if a not in repeatable))
+    ledger.remember(standing)
     message = Message(group.chat, case.channel, case.message_id, case.author, now, "")
-    history = replace(ledger.history(message), earlier=failed)
+    history = replace(ledger.history(message), earlier=standing)
     decision = impose(offence, response, group.policy, history, now)
     case = apply(replace(case, live=True), decision, now)
     undoing = [_UNDOES[action] for action in decision.actions if action in _UNDOES]

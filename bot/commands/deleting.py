@@ -61,6 +61,6 @@ def _deletion(call: Call, channel: str, message_id: str) -> Task:
 def _deletion_of_command(call: Call) -> list[Task]:
     """A typed command would be left pointing at the gap."""
     request = call.request
-    if not (call.in_group and request.message_id) or request.pressed:
+    if not (call.in_group and request.message_id) or request.pressed or request.unseen:
         return []
     return [replace(_deletion(call, request.place.channel, request.message_id), kind=Kind.TIDY)]

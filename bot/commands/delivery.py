@@ -1,5 +1,9 @@
 """Getting an answer to whoever asked, and to nobody who should not see it."""
 
+import asyncio
+import zlib
+from weakref import WeakValueDictionary
+
 from bot import clock
 from bot.commands.call import Answer, Call
 from bot.commands.routing import park
@@ -7,6 +11,8 @@ from bot.domain.places import Place
 from bot.domain.tasks import Kind, Task
 from bot.platforms.base import RefusedError
 from bot.text.posts import Post, say
+
+_BEING_POSTED: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
 
 async def deliver(call: Call, answer: Answer) -> None:
@@ -52,13 +58,19 @@ async def _answer_openly(call: Call, answer: Answer, *, rewrite: bool) -> None:
 
 
 async def _post_for_a_while(call: Call, post: Post) -> None:
+    """Post an answer that is removed as a notice is, unless the same one is still up there."""
     context, group, place = call.context, call.group.id, call.request.place
-    posted = await context.platform.answer(call.request, post)
-    if not posted:  # only the asker sees it
-        return
-    due = clock.now() + context.config.notice_lifetime
-    removal = Task(group, Kind.TIDY, channel=place.channel, message_id=posted, due=due)
-    await context.database.transact(lambda store: store.tasks.add(removal))
+    name = f"tidy:{place.channel}:{place.topic}:{zlib.crc32(post.plain.encode())}"
+    async with _BEING_POSTED.setdefault(name, asyncio.Lock()):
+        if await call.read(lambda store: store.tasks.holds(group, name)):
+            return
+        # There is no id if only the asker sees it.
+        if posted := await context.platform.answer(call.request, post):
+            due = clock.now() + context.config.notice_lifetime
+            removal = Task(
+                group, Kind.TIDY, channel=place.channel, message_id=posted, once=name, due=due
+            )
+            await context.database.transact(lambda store: store.tasks.add(removal))
 
 
 async def _is_moderator_in_review_chat(call: Call) -> bool:

@@ -51,7 +51,6 @@ class CommandQueue:
         self._lines = JobLines()
         self._member_answers = asyncio.Semaphore(MEMBERS_ANSWERED_AT_ONCE)
         self._warnings = RateLimit.per_minute(1)
-        self._fleeting = RateLimit(context.config.notice_lifetime)
         self._asking = RateLimit.per_minute(REQUESTS_A_MINUTE)
         self._answering = RateLimit.per_minute(PUBLIC_ANSWERS_A_MINUTE)
 
@@ -157,7 +156,7 @@ class CommandQueue:
             call = Call(self._context, request)
             answer = self._apology(call)
         await self._finish(request)
-        if answer and (self._is_still_up(request, answer) or not self._may_answer_publicly(call)):
+        if answer and not self._may_answer_publicly(call):
             answer = replace(answer, quiet=True)
         if self._lines.waiting(line := _answer_line(request)) < MOST_UNANSWERED:
             staff = staff or bool(call.rights & STAFF)
@@ -198,11 +197,6 @@ class CommandQueue:
     def _apology(self, call: Call) -> Answer:
         """Say that a command failed, unless that would give a reporter away."""
         return Answer(call.post("refuse.failed"), quiet=self._hiding(call.request) is not None)
-
-    def _is_still_up(self, request: Request, answer: Answer) -> bool:
-        """Say whether the same answer was posted there, and has yet to remove itself."""
-        posted = (request.place, answer.post.plain)
-        return answer.fleeting and not self._fleeting.take(posted, request.time)
 
     def _may_answer_publicly(self, call: Call) -> bool:
         request = call.request

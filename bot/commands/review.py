@@ -23,7 +23,6 @@ from bot.views import cards
 from policies.allowed_texts import hash_entry
 from policies.decision import Action
 from policies.message import Person
-from policies.schema import Response
 
 
 async def confirm(call: Call, number: int, through: int | None = None) -> Answer:
@@ -32,31 +31,29 @@ async def confirm(call: Call, number: int, through: int | None = None) -> Answer
     rest = [
         other
         for other in file.rest_of_incident
+        if file.case.live and not file.case.offence.void
         if (through is None or other.number <= through) and other.author.id != call.user.id
     ]
-    if not file.case.live or file.case.offence.void:
-        rest = []
-    authors = {case.author.id: case.author for case in (file.case, *rest)}
-    admins = {author.id for author in authors.values() if await is_admin(call, author)}
-    struck = {case.author.id for case in (file.case, *file.incident) if case.offence.strike}
+    numbers = [case.number for case in (file.case, *rest)]
+    authors = {case.author for case in (file.case, *rest)}
+    admins = {author.id for author in authors if await is_admin(call, author)}
+    # A whole incident earns each of its authors one strike.
+    struck = {c.author.id for c in (file.case, *file.incident) if rest and c.offence.strike}
 
     async with call.effect() as store:
-        await case_to_review(call, store, number)
-        cases = await store.cases.numbered(
-            call.group.id, [each.number for each in (file.case, *rest)]
-        )
-        unruled = [case for case in cases if case.reviewable]
+        await store.cases.counters([call.group.id])  # holds off a second admin
+        unruled = [c for c in await store.cases.numbered(call.group.id, numbers) if c.reviewable]
         if not unruled:
             raise ObjectionError("refuse.handled")
         for case in unruled:
-            settled = await rulings.settle(store, case, Status.CONFIRMED, call.user)
-            # A whole incident earns each of its authors one strike.
-            strike = not case.penalised and not (rest and case.author.id in struck)
-            accused = case.origin is not Origin.TOLD and case.author.id not in admins
-            if case.live and accused and (strike or rest):
-                sanction = Action.WARN if strike else None
-                await rulings.sentence(store, call.group, settled, _response(call, case, sanction))
-                struck |= {case.author.id} if strike else set()
+            confirmed = await rulings.settle(store, case, Status.CONFIRMED, call.user)
+            if not case.live or case.origin is Origin.TOLD or case.author.id in admins:
+                continue
+            if not case.penalised and case.author.id not in struck:
+                struck.add(case.author.id)
+                await _sentence(call, store, confirmed, Action.WARN)
+            elif rest:
+                await _sentence(call, store, confirmed)
         return await _updated_card(call, store, await case_to_review(call, store, number))
 
 
@@ -156,16 +153,19 @@ async def _uphold(call: Call, seen: Case, sanction: Action | None = None) -> Ans
             store, await _reviewable(call, store, seen.number), Status.CONFIRMED, call.user
         )
         if sanction:
-            case = await rulings.sentence(store, call.group, case, _response(call, case, sanction))
+            case = await _sentence(call, store, case, sanction)
         return await _updated_card(call, store, case)
 
 
-def _response(call: Call, case: Case, sanction: Action | None) -> Response:
+async def _sentence(
+    call: Call, store: Transaction, case: Case, sanction: Action | None = None
+) -> Case:
     """The message goes. A sanction comes with a strike, unless it was a victim's retort."""
     deletable = (case.message_id or case.reaction) and Right.DELETE in call.rights
     deleting = Action.DELETE if deletable else None
     strike = sanction is not None and not case.offence.retort
-    return rulings.response_of(*filter(None, (deleting, sanction)), strike=strike)
+    response = rulings.response_of(*filter(None, (deleting, sanction)), strike=strike)
+    return await rulings.sentence(store, call.group, case, response)
 
 
 async def dismiss_case(call: Call, store: Transaction, case: Case) -> Case:

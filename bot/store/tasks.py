@@ -107,6 +107,11 @@ class Tasks(Repository):
         )
         return bool(await self._connection.scalar(select(owed)))
 
+    async def holds(self, group: int, once: str) -> bool:
+        """Say whether the task of a name is still to be done."""
+        held = exists().where(tasks.c.group_id == group, tasks.c.once == once)
+        return bool(await self._connection.scalar(select(held)))
+
     async def cancel(
         self,
         group: int,

@@ -66,13 +66,23 @@ class TestHelp:
         assert not {"ban", "policy"} & commands_in(cleaners)
 
     async def test_leaves_the_group_one_post_at_most_and_then_none(self, bot, server, group):
-        for _ in range(8):
+        for _ in range(4):
+            server.command(group, server.join(group, "Member"), "help")
+        for _ in range(4):
             await bot.command(group, server.join(group, "Member"), "help")
         _introduction, *answers = server.posts_in(group)
         assert len(answers) <= 1
         await bot.after(HOUR)
         assert all(post.deleted for post in answers)
         assert "appeal" in commands_in(await bot.command(group, server.join(group, "Late"), "help"))
+
+
+@pytest.mark.only("telegram")
+async def test_help_that_only_its_asker_sees_is_given_to_each(bot, server, group, sara, omar):
+    server.version = (10, 2)
+    for member in (sara, omar):
+        (answer,) = await bot.command(group, member, "help")
+        assert answer.only is member
 
 
 async def test_an_admin_without_the_right_is_told_which(bot, server, group, sara):

@@ -76,6 +76,15 @@ class TestAnIncident:
         assert [await bot.strikes(group, message.author) for message in pile_on] == [1] * 4
         assert not later.deleted  # the card had not shown it
 
+    async def test_its_dismissal_is_undone_for_all_of_it(self, bot, group, owner, pile_on):
+        before = await bot.cases(group)
+        opener = next(case for case in before if case.offence.patterns)
+        card = await card_of(bot, group, owner, opener.number)
+        await bot.press(card, owner, "Dismiss")
+        assert {case.status for case in await bot.cases(group)} == {"dismissed"}
+        await bot.press(card, owner, "Undo")
+        assert [case.offence for case in await bot.cases(group)] == [c.offence for c in before]
+
     async def test_or_one_message_of_it(self, bot, server, owner, pile_on):
         card = server.posts_to(owner)[-1]
         await bot.press(card, owner, "Only this")

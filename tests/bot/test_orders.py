@@ -65,6 +65,8 @@ class TestDeleting:
         theirs = [server.post(where, sara, f"{n}") for n, where in enumerate((group, topic, group))]
         theirs.append(server.post(group, sara, "", kind="caption"))
         other = await bot.sees(group, omar, HARMLESS)
+        server.react(other, sara, "🐷")
+        await bot.settle()
         assert "deleting: 4" in shown(*await bot.command(group, group.owner, "purge", member=sara))
         assert all(message.deleted for message in theirs)
         assert not old.deleted
@@ -81,6 +83,14 @@ class TestRemoving:
         assert not group.has(sara)
         assert not group.banned(sara)
         assert "may join again" in shown(server.posts_in(group)[-1])
+
+    async def test_a_kick_can_be_made_a_ban_from_its_card(self, bot, group, sara, owner):
+        await bot.command(group, owner, "kick", member=sara)
+        card = (await bot.command(group, owner, "cases", case="1"))[0]
+        assert "Response: kick" in shown(card)
+        await bot.press(card, owner, "Ban")
+        await bot.after(MINUTE)
+        assert group.banned(sara)
 
     async def test_a_kick_never_ends_a_ban(self, bot, group, sara):
         await bot.command(group, group.owner, "ban", member=sara)
