@@ -127,10 +127,12 @@ def _towards_member(
 
 
 def _needs_notice(decision: Decision, *, stale: bool) -> bool:
-    """A strike always comes with a notice, since its button is how the member appeals."""
+    """A strike or a deletion for doxxing has a notice too, whose button is the way to appeal."""
     if Action.MUTE in decision.actions or Action.BAN in decision.actions:
         return True
-    return not stale and (Action.WARN in decision.actions or decision.strike)
+    doxxing = bool(decision.offence and decision.offence.doxxing)
+    removed_details = doxxing and Action.DELETE in decision.actions
+    return not stale and (Action.WARN in decision.actions or decision.strike or removed_details)
 
 
 def _tallies(case: Case, decision: Decision) -> Iterator[TallyKey]:

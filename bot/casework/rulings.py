@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from bot import clock
 from bot.casework.consequences import ACTION_OF, REMIND_AFTER, apply, follow_up, next_digest
-from bot.casework.recorder import new_case
-from bot.domain.cases import OVERTURNED, Appeal, Case, Evidence, Origin, Status
+from bot.casework.recorder import evidence_of, new_case
+from bot.domain.cases import OVERTURNED, Appeal, Case, Origin, Status
 from bot.domain.groups import Group
 from bot.domain.refusals import Refusal
 from bot.domain.tasks import Kind, Task
+from bot.judging.verdict import Verdict
 from bot.store.database import Transaction
 from bot.store.ledger_cache import load_ledger
 from bot.store.tallies import Measure
@@ -31,6 +32,7 @@ async def order(
     transaction: Transaction,
     group: Group,
     about: Message,
+    verdict: Verdict,
     response: Response,
     by: Person,
     *,
@@ -43,7 +45,7 @@ async def order(
     offence = Offence(key=f"order:{about.key}:{now}", author=about.author.id, time=now)
     case = new_case(group, number, about, offence, Origin.MODERATOR, now)
     # An order has no target, so /forgetme could not find a target's name here.
-    evidence = replace(Evidence.of(about, about.text, note=note), target_name="")
+    evidence = replace(replace(evidence_of(about, verdict), note=note), target_name="")
     case = replace(case, evidence=evidence, note_is_public=True, ban_seconds=ban_seconds)
     case = case.ruled_by(by)
     if ban_seconds is not None:  # it takes the place of any earlier ban

@@ -22,11 +22,12 @@ async def delete(call: Call) -> Answer:
     if message is None:
         raise ObjectionError(f"refuse.which_message.{group.platform}")
     by_admin = message.exempt or await is_admin(call, message.author)
+    verdict = await call.verdict_on(message)
     async with call.effect() as store:
         if by_admin:
             await store.tasks.add(_deletion(call, message.channel, message.id))
         else:
-            await rulings.order(store, group, message, _DELETION, call.user)
+            await rulings.order(store, group, message, verdict, _DELETION, call.user)
         await store.tasks.add(*_deletion_of_command(call))
     return Answer(call.post("done.deleting", number=1), quiet=call.in_group)
 
@@ -45,8 +46,9 @@ async def purge(
     else:
         raise ObjectionError("refuse.nothing_to_purge")
     others = [address for address in recent if address != (about.channel, about.id)]
+    verdict = await call.verdict_on(about)
     async with call.effect() as store:
-        case = await rulings.order(store, group, about, _DELETION, call.user)
+        case = await rulings.order(store, group, about, verdict, _DELETION, call.user)
         await store.tasks.add(
             *(replace(_deletion(call, *address), case=case.number) for address in others),
             *_deletion_of_command(call),

@@ -96,11 +96,13 @@ async def _order(
             about = replace(about, channel=request.place.channel, topic=request.place.topic)
     elif Right.DELETE in call.rights:
         response = response.model_copy(update={"actions": response.actions | {Action.DELETE}})
+    verdict = await call.verdict_on(about)
     async with call.effect() as store:
         case = await rulings.order(
             store,
             group,
             about,
+            verdict,
             response,
             call.user,
             note=note[:_LONGEST_NOTE],

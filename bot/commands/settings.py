@@ -22,6 +22,7 @@ from bot.domain.groups import Settings
 from bot.platforms.base import Right
 from bot.text.posts import Post, lines, name_of, say
 from bot.views import notices, setup
+from bot.views.notices import neutral_mention
 from classifiers.taxonomy import Category
 from policies.documents import Document
 from policies.durations import DAY, HOUR
@@ -109,7 +110,8 @@ async def exempt(
         return replace(old, exemptions=others if removing else {**others, scope: name})
 
     await change(call, edit)
-    return Answer(call.post("done.unexempted" if removing else "done.exempted", name=name))
+    shown = neutral_mention(call.catalogue, member) if member and not place else name
+    return Answer(call.post("done.unexempted" if removing else "done.exempted", name=shown))
 
 
 def _this_topic(call: Call) -> Scope:

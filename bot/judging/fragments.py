@@ -104,6 +104,13 @@ def _is_last_word(joining: Joining) -> bool:
     return is_grave and is_scrap and bool(run_before(abusive))
 
 
+def adds_distress(whole: Joining, together: Assessment) -> bool:
+    """Say whether the pieces together are a cry for help that none of them is alone."""
+    if together.abusive or not shows_distress(together):
+        return False
+    return not any(shows_distress(line.assessment) for line in whole.lines)
+
+
 def ends_harmlessly(whole: Joining, together: Assessment) -> bool:
     """Say whether a rude word only finishes a harmless sentence, as in "I rode / a donkey"."""
     *pieces, last = whole.lines

@@ -128,6 +128,8 @@ class Screener:
 
     def _read_together(self, line: Line, policy: Policy, joinings: Joinings) -> ScreenedMessage:
         (whole, as_sentence), alone = joinings[0], line.assessment
+        if fragments.adds_distress(whole, as_sentence):
+            return _screened(Line(line.message, whole.text, as_sentence), policy, None)
         worse = [each for each in joinings if fragments.adds_abuse(*each, line)]
         if worse:
             joining, together = self._fewest_pieces(max(worse, key=fragments.rank), policy, line)

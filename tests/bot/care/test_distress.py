@@ -58,6 +58,21 @@ async def test_a_report_of_it_opens_no_case(bot, server, group, sara, omar, owne
     assert len(posts_with(ALERT, server, owner)) == 1
 
 
+@pytest.mark.only("telegram")
+@pytest.mark.parametrize("command", ["del", "warn"])
+async def test_a_moderators_order_on_it_puts_none_of_it_on_record(bot, group, sara, owner, command):
+    await bot.command(group, owner, command, reply_to=await bot.sees(group, sara, DESPAIR))
+    (case,) = await bot.cases(group)
+    assert not case.evidence.words
+
+
+async def test_it_is_noticed_when_sent_in_pieces(bot, server, group, sara, owner):
+    for word in DESPAIR.split():
+        await bot.sees(group, sara, word)
+    (alert,) = posts_with(ALERT, server, owner)
+    assert alert.spoilers == [DESPAIR]
+
+
 async def test_an_admin_gets_the_same_care(bot, server, group, owner):
     admin = server.join(group, server.user("Hala", reachable=True), "delete")
     await bot.command(group, admin, "alerts")

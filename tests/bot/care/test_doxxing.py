@@ -24,6 +24,7 @@ async def test_it_is_deleted_and_raised_at_once_and_when_unsure_only_raised(
     assert (await bot.sees(group, omar, DOXXING)).deleted
     assert not (await bot.sees(group, sara, ADDRESS)).deleted
     assert len(posts_with("urgent", server, owner)) == 2
+    assert [len(notices(server, group, member)) for member in (omar, sara)] == [1, 0]
 
 
 async def test_only_a_moderator_who_asks_sees_the_text_and_nobody_the_number(
@@ -70,6 +71,12 @@ async def test_a_notice_reaches_a_member_without_showing_their_name(bot, server,
     await bot.sees(group, member, f"{THREAT} {NUMBER}")
     assert posts_with("ليلى", server, owner)
     assert not posts_with(NUMBER, server, owner)
+
+
+async def test_no_public_answer_shows_a_name_either(bot, server, group, owner):
+    member = server.join(group, f"ليلى {NUMBER}")
+    await bot.command(group, owner, "exempt", member=member)
+    assert NUMBER not in shown(*server.posts_in(group))
 
 
 async def test_every_check_says_so(bot, group, owner, rifq, fake_model):
