@@ -91,7 +91,7 @@ def restore(
     settings = load_config(config)
     typer.echo(f"Restored. {_contents(asyncio.run(backups.restore(settings, file)))}")
     if not settings.key_path.exists():
-        typer.echo(f"Its key must be in {settings.key_path.parent} before you start the bot.")
+        typer.echo(f"Put its key at {settings.key_path} before you start the bot.")
 
 
 def copy_to_postgres(config: ConfigFile = None) -> None:

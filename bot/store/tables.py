@@ -24,7 +24,7 @@ from sqlalchemy import (
 
 
 class _AnyText(TypeDecorator[str]):
-    """Text that PostgreSQL takes whatever was typed. It refuses a NUL, and so a whole batch."""
+    """Text with any NUL replaced, since one NUL would make PostgreSQL refuse a whole batch."""
 
     impl = Text
     cache_ok = True
