@@ -144,7 +144,7 @@ def menu() -> list[MenuEntry]:
                 for language in get_args(Language)
             },
             next((right for right in Right if right in command.rights), None),
-            tuple(_option(each) for each in parameters_of(command.handler) if each.in_menu),
+            tuple(_option(name, each) for each in parameters_of(command.handler) if each.in_menu),
             any_moderator=command.rights == STAFF,
         )
         for name, command in COMMANDS.items()
@@ -152,8 +152,10 @@ def menu() -> list[MenuEntry]:
     ]
 
 
-def _option(parameter: Parameter) -> Option:
-    name = parameter.name
-    description = " · ".join(load_catalogue(each)(f"option.{name}") for each in get_args(Language))
+def _option(command: str, parameter: Parameter) -> Option:
+    name, catalogues = parameter.name, list(map(load_catalogue, get_args(Language)))
+    own_key = f"option_of.{command}.{name}"
+    key = own_key if own_key in catalogues[0].entries else f"option.{name}"
+    description = " · ".join(catalogue(key) for catalogue in catalogues)
     choices = parameter.type.choices if isinstance(parameter.type, KeywordType) else ()
     return Option(name, description, choices, parameter.required)

@@ -169,7 +169,7 @@ async def test_an_arabic_notice_isolates_what_is_put_into_it(stopped_bot, server
     (notice,) = notices(server, group, member)
     assert f"\u2068العضو {member.id[-4:]}" in notice.text
     assert "\u202e" not in notice.text
-    assert "الحالة \u20681\u2069" in notice.text
+    assert "القضية \u20681\u2069" in notice.text
 
 
 async def test_a_flood_is_warned_once_and_its_repeats_deleted(bot, server, group, sara):

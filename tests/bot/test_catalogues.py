@@ -30,6 +30,27 @@ def test_every_entry_that_the_source_names_exists():
 
 
 @pytest.mark.parametrize(
+    "unwanted",
+    [
+        r"\b[وفبل]?(ال)?حال(ة|ات|اتك)\b",  # reads as "status"
+        "خارق|عذرًا|مؤكدة|خطر على أحد",
+        "[٠-٩]",
+        r"\b[وف]?(اضغط|اكتب|اختر|افتح|انسخ|استخدم|أرفق|الصق|أنشئ|تريد|تستطيع|يقول)\b",  # for a man
+        " /[a-z]",  # without a left-to-right mark, the slash shows after the command
+    ],
+)
+def test_the_arabic_keeps_to_its_style(unwanted):
+    entries = ARABIC.entries.items()
+    assert [key for key, entry in entries if re.search(unwanted, str(entry))] == []
+
+
+def test_a_warning_and_an_alert_have_a_word_each():
+    for key in ARABIC.entries:
+        if "warn" in key:
+            assert "تنبيه" not in ARABIC.template(key), key
+
+
+@pytest.mark.parametrize(
     ("seconds", "arabic", "english"),
     [
         (60, "دقيقة", "1 minute"),

@@ -143,7 +143,7 @@ def test_filters_combine_and_can_be_cleared(open_report, tmp_path):
     page.select_option("#action", label="حذف")
     assert (authors(page), page.inner_text("#count")) == (["طارق"] * 3, "3 من 10")
     page.click("#clear")
-    page.select_option("#certainty", label="غير مؤكدة")
+    page.select_option("#certainty", label="ثقة منخفضة")
     assert authors(page) == ["هدى"]
     page.click("#clear")
     assert len(authors(page)) == 10
@@ -198,7 +198,7 @@ def test_where_policies_differ_each_is_named_with_its_reason(open_report, tmp_pa
     page.click("#see-differences a")
     assert page.locator(f"{ROWS} .policy").all_inner_texts() == ["متوازنة:", "p.toml:"]
     reasons = page.locator(f"{ROWS} .reason").all_inner_texts()
-    assert [each.strip() for each in reasons] == ["لم تُرصد إساءة", "كلمة محظورة"]
+    assert [each.strip() for each in reasons] == ["لم تُرصد إساءة", "كلمة ممنوعة"]
     for command in ("/policy set balanced", "/policy import"):
         assert command in text_of(page, "#comparison")
 
