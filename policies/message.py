@@ -93,6 +93,17 @@ class Form(StrEnum):
         return self in (Form.STICKER, Form.REACTION)
 
 
+class Medium(StrEnum):
+    """What a message holds that is not text."""
+
+    VOICE = "voice"
+    AUDIO = "audio"
+    PHOTO = "photo"
+    VIDEO = "video"
+    STICKER = "sticker"
+    FILE = "file"
+
+
 @dataclass(frozen=True, slots=True)
 class Message:
     """One message, or one edit of it. The judge decides which parts are the author's own words."""
@@ -114,6 +125,7 @@ class Message:
     forwarded: bool = False
     original: bool = True  # false for an edit, or an album's later items: no part of a flood
     form: Form = Form.TEXT
+    medium: Medium | None = None
     inferred_target: Person | None = None  # set by the judge, from the conversation
 
     @classmethod

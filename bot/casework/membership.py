@@ -10,6 +10,7 @@ from bot.domain.tasks import Kind, Task
 from bot.platforms.events import Joined, Left, Migrated
 from bot.store.database import Transaction
 
+_NEWS_SECONDS = 60  # how long an introduction waits for news of a migration
 # Every other task is kept, in case the bot is added again.
 _POINTLESS_AFTER_LEAVING = (Kind.GREET, Kind.CHECK_RIGHTS, Kind.ADVISE, Kind.AWAY)
 
@@ -26,6 +27,8 @@ async def join(context: PlatformContext, event: Joined) -> None:
     unchanged = known and (known.title, known.home, known.left_at) == (title, event.channel, None)
     if known and unchanged and not known.advised:
         return
+    awaits_news = known is None and _may_be_migration(context, event.chat, title)
+    due = clock.now() + _NEWS_SECONDS if awaits_news else 0
 
     async def enter(transaction: Transaction) -> None:
         if known is None:
@@ -40,9 +43,18 @@ async def join(context: PlatformContext, event: Joined) -> None:
             )
         if kind is Kind.GREET and group.is_among(allowed):
             await transaction.tasks.resume(group.id)
-        await transaction.tasks.add(Task(group.id, kind, once=kind))
+        await transaction.tasks.add(Task(group.id, kind, once=kind, due=due))
 
     await context.database.transact(enter)
+
+
+def _may_be_migration(context: PlatformContext, chat: str, title: str) -> bool:
+    """A migrated group keeps its title, and its new chat may be seen before the news of that."""
+    may_migrate = context.platform.may_migrate
+    return not may_migrate(chat) and any(
+        group.title == title and group.platform == context.platform.name and may_migrate(group.chat)
+        for group in context.groups
+    )
 
 
 async def leave(context: PlatformContext, event: Left) -> None:

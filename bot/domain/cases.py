@@ -9,7 +9,7 @@ from bot.domain.reports import Report
 from bot.text.phone_numbers import hide_phone_numbers
 from policies.decision import Action, Offence, Pattern
 from policies.durations import DAY
-from policies.message import Message, Person, pair_of
+from policies.message import Medium, Message, Person, pair_of
 
 INCIDENTS = frozenset({Pattern.REPEATED_TARGETING, Pattern.PILE_ON})
 ATTACKS_SHOWN_FOR = 28 * DAY  # every case is kept at least this long
@@ -71,6 +71,7 @@ class Evidence:
     # A text that may hold someone's details is here instead, where no list or alert shows it.
     exposed: str = ""
     author_handle: str = ""
+    medium: Medium | None = None
 
     @classmethod
     def of(
@@ -78,7 +79,15 @@ class Evidence:
     ) -> "Evidence":
         target = storable_name(message.target) if message.target else ""
         author, handle = storable_name(message.author), message.author.handle
-        return cls(_storable(words), author, target, terms, note, author_handle=handle)
+        return cls(
+            _storable(words),
+            author,
+            target,
+            terms,
+            note,
+            author_handle=handle,
+            medium=message.medium,
+        )
 
     @property
     def words(self) -> str:

@@ -125,6 +125,9 @@ class Platform(Protocol):
     async def present_id(self, chat: str) -> str | None:
         """Return a group's present id, or None if the bot is no longer in it."""
 
+    def may_migrate(self, chat: str) -> bool:
+        """Say whether a group is of a kind that can be given a new id."""
+
     async def rights(self, chat: str, user: str) -> frozenset[Right]:
         """Ask afresh. An outsider has none. One who is muted, or may comment, is a member."""
 

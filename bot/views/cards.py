@@ -119,8 +119,10 @@ def _quotes(group: Group, case: Case) -> Iterator[Text]:
         yield say(catalogue, "card.text", text=spoiler(evidence.text, QUOTED))
     elif evidence.exposed:
         yield say(catalogue, "card.exposed")
-    else:
+    elif not evidence.medium:
         yield say(catalogue, "card.no_text")
+    if evidence.medium:
+        yield say(catalogue, "card.medium", medium=catalogue(f"medium.{evidence.medium}"))
     if evidence.note:
         yield say(catalogue, "card.note", text=spoiler(evidence.note, 150))
     if evidence.plea:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.domain.cases import Case, ReviewQueue
 from bot.domain.groups import Group
-from bot.text.posts import Button, Post, Text, lines, name_of, rows_of, say, spoiler
+from bot.text.posts import Button, Post, Span, Text, lines, name_of, rows_of, say, spoiler
 from bot.views import labels
 from bot.views.cards import heading
 from policies.decision import Action
@@ -83,13 +83,21 @@ def listing(group: Group, title: Text, cases: Sequence[Case]) -> Post:
             name=name_of(case.author),
             grounds=labels.grounds(catalogue, case),
             status=catalogue(f"status.{case.status}" if case.live else "mark.watched"),
-            text=spoiler(case.evidence.text, _QUOTED)
-            if case.evidence.text
-            else labels.penalty(catalogue, case),
+            text=_content(group, case),
         )
         for case in cases
     )
     return Post(lines(heading(group), title, *rows), _card_buttons(group, cases))
+
+
+def _content(group: Group, case: Case) -> Span:
+    """Quote a case's text. Without one, say what the message held, or else what was done."""
+    evidence = case.evidence
+    if evidence.text:
+        return spoiler(evidence.text, _QUOTED)
+    if case.penalised and not evidence.medium:
+        return labels.penalty(group.catalogue, case)
+    return group.catalogue(f"medium.{evidence.medium or 'unknown'}")
 
 
 def _gravity(case: Case) -> tuple[bool, bool, float]:

@@ -160,3 +160,17 @@ class TestALongQueue:
             await bot.press(queue, owner, button)
         assert {case.status for case in await bot.cases(group)} == {"dismissed"}
         assert (await card_of(bot, group, owner, 1)).button("Undo")
+
+
+async def test_a_reported_voice_message_is_called_that(bot, server, group, sara, omar, owner):
+    await bot.answers(server.report(await bot.sees(group, omar, "", kind="voice"), sara))
+    assert "Content: a voice message" in shown(server.posts_to(owner)[-1])
+    assert "awaiting review: a voice message" in shown(*await bot.command(group, owner, "cases"))
+
+
+async def test_an_exempt_place_is_listed_by_its_name(bot, server, group, owner):
+    topic = server.topic(group, owner)
+    where = {"scope": "topic"} if server.platform == "telegram" else {"channel": topic}
+    await bot.command(topic, owner, "exempt", action="add", **where)
+    listed = shown(*await bot.command(group, owner, "exempt"))
+    assert ("topic Topic" if server.platform == "telegram" else f"channel {topic.name}") in listed

@@ -135,6 +135,9 @@ class DiscordPlatform:
         """A server's id never changes, and each connection lists the servers that are left."""
         return chat
 
+    def may_migrate(self, chat: str) -> bool:
+        return False
+
     async def rights(self, chat: str, user: str) -> frozenset[Right]:
         member = await self._member(chat, user)
         return rights_of(member) if member else frozenset()
@@ -208,6 +211,8 @@ class DiscordPlatform:
 
     async def is_banned(self, chat: str, user: str) -> bool:
         guild = await self._guild(chat)
+        if Right.BAN not in await self.own_rights(chat):  # it may not see the bans either
+            return True
         if user.isdecimal() and int(user) < 2**63:
             with translated(errors.UNKNOWN_BAN, errors.UNKNOWN_USER):
                 await guild.fetch_ban(discord.Object(user))

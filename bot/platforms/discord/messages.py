@@ -17,11 +17,12 @@ from bot.platforms.discord.internals import Payload
 from bot.platforms.discord.permissions import MODERATOR
 from bot.platforms.discord.stickers import StickerEmoji
 from bot.platforms.reactions import reaction
-from policies.message import Form, MemberMention, Message, Parent, Passage, Person
+from policies.message import Form, Medium, MemberMention, Message, Parent, Passage, Person
 
 FROM_FOLLOWED_CHANNEL = discord.MessageFlags.is_crossposted.flag
 MODERATORS_KEPT = 20
 
+_MEDIA = {"audio": Medium.AUDIO, "image": Medium.PHOTO, "video": Medium.VIDEO}
 _REFERENCE = re.compile(r"<(?:@!?(?P<user>\d+)|(?:@&|#)\d+)>")
 _CUSTOM_EMOJI = re.compile(r"<a?(:\w{2,32}:)\d+>")
 
@@ -65,6 +66,7 @@ class Reader:
             text=text or sticker,
             mentions=_mentions(data, text),
             parent=_parent(data),
+            medium=_medium(data),
             attachments=content.file_names(data),
             scopes=_scopes(data["channel_id"], channel, roles),
             exempt=self.moderates(guild, author.id, roles)
@@ -119,6 +121,15 @@ def _text(data: Payload) -> str:
         text = _REFERENCE.sub(lambda found: found[0] if found["user"] in members else " ", text)
         text = _CUSTOM_EMOJI.sub(r"\1", text)
     return text.strip()
+
+
+def _medium(data: Payload) -> Medium | None:
+    if not data.get("attachments"):
+        return Medium.STICKER if data.get("sticker_items") else None
+    if data.get("flags", 0) & discord.MessageFlags.voice.flag:
+        return Medium.VOICE
+    kind, _, _ = data["attachments"][0].get("content_type", "").partition("/")
+    return _MEDIA.get(kind, Medium.FILE)
 
 
 def _mentioned_members(data: Payload) -> dict[str, Payload]:

@@ -121,6 +121,9 @@ class TelegramPlatform:
             return None if error.refusal in _GONE else chat
         return chat if Right.MEMBER in rights_of(own) else None
 
+    def may_migrate(self, chat: str) -> bool:
+        return not chat.startswith(SUPERGROUP)
+
     async def rights(self, chat: str, user: str) -> frozenset[Right]:
         member = await find_member(self._bot, chat, user)
         held = rights_of(member)

@@ -4,11 +4,21 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from policies.message import Form, Passage, Person
+from policies.message import Form, Medium, Passage, Person
 
 Raw = dict[str, Any]
 
 QUOTES = ("blockquote", "expandable_blockquote")
+_MEDIA = {
+    "voice": Medium.VOICE,
+    "audio": Medium.AUDIO,
+    "photo": Medium.PHOTO,
+    "video": Medium.VIDEO,
+    "video_note": Medium.VIDEO,
+    "animation": Medium.VIDEO,  # which is sent as a document too, so it comes first
+    "sticker": Medium.STICKER,
+    "document": Medium.FILE,
+}
 _NAMED_FILES = ("document", "audio", "video")
 _TEXT_FIELDS = {
     "poll": ("question", "description", "explanation"),
@@ -77,6 +87,17 @@ def mentions(message: Raw) -> Iterator[tuple[Raw | None, Passage]]:
 
 def quotes(message: Raw) -> tuple[Passage, ...]:
     return tuple(_passage(message, each) for each in _entities(message) if each["type"] in QUOTES)
+
+
+def medium(message: Raw) -> Medium | None:
+    if "text" in message:
+        return None
+    return next((medium for key, medium in _MEDIA.items() if key in message), None)
+
+
+def topic_name(message: Raw) -> str:
+    """A message in a topic replies to the topic's creation, unless it replies to another."""
+    return str(message.get("reply_to_message", {}).get("forum_topic_created", {}).get("name", ""))
 
 
 def attachments(message: Raw) -> tuple[str, ...]:

@@ -138,6 +138,7 @@ class Translator:
             quotes=content.quotes(raw),
             parent=parent,
             attachments=content.attachments(raw),
+            medium=content.medium(raw),
             author_tag=raw.get("sender_tag", ""),
             form=content.form(raw),
             topic=self._chats.topic_of(raw),
@@ -183,6 +184,7 @@ class Translator:
         return replace(
             self._request(raw, f"{found['name'].lower()} {argument}".strip()),
             person=person,
+            scope_name=content.topic_name(raw),
             subject=self._message({"chat": raw["chat"], **parent}) if parent else None,
             attachment=document.get("file_id", ""),
         )
@@ -245,6 +247,7 @@ def reported_message(forward: Raw, chat: int, message: int, author: int) -> Mess
         ),
         quotes=content.quotes(forward),
         attachments=content.attachments(forward),
+        medium=content.medium(forward),
     )
 
 

@@ -153,12 +153,14 @@ class TestMigration:
         await bot.settle()
 
         assert insult.deleted
+        assert shown(*server.posts).count("I'm Rifq") == 1
         assert [case.number for case in await bot.cases(group)] == [1, 2]
         assert "Policy: strict" in shown(*await bot.command(group, group.owner, "status"))
         await bot.after(MINUTE)
         await bot.restart()
         await bot.command(group, group.owner, "unmute", member=sara)
         await bot.sees(group, sara, INSULT)
+        assert shown(*server.posts).count("I'm Rifq") == 1
         assert "strikes: 3" in shown(notices(server, group, sara)[-1])
         assert group.muted_until(sara) == in_about(24 * HOUR)
 
@@ -168,6 +170,7 @@ class TestMigration:
             patch.setattr(server.updates, "add", lambda *update: news.append(update))
             server.migrate(group)
         await bot.sees(group, group.owner, HARMLESS)
+        await bot.after(MINUTE)
         introduction = server.posts_in(group)[1]
         server.updates.add(*news[0])
         assert "Policy: friends" in shown(*await bot.press(introduction, group.owner, "friends"))

@@ -257,6 +257,8 @@ class DiscordServer(Server):
                 return {}
             case "caption":
                 return {"attachments": [self.upload("photo.png", b"")]}
+            case "voice":
+                return {"attachments": [self.upload("voice-message.ogg", b"")], "flags": 1 << 13}
             case "sticker":
                 item = {"id": str(ord(text)), "name": "Sticker", "format_type": 1}
                 return {"content": "", "sticker_items": [item]}

@@ -189,7 +189,7 @@ class TelegramServer(Server):
         if by == "link":
             ask.message = self.post(None, user, self.link(message))
         else:
-            copied = ("text", "entities", "caption", "caption_entities", "photo")
+            copied = ("text", "entities", "caption", "caption_entities", "photo", "voice")
             kept = {key: value for key, value in message.payload.items() if key in copied}
             origin = objects.origin(message, hidden=by != "forward")
             ask.message = self._say(None, user, message.text, kept | origin)
@@ -259,11 +259,14 @@ class TelegramServer(Server):
     def _body(self, kind, channel, user, text, entities):
         words = {"text": text, "entities": entities} if entities else {"text": text}
         words = words if text else {}
+        plain = {
+            "text": words,
+            "caption": {"photo": objects.PHOTO, "caption": text, "caption_entities": entities},
+            "voice": {"voice": {"file_id": "voice", "file_unique_id": "voice", "duration": 3}},
+        }
+        if kind in plain:
+            return plain[kind]
         match kind:
-            case "text":
-                return words
-            case "caption":
-                return {"photo": objects.PHOTO, "caption": text, "caption_entities": entities}
             case "sticker":
                 return {"sticker": objects.PHOTO[0] | objects.STICKER | {"emoji": text}}
             case "poll":
