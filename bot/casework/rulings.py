@@ -45,7 +45,7 @@ async def order(
     offence = Offence(key=f"order:{about.key}:{now}", author=about.author.id, time=now)
     case = new_case(group, number, about, offence, Origin.MODERATOR, now)
     # An order has no target, so /forgetme could not find a target's name here.
-    evidence = replace(replace(evidence_of(about, verdict), note=note), target_name="")
+    evidence = replace(evidence_of(about, verdict), note=note, target_name="")
     case = replace(case, evidence=evidence, note_is_public=True, ban_seconds=ban_seconds)
     case = case.ruled_by(by)
     if ban_seconds is not None:  # it takes the place of any earlier ban

@@ -157,13 +157,15 @@ def _confirming(group: Group, file: CaseFile) -> Iterator[Button]:
 
 def _buttons(group: Group, file: CaseFile) -> Iterator[Button]:
     case = file.case
+    if case.origin is Origin.TOLD:
+        yield from reports.closing_buttons(group, case)
+        return
     yield from _confirming(group, file)
-    may_sanction = case.reviewable and case.origin is not Origin.TOLD
     offered = {
         "reveal": bool(case.evidence.exposed),
         "dismiss": case.reviewable,
-        "case_mute": may_sanction and not (case.bans or case.mutes_at(clock.now())),
-        "case_ban": may_sanction and not case.bans,
+        "case_mute": case.reviewable and not (case.bans or case.mutes_at(clock.now())),
+        "case_ban": case.reviewable and not case.bans,
         "pardon": case.penalised and not case.offence.void,
         "friends": case.pair is not None and case.pair not in group.friends,
         "not_friends": case.pair in group.friends,
@@ -174,6 +176,5 @@ def _buttons(group: Group, file: CaseFile) -> Iterator[Button]:
     }
     for command, applies in offered.items():
         if applies:
-            table = "tell.button" if case.origin is Origin.TOLD else "button"
-            label = group.catalogue(f"{table}.{command}")
+            label = group.catalogue(f"button.{command}")
             yield Button(label, group.id, f"{command} {case.number}")

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.domain.cases import Case, ReviewQueue
+from bot.domain.cases import Case, Origin, ReviewQueue
 from bot.domain.groups import Group
 from bot.text.posts import Button, Post, Span, Text, lines, name_of, rows_of, say, spoiler
 from bot.views import labels
@@ -78,7 +78,7 @@ def listing(group: Group, title: Text, cases: Sequence[Case]) -> Post:
     rows = (
         say(
             catalogue,
-            "queue.row",
+            "tell.row" if case.origin is Origin.TOLD else "queue.row",
             number=case.number,
             name=name_of(case.author),
             grounds=labels.grounds(catalogue, case),

@@ -87,6 +87,9 @@ async def test_a_member_picks_the_group_and_whether_to_be_named(
     earlier = len(server.posts_in(group))
     await bot.press(card, owner, "Followed up")
     assert "followed up" in shown(server.posts_to(sara)[-1])
+    await bot.press(card, owner, "reopen")
+    await bot.press(card, owner, "Close, with no action")
+    assert "took no action" in shown(server.posts_to(sara)[-1])
     assert not server.posts_in(group)[earlier:]
 
 
