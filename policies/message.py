@@ -1,30 +1,10 @@
 """A chat message, as any platform or export delivers it."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple, Self
 
-_EXTENSION = re.compile(r"\.[A-Za-z0-9]{1,5}$")
-_SEPARATORS = re.compile(r"[-_.+ ]+")
-_LETTERS = re.compile(r"[^\W\d]+")
-_DEVICE_WORDS = frozenset(
-    {
-        *("img", "image", "photo", "pxl", "dsc", "screenshot", "unknown", "spoiler", "wa"),
-        *("vid", "video", "aud", "audio", "voice", "message", "file", "doc", "document"),
-    }
-)
-
-
-def file_words(file_names: Iterable[str]) -> list[str]:
-    """Return the names of files as plain words, leaving out those that a device made up."""
-    names = (_SEPARATORS.sub(" ", _EXTENSION.sub("", name)) for name in file_names)
-    return [name.strip() for name in names if not _is_made_up(name)]
-
-
-def _is_made_up(file_name: str) -> bool:
-    return _DEVICE_WORDS.issuperset(_LETTERS.findall(file_name.lower()))
+from policies.file_names import file_words
 
 
 @dataclass(frozen=True, slots=True)

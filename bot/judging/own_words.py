@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from bot.judging.recent_lines import RecentLines
-from policies.message import MemberMention, Message, Parent, Passage, file_words
+from policies.file_names import file_words
+from policies.message import MemberMention, Message, Parent, Passage
 
 _LINE = re.compile(r".+")
 _QUOTE_MARK = re.compile(r">(?:>>)? ")

@@ -22,7 +22,8 @@ from classifiers.taxonomy import EVERYDAY
 from policies import holds
 from policies.allowed_texts import Digest
 from policies.context import AimedAt, Circumstance, Context
-from policies.message import Message, file_words
+from policies.file_names import file_words
+from policies.message import Message
 from policies.repeats import RepeatCounter
 from policies.schema import Policy
 

@@ -58,7 +58,7 @@ class Recent:
 
     def _rows_of(self, chat: int, message: int) -> Rows:
         rows = np.flatnonzero(self._messages[:, 2] == message)
-        return rows[self._messages[rows, 1] == chat]
+        return rows.compress(self._messages[rows, 1] == chat)
 
     def _last_row(self, rows: Rows) -> list[int]:
         """Of some rows, return the one that was written last."""

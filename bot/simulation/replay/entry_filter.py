@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from bot.simulation.exports.entry import Chat, ExportEntry, Skip, plain_name
 from bot.simulation.replay.targets import TargetResolver
-from policies.message import MemberMention, Message, Parent, Person, file_words
+from policies.file_names import file_words
+from policies.message import MemberMention, Message, Parent, Person
 
 BATCH_SIZE = 1024
 _BATCH_LENGTH = 1_000_000  # characters
