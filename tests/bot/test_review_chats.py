@@ -61,7 +61,8 @@ class TestAChatLinkedByALesserAdmin:
 
     async def test_its_members_cannot_end_it(self, bot, group, sara, other):
         refusal = await bot.command(group, sara, "reviewchat", off="off")
-        assert "Only this group's admins" in shown(*refusal)
+        assert "needs the admin right" in shown(*refusal)
+        assert "review chat of Elsewhere" in shown(*await bot.command(group, group.owner, "status"))
 
 
 async def test_a_listed_groups_review_chat_need_not_be_listed(stopped_bot, server, group, sara):

@@ -108,7 +108,7 @@ class Routes:
 
 def _limit_headers(bucket, limit, remaining, reset_after):
     values = {"Bucket": bucket, "Limit": limit, "Remaining": remaining, "Reset-After": reset_after}
-    return {f"X-CallLimit-{name}": str(value) for name, value in values.items()}
+    return {f"X-RateLimit-{name}": str(value) for name, value in values.items()}
 
 
 async def _body(request):
