@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from bot.domain.places import Place
 from policies.message import Message, Person
 
+CONFIDENTIAL_COMMANDS = ("report", "tell", "protect")
+
 
 @dataclass(frozen=True, slots=True)
 class Request:
@@ -36,7 +38,7 @@ class Request:
     @property
     def confidential(self) -> bool:
         """Whether other members should not see it. The words in it are not its maker's abuse."""
-        return self.command in ("report", "tell", "protect")
+        return self.command in CONFIDENTIAL_COMMANDS
 
     @property
     def text(self) -> str:

@@ -11,6 +11,7 @@ from telegram import (
 )
 from tenacity import stop_after_attempt
 
+from bot.domain.requests import CONFIDENTIAL_COMMANDS
 from bot.platforms.base import MenuEntry, RefusedError, TransientError
 from bot.platforms.telegram.client import translated
 from bot.retry import retry
@@ -39,6 +40,7 @@ async def register(bot: Bot, menu: Sequence[MenuEntry]) -> None:
 
 
 def _command(entry: MenuEntry, language: str) -> BotCommand:
-    """What any member may ask is their own business, so nobody else sees it typed."""
-    unseen = {"is_ephemeral": True} if entry.right is None else {}
+    """Nobody else sees a member's command typed, nor a moderator's that names a victim."""
+    is_private = entry.right is None or entry.name in CONFIDENTIAL_COMMANDS
+    unseen = {"is_ephemeral": True} if is_private else {}
     return BotCommand(entry.name, entry.descriptions[language], api_kwargs=unseen)

@@ -81,3 +81,9 @@ async def test_a_report_counts_even_if_its_answer_is_lost(bot, server, group, sa
     group.channel.closed = True
     await bot.command(group, sara, "report", reply_to=message)
     assert [case.reported for case in await bot.cases(group)] == [True]
+
+
+async def test_protecting_a_member_is_unseen_but_a_sanction_is_not(bot, server, group, sara):
+    (answer,) = await bot.command(group, group.owner, "protect", member=sara)
+    assert (answer.only, server.called("delete")) == (group.owner, [])
+    assert "mute" not in server.ephemeral_commands
