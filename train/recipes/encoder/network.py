@@ -36,7 +36,7 @@ class Encoder(nn.Module):
             ) from None
         vectors = self.body.get_input_embeddings().weight.detach()
         self.tokeniser, vectors = rebuild_vocabulary(own_tokeniser, vectors, texts)
-        self.vectors = nn.Embedding.from_pretrained(vectors, freeze=False)
+        self.vectors = nn.Embedding(len(vectors), vectors.shape[1], _weight=vectors)
         self.body.set_input_embeddings(self.vectors)
         self.output = nn.Linear(config.hidden_size, outputs)
         self.eval()  # dropout slows a CPU by a quarter, so the trainer drops pieces instead

@@ -71,7 +71,7 @@ def add_second_opinion(
     others = _log_odds(model, validation)
     low, high = second.abuse_between
     (doubted,) = ((low <= others) & (others <= high)).nonzero()
-    rows = [validation[index] for index in doubted]
+    rows = [validation[index] for index in doubted.tolist()]
     if len({row.abusive for row in rows}) > 1:
         own = _alone(
             Stage(graph=second.graph, featuriser="pieces", table=second.table), files, rows

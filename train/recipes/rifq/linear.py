@@ -1,6 +1,7 @@
 """Logistic regression on hashed features: the fast first stage, and a vote on categories."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -117,7 +118,7 @@ def _fit(
 
 
 def _graph(table: NDArray[np.float16], bias: NDArray[np.float32]) -> bytes:
-    constants = {
+    constants: dict[str, NDArray[Any]] = {
         "table": table,
         "bias": bias,
         "mask": np.array(len(table) - 1, np.int32),
