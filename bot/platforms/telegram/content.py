@@ -36,7 +36,7 @@ _WITH_MORE_WORDS = frozenset(
 _ADDITIONS = frozenset(
     {"poll_option_added", "checklist_tasks_added", "forum_topic_edited", "new_chat_title"}
 )
-_REPORT = re.compile(r"/report(?:\s|$)", re.IGNORECASE)
+_REPORT = re.compile(r"/(?:report|tell)(?:\s|$)", re.IGNORECASE)
 _RICH_TEXT_KEYS = ("text", "caption", "title", "summary", "credit", "expression")
 
 
@@ -106,7 +106,7 @@ def attachments(message: Raw) -> tuple[str, ...]:
 
 
 def is_report(text: str) -> bool:
-    """Say whether a text is a /report that names no bot. What follows it is the reported words."""
+    """Say whether a text is a /report or /tell that names no bot. It may quote abuse."""
     return bool(_REPORT.match(text))
 
 
