@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from policies.context import Circumstance
+from policies.context import AimedAt, Circumstance
 from policies.decision import Offence, Pattern
 from policies.history import History
 from policies.schema import Patterns, Window
@@ -97,13 +97,19 @@ def _answers_back(offence: Offence, pattern: Pattern, recent: Sequence[Offence])
     return any(attack.author == offence.target for attack in involved)
 
 
+def _is_answered_by(past: Offence, offence: Offence) -> bool:
+    """An insult at no known member was at whoever answers it."""
+    if past.target is None:
+        return past.aimed_at is AimedAt.MEMBER and offence.target == past.author
+    return past.target == offence.author and offence.target in (past.author, None)
+
+
 def _is_provoked(offence: Offence, offences: Sequence[Offence]) -> bool:
     """Say whether an everyday insult answers an attack. A retort is itself no provocation."""
     provocations = [
         past.time
         for past in offences
-        if past.target == offence.author
-        and offence.target in (past.author, None)
+        if _is_answered_by(past, offence)
         and (past.counts or past.doxxing)
         and not past.retort
         and 0 <= offence.time - past.time <= RETORT_SECONDS

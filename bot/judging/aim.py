@@ -80,8 +80,8 @@ def _third_party(line: Line, *, answers_personal: bool) -> Aim:
     if named and (rant is None or _began_after(rant, named)):
         return Aim(AimedAt.MEMBER, named)
     topic = next(_recent_abuse(line), None)
-    if topic and topic.aimed_at is AimedAt.MEMBER:
-        is_victim = topic.target is not None and topic.target.id == line.author.id
+    if topic and topic.aimed_at is AimedAt.MEMBER and topic.target:
+        is_victim = topic.target.id == line.author.id
         return Aim(AimedAt.MEMBER, topic.author if is_victim else topic.target)
     if stated and rant is None and _names_no_subject(line):
         return Aim(AimedAt.MEMBER, stated, certain=False)

@@ -9,6 +9,7 @@ from cachetools import FIFOCache
 
 from bot.judging import fragments
 from bot.judging.conversation import Conversations, Line
+from bot.judging.doubts import follows_talk_of_its_author, objected_to
 from bot.judging.fragments import Joining
 from bot.judging.own_words import own_words
 from bot.judging.reading import ContextReader, Reading, excused, is_bare, resented
@@ -19,7 +20,6 @@ from bot.judging.screened import ScreenedMessage
 from classifiers.assessment import Assessment
 from classifiers.classifier import Classifier
 from classifiers.taxonomy import EVERYDAY
-from policies import holds
 from policies.allowed_texts import Digest
 from policies.context import AimedAt, Circumstance, Context
 from policies.file_names import file_words
@@ -193,8 +193,10 @@ class Screener:
         """Note what later lines need to know of this one, and what it says of earlier ones."""
         message, policy = line.message, screened.policy
         insulted, doubted = self.awaited.take(message), self._doubted.take(message)
+        doubted = doubted or follows_talk_of_its_author(line)
         if (insulted or doubted) and (reception := reception_in(line, self._reader)):
-            earlier = self._resented(line, policy) if doubted and reception.objects else None
+            passed = objected_to(line) if doubted and reception.objects else None
+            earlier = _screened(passed, policy, resented(passed, line.author)) if passed else None
             screened = screened._replace(
                 reception=reception if insulted else None, resented=earlier
             )
@@ -212,24 +214,13 @@ class Screener:
             return
         if reading.passes:
             self._passed[_version(line)] = reading._replace(target=None)
+            line.doubted = True
             if target:
-                line.doubted = True
                 self._doubted.add(message.chat, target.id, message.author.id, message.time)
         elif _may_be_held(reading):
             self.awaited.add(
                 message.chat, target.id if target else None, message.author.id, message.time
             )
-
-    def _resented(self, objection: Line, policy: Policy) -> ScreenedMessage | None:
-        """Return the line that a member objects to, if it had been given the benefit of a doubt."""
-        member, addressee = objection.author, objection.message.target
-        for line in objection.before(holds.RECEPTION_SECONDS):
-            if line.author.id == member.id:
-                return None
-            answered = addressee is None or addressee.id == line.author.id
-            if line.doubted and answered and line.target and line.target.id == member.id:
-                return _screened(line, policy, resented(line, member))
-        return None
 
 
 def _version(line: Line) -> int:

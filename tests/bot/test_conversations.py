@@ -96,6 +96,15 @@ class TestAim:
         assert actions(decisions) == {2: "escalate"}
         assert (decisions[2]["target"], decisions[2]["circumstances"]) == ("Sara", ["resented"])
 
+    def test_or_if_a_member_whom_it_named_speaks_up(self, simulate):
+        gossip = [("Omar", "سارة حمارة +at_third_party"), ("Ali", HARMLESS)]
+        assert actions(simulate(*gossip, ("Sara", OBJECTION))) == {1: "escalate"}
+        assert simulate(*gossip, ("Huda", OBJECTION)) == {}
+
+    def test_whoever_answers_an_unaimed_insult_is_retorting_and_its_author_is_not(self, simulate):
+        decisions = simulate(("Omar", AT_YOU), ("Sara", AT_YOU, 1), ("Omar", AT_YOU, 2))
+        assert [each["strike"] for each in decisions.values()] == [True, False, True]
+
 
 @pytest.mark.parametrize(
     ("name", "text", "found"),
