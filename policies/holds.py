@@ -156,8 +156,9 @@ def _unsettled(offences: Iterable[Offence]) -> list[Offence]:
 
 
 def _between(offence: Offence, history: History) -> list[Offence]:
-    pair = {offence.author, offence.target}
-    return [past for past in history.offences if {past.author, past.target} == pair]
+    """Include the target's insults at no known member, which this one may be the answer to."""
+    pairs = ({offence.author, offence.target}, {offence.target, None})
+    return [past for past in history.offences if {past.author, past.target} in pairs]
 
 
 def _has_complaint(offence: Offence, between: Iterable[Offence]) -> bool:
@@ -192,7 +193,10 @@ def _is_under_attack(offence: Offence, history: History, policy: Policy) -> bool
 
 
 def _is_rapport(past: Offence, offence: Offence) -> bool:
-    invited = past.hold is Hold.WAITING and past.author == offence.target
+    was_light = past.hold is Hold.WAITING or (
+        past.everyday and past.counts and not _is_attack(past)
+    )
+    invited = was_light and past.author == offence.target
     laughed_off = not TAKEN_WELL.isdisjoint(past.circumstances)
     return (invited or laughed_off) and offence.time - past.time <= RAPPORT_SECONDS
 

@@ -30,6 +30,7 @@ class Line:
     signals: frozenset[Signal] | None = None  # read only when another line needs them
     aimed_at: AimedAt | None = None  # None unless it was taken for abuse
     target: Person | None = None
+    answers: bool = False  # it is a rude word that answers a question
     doubted: bool = False  # it passed only by the benefit of the doubt
 
     @property

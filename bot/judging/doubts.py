@@ -1,5 +1,7 @@
 """Looking again at a line that had the benefit of the doubt, once a member objects to it."""
 
+from itertools import takewhile
+
 from bot.judging.conversation import Line
 from bot.judging.names import named_in
 from policies.context import AimedAt
@@ -18,12 +20,12 @@ def follows_talk_of_its_author(line: Line) -> bool:
 def objected_to(objection: Line) -> Line | None:
     """Return the doubted line, since the member last spoke, that their objection is about."""
     member, addressee = objection.author, objection.message.target
-    for line in objection.before(RECEPTION_SECONDS):
-        if line.author.id == member.id:
-            return None
-        answered = addressee is None or addressee.id == line.author.id
+    since = takewhile(lambda line: line.author.id != member.id, objection.before(RECEPTION_SECONDS))
+    doubted = [line for line in since if line.doubted]
+    answers_them = addressee is None or any(line.author.id == addressee.id for line in doubted)
+    for line in doubted:
         followed_them = line.target is not None and line.target.id == member.id
-        if line.doubted and ((answered and followed_them) or _names(line, member)):
+        if (answers_them and followed_them) or _names(line, member):
             return line
     return None
 

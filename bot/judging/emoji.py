@@ -7,6 +7,7 @@ from classifiers.taxonomy import Category
 # Not the dog's or the monkey's face, which are used fondly, nor the goat, which is praise.
 _GESTURES = dict.fromkeys("🐷🐖🐽🐄🐮🐂🐃🐕🐴🫏🐒🦍🐀", Category.ANIMAL) | {"🖕": Category.GENERAL}
 _GESTURE = re.compile(f"[{''.join(_GESTURES)}]")
+_SHEEPISH = frozenset("🤦🙈💀😅")
 _LAUGHTER = re.compile(
     r"[😂🤣😆😹😁😄😜😝😛🤪]"
     r"|ه{3,}|خ{3,}|(?<!\w)(?:(?:ها){2,}\w?|(?:هع){2,}|لو+ل)(?!\w)"
@@ -17,6 +18,11 @@ _LAUGHTER = re.compile(
 
 def laughs(text: str) -> bool:
     return _LAUGHTER.search(text) is not None
+
+
+def is_sheepish(text: str) -> bool:
+    """Say whether a writer is laughing at themselves, and so inviting a tease."""
+    return not _SHEEPISH.isdisjoint(text)
 
 
 def without_laughter(text: str) -> str:

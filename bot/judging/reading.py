@@ -6,19 +6,22 @@ from typing import NamedTuple
 
 from bot.judging.aim import TURN_SECONDS, Aim, addressee, find_aim, gesture_target
 from bot.judging.conversation import Line
-from bot.judging.emoji import gesture_in, laughs
+from bot.judging.emoji import gesture_in, is_sheepish, laughs
 from bot.judging.names import VOCATIVES, plain_words
 from classifiers.assessment import Assessment
 from classifiers.classifier import Classifier
+from classifiers.lexicon import shipped_lexicon
 from classifiers.taxonomy import EVERYDAY, Category, Signal
 from policies.context import AT_NO_MEMBER, AimedAt, Circumstance, Context
 from policies.durations import MINUTE
-from policies.message import Person
+from policies.message import Form, Person
 
 _QUESTION_SECONDS = 5 * MINUTE
 _NEARBY_LINES = 6
 _LONGEST_ANSWER = 2  # words
 _LONGEST_BOAST = 6  # a threat longer than this has room for a real place or time
+_HAS_AN_EDGE = 0.1  # the probability from which a harmless reply is referred if it is resented
+_BORDERLINE = 0.35  # and from which it is referred if it answers something personal
 _IN_FUN = frozenset({Signal.PLAYFUL, Signal.AMUSEMENT})
 
 
@@ -45,10 +48,15 @@ class ContextReader:
         """Return None if the conversation adds nothing to a harmless text."""
         if assessment.abusive:
             return self._read_abuse(line, assessment)
-        if (category := gesture_in(line.words)) and Signal.DISTRESS not in assessment.signals:
+        if Signal.DISTRESS in assessment.signals:
+            return None
+        if category := gesture_in(line.words):
             return self._read_gesture(line, assessment, category)
-        if Signal.BARBED in assessment.signals and Signal.DISTRESS not in assessment.signals:
+        is_borderline = bool(line.message.parent) and assessment.probability >= _BORDERLINE
+        if Signal.BARBED in assessment.signals or is_borderline:
             return self._read_barb(line, assessment)
+        if line.message.target and _has_an_edge(line):
+            return Reading(assessment, Context(), line.message.target)
         return None
 
     def signals(self, line: Line) -> frozenset[Signal]:
@@ -88,7 +96,12 @@ class ContextReader:
         return self._aimed(line, assessment, Aim(AimedAt.MEMBER, target), (Circumstance.GESTURE,))
 
     def _read_barb(self, line: Line, text: Assessment) -> Reading:
-        if Signal.PERSONAL not in self._parents_signals(line):
+        parent = line.message.parent
+        answers_rude_word = (
+            parent and parent.text and line.message.target and listed_in(parent.text)
+        )
+        turns_its_words = answers_rude_word and Signal.BARBED in text.signals
+        if not (turns_its_words or Signal.PERSONAL in self._parents_signals(line)):
             return Reading(text, Context(), addressee(line))
         # Never sure: the same words can be a compliment, and only a person can tell.
         assessment = replace(text, abusive=True, categories=(Category.GENERAL,))
@@ -106,40 +119,48 @@ class ContextReader:
             aimed_at=aim.at,
             circumstances=noted,
             playful=Signal.PLAYFUL in assessment.signals or laughs(line.words),
-            teasing=last is not None and was_addressed and self._jokes(last, line),
+            teasing=last is not None and self._jokes(last, line, with_author=was_addressed),
             objects=was_addressed and Signal.OBJECTION in assessment.signals,
             target_spoke_at=last.message.time if last else 0.0,
         )
         return Reading(assessment, context, target)
 
-    def _jokes(self, earlier: Line, line: Line) -> bool:
+    def _jokes(self, earlier: Line, line: Line, *, with_author: bool) -> bool:
+        """Say whether the target has just joked with the author, or laughed at themselves."""
         if line.message.time - earlier.message.time > TURN_SECONDS or earlier.aimed_at:
             return False  # how an insult was meant is for the ledger to say
+        if not with_author:
+            return is_sheepish(earlier.words)
         signals = self.signals(earlier)
-        return Signal.OBJECTION not in signals and (
-            laughs(earlier.words) or bool(signals & _IN_FUN)
-        )
+        in_fun = laughs(earlier.words) or is_sheepish(earlier.words) or bool(signals & _IN_FUN)
+        return in_fun and Signal.OBJECTION not in signals
 
     def _is_answer(self, line: Line, assessment: Assessment) -> bool:
         excusable = EVERYDAY.issuperset(assessment.categories) or not assessment.sure
         is_threat = Category.THREAT in assessment.categories
-        return excusable and not is_threat and is_bare(line) and self._answers_question(line)
+        if is_threat or not (excusable and is_bare(line)):
+            return False
+        names_animal = assessment.categories == (Category.ANIMAL,)
+        if names_animal and _follows_talk_of_animals(line):
+            return Signal.PERSONAL not in self._parents_signals(line) or self._answers_question(
+                line
+            )
+        return self._answers_question(line)
 
     def _answers_question(self, line: Line) -> bool:
-        """A quiz goes on with "and this one?", so the asker's earlier lines count too."""
-        asker = addressee(line)
-        if asker is None or any(each.aimed_at for each in line.before(_QUESTION_SECONDS, 2)):
+        """A quiz goes on with "and this one?", so the lines before the last count too."""
+        if addressee(line) is None or _follows_attack(line):
             return False
-        if line.message.parent:
-            parents = self._parents_signals(line)
-            if Signal.QUESTION in parents or Signal.PERSONAL in parents:
-                return Signal.QUESTION in parents
-        nearby = line.before(_QUESTION_SECONDS, _NEARBY_LINES)
-        if line.message.target:
-            return self._any_shows(Signal.QUESTION, (e for e in nearby if _is(asker, e.author)))
-        return self._any_shows(
-            Signal.QUESTION, (e for e in nearby if not _is(line.author, e.author))
-        )
+        parents = self._parents_signals(line)
+        if Signal.QUESTION in parents or Signal.PERSONAL in parents:
+            return Signal.QUESTION in parents
+        nearby = list(line.before(_QUESTION_SECONDS, _NEARBY_LINES))
+        if any(each.answers for each in nearby):
+            return True
+        asker = line.message.target
+        others = (each for each in nearby if not _is(line.author, each.author))
+        askers = (each for each in others if asker is None or _is(asker, each.author))
+        return self._any_shows(Signal.QUESTION, askers)
 
     def _is_play(self, line: Line, assessment: Assessment) -> bool:
         if Category.THREAT not in assessment.categories:
@@ -165,6 +186,39 @@ class ContextReader:
         if not (parent and parent.text and parent.by_member) or _is(parent.author, line.author):
             return frozenset()
         return self._classifier.signals([parent.text])[0]
+
+
+def _has_an_edge(reply: Line) -> bool:
+    """Say whether a harmless reply, or its parent, is rude enough for an objection to matter."""
+    parent = reply.message.parent
+    if (
+        parent is None
+        or reply.message.form is not Form.TEXT
+        or _is(reply.message.target, reply.author)
+    ):
+        return False
+    nearby = reply.before(TURN_SECONDS, _NEARBY_LINES)
+    pair = (reply, *(each for each in nearby if each.message.id == parent.id))
+    return any(each.assessment.probability >= _HAS_AN_EDGE for each in pair)
+
+
+def _follows_attack(line: Line) -> bool:
+    return any(each.aimed_at is AimedAt.MEMBER for each in line.before(_QUESTION_SECONDS, 2))
+
+
+def _follows_talk_of_animals(line: Line) -> bool:
+    """An animal's name is likely meant as such just after any question, or after another one's."""
+    asker, nearby = addressee(line), line.before(_QUESTION_SECONDS, _NEARBY_LINES)
+    asked = next((each for each in nearby if _is(asker, each.author)), None)
+    if asked is None or _follows_attack(line) or len(plain_words(line.words)) > 1:
+        return False
+    return asked.words.rstrip().endswith(("?", "؟")) or Category.ANIMAL in listed_in(asked.words)
+
+
+def listed_in(text: str) -> set[Category]:
+    """Return the categories of the lexicon's terms in a text, however innocently they are used."""
+    found = shipped_lexicon().scan(plain_words(text))
+    return {entry.category for _, _, entry in found if entry.category}
 
 
 def is_bare(line: Line) -> bool:

@@ -208,12 +208,14 @@ class Screener:
     def _note(self, line: Line, reading: Reading) -> None:
         message, target = line.message, reading.target
         line.target = target
+        line.answers = Circumstance.ANSWER in reading.context.circumstances
         if reading.assessment.abusive:
             line.aimed_at = reading.context.aimed_at
         if message.exempt:
             return
         if reading.passes:
-            self._passed[_version(line)] = reading._replace(target=None)
+            if line.assessment.abusive:
+                self._passed[_version(line)] = reading._replace(target=None)
             line.doubted = True
             if target:
                 self._doubted.add(message.chat, target.id, message.author.id, message.time)

@@ -142,6 +142,11 @@ class TestHolding:
         tease = [("Sara", HARMLESS), ("Omar", f"{INSULT} 😂", 1)]
         assert 2 in simulate(*tease, *others, ("Sara", OBJECTION, 2), gap=10)
 
+    def test_laughing_at_oneself_invites_a_tease(self, simulate):
+        lines = [("Sara", "نسيت المفتاح 🤦"), ("Omar", AT_YOU)]
+        assert simulate(*lines) == {}
+        assert set(simulate(*lines, ("Sara", OBJECTION))) == {2}
+
     def test_an_admins_objection_counts(self, simulate):
         lines = [("Sara", HARMLESS), ("Omar", f"{AT_YOU} 😂"), ("Sara", OBJECTION)]
         assert set(simulate(*lines, options=("--admin", "Sara"))) == {2}
@@ -168,6 +173,17 @@ class TestReading:
         assert simulate(question, ("Omar", "حمار"), ("Ali", "حمار", 1)) == {}
         assert set(simulate(question, ("Omar", INSULT))) == {2}
         assert set(simulate(("Sara", HARMLESS), ("Omar", "حمار", 1))) == {2}
+
+    def test_a_quiz_goes_on_but_a_personal_question_is_no_quiz(self, simulate):
+        quiz = [("Sara", "ما هذا +question"), ("Omar", "حمار"), ("Sara", "والثاني")]
+        assert simulate(*quiz, ("Ali", "حمار", 3)) == {}
+        assert simulate(("Sara", "من يجر العربة؟"), ("Omar", "حمار", 1)) == {}
+        assert set(simulate(("Sara", "+personal كيف شكلي؟"), ("Omar", "حمار", 1))) == {2}
+
+    def test_a_harmless_reply_to_a_rude_remark_is_referred_only_if_it_is_resented(self, simulate):
+        lines = [("Sara", AT_COACH), ("Omar", "مثلك", 1)]
+        assert simulate(*lines, ("Sara", HARMLESS)) == {}
+        assert actions(simulate(*lines, ("Sara", OBJECTION))) == {2: "escalate"}
 
     def test_a_reply_is_read_with_its_parent(self, simulate):
         barb = ("Omar", "مثل وجهك +barbed", 1)
