@@ -48,18 +48,20 @@ def decide(
 def settle(
     offence: Offence, outcome: Circumstance, policy: Policy, history: History, now: float
 ) -> Decision:
-    """Record how an insult was taken. If badly, and it has drawn nothing yet, it is judged now."""
+    """Record how an insult was taken. If badly, one that was held or doubted is judged now."""
     offence = replace(offence, circumstances=(*offence.circumstances, outcome))
     if outcome in holds.TAKEN_WELL:
         hold = Hold.LAPSED if offence.hold is Hold.WAITING else offence.hold
         return Decision(offence=replace(offence, hold=hold))
     offence = replace(offence, cleared_until=0)
-    if not holds.is_undecided(offence):
+    if holds.is_confirmed(offence, policy):
+        offence = replace(offence, sure=True)
+    elif not holds.is_undecided(offence):
         return Decision(offence=offence)
     # It dates from now, so that all that is released together makes one burst and one notice.
-    offence = replace(offence, hold=offence.hold and Hold.RELEASED, time=now)
+    offence = replace(offence, hold=offence.hold and Hold.RELEASED, time=now, patterns=())
     hounding = find_hounding(offence, history, policy.patterns)
-    decision = _apply_rules(offence, hounding, (), policy, replace(history, earlier=None))
+    decision = _apply_rules(offence, hounding, (), policy, history)
     return replace(decision, severity=Severity(offence.severity))
 
 

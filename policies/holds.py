@@ -21,6 +21,7 @@ CLEARED_SECONDS = DAY  # how long a moderator's dismissal of an incident holds
 _ROUND_SECONDS = 3 * MINUTE
 _SAME_TURN_SECONDS = 15
 _MOST_UNANSWERED = 2
+_LIKELY = 0.65  # a probability
 
 TAKEN_WELL = frozenset({Circumstance.LAUGHED, Circumstance.TEASED_BACK})
 COMPLAINTS = frozenset({Circumstance.OBJECTED, Circumstance.REPORTED})
@@ -52,7 +53,7 @@ def reason_to_hold(
         return None
     # One unanswered tease is the limit, or two if the target has shown no sign of minding.
     at_ease = (
-        teasing or same_turn or not any(_is_ignored(each, offence, context) for each in waiting)
+        teasing or same_turn or not any(_is_pressed(each, offence, context) for each in waiting)
     )
     if len(waiting) >= (_MOST_UNANSWERED if at_ease else 1):
         return None
@@ -63,6 +64,13 @@ def is_cleared(offence: Offence, history: History) -> bool:
     """Say whether a moderator's dismissal still keeps an insult from opening a new incident."""
     in_force = offence.everyday and offence.time < history.cleared_until
     return in_force and not _has_complaint(offence, _between(offence, history))
+
+
+def is_confirmed(offence: Offence, policy: Policy) -> bool:
+    """Say whether an objection settles the model's doubt about an insult that it found likely."""
+    is_likely = policy.sure_at is None and offence.probability >= _LIKELY
+    was_doubted = not offence.sure and Circumstance.RESENTED not in offence.circumstances
+    return is_likely and was_doubted and Circumstance.OBJECTED in offence.circumstances
 
 
 def is_undecided(offence: Offence) -> bool:
@@ -218,6 +226,7 @@ def _is_same_turn(past: Offence, offence: Offence) -> bool:
     return past.author == offence.author and offence.time - past.time <= _SAME_TURN_SECONDS
 
 
-def _is_ignored(held: Offence, offence: Offence, context: Context) -> bool:
-    """Say whether the target has gone quiet since a recent tease."""
-    return offence.time - held.time <= RAPPORT_SECONDS and context.target_spoke_at <= held.time
+def _is_pressed(held: Offence, offence: Offence, context: Context) -> bool:
+    """Say whether a recent tease is being pressed: by its author, or on someone gone quiet."""
+    is_pressed = held.author == offence.author or context.target_spoke_at <= held.time
+    return is_pressed and offence.time - held.time <= RAPPORT_SECONDS

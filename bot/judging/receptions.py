@@ -84,6 +84,9 @@ def reception_in(line: Line, reader: ContextReader) -> Reception | None:
 def _complains(assessment: Assessment, signals: frozenset[Signal]) -> bool:
     """Friends tease back with "shut up, you", which sounds like an objection. They do not curse."""
     if assessment.abusive:
-        curses = assessment.categories[:1] == (Category.CURSE,)
+        curses = (
+            Category.CURSE in assessment.categories[:1]
+            and assessment.aim is not Signal.AT_THIRD_PARTY
+        )
         return curses or Signal.OBJECTION in assessment.sure_signals
     return Signal.OBJECTION in signals and Signal.AMUSEMENT not in signals

@@ -107,9 +107,10 @@ class Verdict(NamedTuple):
 
     def after(self, settling: Decision) -> "Verdict":
         """Return it as it stands once a later message has shown how it was taken."""
-        if settling.rule is None:
+        if settling.rule is None or settling.offence is None:
             return self._replace(decision=replace(self.decision, offence=settling.offence))
-        return self._replace(decision=settling)
+        whole = settling.offence  # with what it had drawn before
+        return self._replace(decision=replace(settling, actions=whole.actions, urgent=whole.urgent))
 
     def as_json(self, text: str) -> dict[str, Any]:
         assessment, decision = self.assessment, self.decision

@@ -147,6 +147,16 @@ class TestHolding:
         assert simulate(*lines) == {}
         assert set(simulate(*lines, ("Sara", OBJECTION))) == {2}
 
+    @pytest.mark.parametrize(
+        ("probability", "drawn"), [(0.7, "delete warn escalate"), (0.6, "escalate")]
+    )
+    def test_an_objection_settles_a_slight_doubt(self, simulate, probability, drawn):
+        lines = [("Sara", HARMLESS), ("Omar", f"{AT_YOU} p={probability}"), ("Sara", OBJECTION)]
+        assert actions(simulate(*lines)) == {2: drawn}
+
+    def test_a_target_who_answers_without_laughing_gives_no_second_wait(self, simulate):
+        assert set(simulate(*[("Sara", HARMLESS), ("Omar", f"{AT_YOU} 😂")] * 2)) == {2, 4}
+
     def test_an_admins_objection_counts(self, simulate):
         lines = [("Sara", HARMLESS), ("Omar", f"{AT_YOU} 😂"), ("Sara", OBJECTION)]
         assert set(simulate(*lines, options=("--admin", "Sara"))) == {2}

@@ -59,7 +59,7 @@ TALK = [
     *[HARMLESS, "ههههه", "عيب +objection", f"{INSULT} 😂 +at_listener"] * 3,
     *(f"{INSULT} +at_listener", "المدرب حمار +at_third_party", f"{MILD} +at_listener", "🐷"),
     *("ما هذا +question", "حمار", "جولة +game", THREAT, "صورتي +personal", "مثل وجهك +barbed"),
-    "ح/م/ار",
+    *("ح/م/ار", f"{INSULT} p=0.7 +at_listener"),
 ]
 
 
