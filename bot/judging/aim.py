@@ -73,7 +73,7 @@ def _listener(line: Line) -> Aim:
 
 def _third_party(line: Line, *, answers_personal: bool) -> Aim:
     stated, rant = _stated_target(line), _rant_before(line)
-    if stated and (line.message.mentions or answers_personal) and not rant:
+    if stated and line.message.mentions and not rant:
         return Aim(AimedAt.MEMBER, stated)
     named = next((each.member for each in _namings(line) if not each.called), None)
     # In a rant a name is a namesake's, unless the rant began as an answer to that very member.
@@ -82,10 +82,16 @@ def _third_party(line: Line, *, answers_personal: bool) -> Aim:
     topic = next(_recent_abuse(line), None)
     if topic and topic.aimed_at is AimedAt.MEMBER and topic.target:
         is_victim = topic.target.id == line.author.id
-        return Aim(AimedAt.MEMBER, topic.author if is_victim else topic.target)
-    if stated and rant is None and _names_no_subject(line):
+        return Aim(AimedAt.MEMBER, topic.author if is_victim else topic.target, _is_explicit(topic))
+    if stated and rant is None and (answers_personal or _names_no_subject(line)):
         return Aim(AimedAt.MEMBER, stated, certain=False)
     return Aim(AimedAt.OUTSIDER, named or addressee(line))
+
+
+def _is_explicit(attack: Line) -> bool:
+    """Say whether an attack itself showed its target. One guess must not be built on another."""
+    is_direct_reply = attack.message.target and attack.assessment.aim is Signal.AT_LISTENER
+    return bool(is_direct_reply or attack.message.mentions or _namings(attack))
 
 
 def _names_no_subject(line: Line) -> bool:

@@ -22,6 +22,7 @@ _LONGEST_ANSWER = 2  # words
 _LONGEST_BOAST = 6  # a threat longer than this has room for a real place or time
 _HAS_AN_EDGE = 0.1  # the probability from which a harmless reply is referred if it is resented
 _BORDERLINE = 0.35  # and from which it is referred if it answers something personal
+_HINTS_OF_A_GAME = 2
 _IN_FUN = frozenset({Signal.PLAYFUL, Signal.AMUSEMENT})
 
 
@@ -165,16 +166,21 @@ class ContextReader:
     def _is_play(self, line: Line, assessment: Assessment) -> bool:
         if Category.THREAT not in assessment.categories:
             return False
-        if Signal.GAME in assessment.signals:
+        hints = int(Signal.GAME in assessment.signals)
+        if Signal.GAME in assessment.sure_signals or (hints and not assessment.sure):
             return True
         is_boast = len(line.words.split()) <= _LONGEST_BOAST
-        if assessment.sure and not (is_boast or Signal.PLAYFUL in assessment.signals):
+        if assessment.sure and not (hints or is_boast or Signal.PLAYFUL in assessment.signals):
             return False
         # Only others' talk counts, or anyone could mention a game and then threaten freely.
         nearby = line.before(TURN_SECONDS, _NEARBY_LINES)
         others = [each for each in nearby if not _is(line.author, each.author)]
-        in_game = Signal.GAME in self._parents_signals(line) or self._any_shows(Signal.GAME, others)
-        return in_game and not self._any_shows(Signal.OBJECTION, others)
+        if self._any_shows(Signal.OBJECTION, others[:1]):
+            return False
+        self.read_signals(others)
+        hints += sum(Signal.GAME in self.signals(each) for each in others)
+        # The model sees a game in many a line, so one hint must not excuse a sure threat.
+        return hints >= (_HINTS_OF_A_GAME if assessment.sure else 1)
 
     def _any_shows(self, signal: Signal, lines: Iterable[Line]) -> bool:
         listed = list(lines)

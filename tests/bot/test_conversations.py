@@ -13,6 +13,7 @@ from tests.bot.stage import HARMLESS, HATE, INSULT, THREAT
 AT_YOU = f"انت {INSULT} +at_listener"
 AT_COACH = "المدرب حمار +at_third_party"
 OBJECTION = "عيب +objection"
+GAME_TALK = [("Huda", "جولة ثانية +game"), ("Ali", "جاهز +game")]
 
 
 @pytest.fixture
@@ -55,6 +56,7 @@ class TestAim:
         verdict = json.loads(rifq("check", "--json", AT_COACH).out)
         assert (verdict["abusive"], verdict["actions"]) == (True, [])
         assert (verdict["aimed_at"], verdict["circumstances"]) == ("outsider", ["outsider"])
+        assert "aimed at someone outside the group" in rifq("check", AT_COACH).out
 
     @pytest.mark.parametrize("aimed_at", ['"outsider"', '["outsider", "identity"]'])
     def test_a_rule_can_ask_whom_abuse_is_aimed_at(self, simulate, tmp_path, aimed_at):
@@ -165,18 +167,19 @@ class TestHolding:
 class TestReading:
     def test_play_is_no_threat(self, simulate):
         assert simulate(("Ali", f"{THREAT} +game")) == {}
-        assert simulate(("Ali", "جولة ثانية +game"), ("Omar", THREAT)) == {}
+        assert simulate(*GAME_TALK, ("Omar", THREAT)) == {}
 
     @pytest.mark.parametrize(
         "lines",
         [
-            [("Omar", "جولة ثانية +game"), ("Omar", THREAT)],
-            [("Ali", "جولة +game"), ("Omar", f"{THREAT} غدا أمام باب بيتك في الحي القديم")],
-            [("Ali", "جولة +game"), ("Omar", THREAT), ("Ali", OBJECTION)],
+            [*[("Omar", text) for _, text in GAME_TALK], ("Omar", THREAT)],
+            [GAME_TALK[0], ("Ali", HARMLESS), ("Omar", THREAT)],
+            [*GAME_TALK, ("Omar", f"{THREAT} غدا أمام باب بيتك في الحي القديم")],
+            [*GAME_TALK, ("Omar", THREAT), ("Ali", OBJECTION)],
         ],
     )
     def test_a_game_is_no_cover_for_a_real_threat(self, simulate, lines):
-        assert simulate(*lines)[2]["urgent"]
+        assert simulate(*lines)[3]["urgent"]
 
     def test_a_bare_word_that_answers_a_question_is_no_insult(self, simulate):
         question = ("Sara", "ما اسم هذا الحيوان +question")

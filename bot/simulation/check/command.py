@@ -14,6 +14,7 @@ import orjson
 from bot.judging.judge import Judge
 from bot.judging.verdict import Certainty, Verdict
 from bot.simulation.check.message_lines import BATCH_SIZE, read_messages
+from bot.text.catalogues import load_catalogue
 from bot.text.printable import printable
 from classifiers.classifier import Classifier
 from policies.loading import load_policy
@@ -84,6 +85,7 @@ def _explain(text: str, verdict: Verdict) -> str:
             "terms": ", ".join(f"{term.text} ({term.category})" for term in assessment.terms),
             "blocked": ", ".join(decision.blocked),
             "severity": parts and f"{severity.level}: {severity.score:g} = {parts}{capped}",
+            "why": verdict.why(load_catalogue("en")),
             "rule": decision.rule or "none matched",
             "actions": ", ".join(
                 [*decision.actions, *["strike"] * decision.strike, *["urgent"] * decision.urgent]
