@@ -1,7 +1,7 @@
 """Undoes the disguises that have several readings, by choosing the one that is a listed term."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, product
 
 from classifiers.lexicon import shipped_lexicon
@@ -22,39 +22,64 @@ _ODD = r"0-9٠-٩A-Za-z@!ٮڡٯ\u2600-\u27bf\ufe0f\U0001f300-\U0001faff"
 _SUSPECT = re.compile(rf"[{_ODD}](?:(?<=[ٮڡٯ])|(?=[ء-ي])|(?<=[ء-ي][0-9A-Za-z]))")
 _SHORT_WORD = re.compile(rf"(?<![ء-ي{_ODD}])[ء-يـ{_ODD}]{{3,16}}(?![ء-ي{_ODD}])")
 _OVERRIDDEN = re.compile("[\u202d\u202e]([^\u202c-\u202e\n]+)")
+_SPACED_OUT = re.compile(r" (?:[ء-ي] +){4,24}[ء-ي](?= )")
 _MOST_READINGS = 100  # of one word
-_MOST_WORDS = 20  # of one text
+_MOST_CHOICES = 20  # in one text, for each kind of disguise
+_CONTEXT = 12  # characters on each side, since a term may be a phrase
+
+_Readings = Callable[[re.Match[str]], Iterable[str]]
 
 
 def undisguise(text: str) -> str:
     """Give a text normalised, with any disguised term spelt out."""
     if "\u202e" in text or "\u202d" in text:
-        text = _OVERRIDDEN.sub(_as_shown, text)
+        text = _choose(_OVERRIDDEN, _reversals, text)
     if _SUSPECT.search(text):
-        words = dict.fromkeys(filter(_SUSPECT.search, _SHORT_WORD.findall(text)))
-        spelt = {word: _listed(_readings(word)) for word in islice(words, _MOST_WORDS)}
-        text = _SHORT_WORD.sub(lambda word: spelt.get(word[0]) or word[0], text)
+        text = _choose(_SHORT_WORD, _spellings, text)
+    if _SPACED_OUT.search(padded := f" {text} "):
+        text = _choose(_SPACED_OUT, _divisions, padded)
     return normalise(text)
 
 
-def _as_shown(overridden: re.Match[str]) -> str:
+def _choose(disguise: re.Pattern[str], readings_of: _Readings, text: str) -> str:
+    """Put in each match's place the first of its readings in which terms cover the most words."""
+    budget = _MOST_CHOICES
+
+    def best(found: re.Match[str]) -> str:
+        nonlocal budget
+        if not budget or not (readings := list(islice(readings_of(found), _MOST_READINGS))):
+            return found[0]
+        budget -= 1
+        before = text[max(0, found.start() - _CONTEXT) : found.start()]
+        after = text[found.end() : found.end() + _CONTEXT]
+        return max([found[0], *readings], key=lambda each: _listed_words(before + each + after))
+
+    return disguise.sub(best, text)
+
+
+def _listed_words(text: str) -> int:
+    """Count the words in bullying terms, but for two-letter terms, which turn up by chance."""
+    matches = shipped_lexicon().scan(normalise(text).split())
+    return sum(stop - start for start, stop, entry in matches if entry.category and entry.text[2:])
+
+
+def _reversals(overridden: re.Match[str]) -> Iterator[str]:
     """A direction override can make a screen show the letters in reverse."""
-    return _listed([overridden[1], overridden[1][::-1]]) or overridden[1]
+    yield overridden[1][::-1]
 
 
-def _readings(word: str) -> Iterable[str]:
-    choices = _STANDS_FOR | _MAY_LACK_DOTS if _DOTLESS.search(word) else _STANDS_FOR
-    options = [
-        choices.get(letter, letter) if "ء" <= letter <= "ي" else [*choices.get(letter, ""), ""]
-        for letter in word
-    ]
-    return [word, *islice(map("".join, product(*options)), _MOST_READINGS)]
+def _spellings(found: re.Match[str]) -> Iterator[str]:
+    word = found[0]
+    if _SUSPECT.search(word):
+        choices = _STANDS_FOR | _MAY_LACK_DOTS if _DOTLESS.search(word) else _STANDS_FOR
+        options = [
+            choices.get(each, each) if "ء" <= each <= "ي" else [*choices.get(each, ""), ""]
+            for each in word
+        ]
+        yield from map("".join, product(*options))
 
 
-def _listed(readings: Iterable[str]) -> str | None:
-    """Give the first reading that holds a bullying term of three letters or more."""
-    for reading in readings:
-        matches = shipped_lexicon().scan(normalise(reading).split())
-        if any(entry.category and entry.text[2:] for _, _, entry in matches):
-            return reading
-    return None
+def _divisions(spaced: re.Match[str]) -> Iterator[str]:
+    """With every letter spaced out, nothing shows where one word ends and the next begins."""
+    letters = spaced[0].replace(" ", "")
+    yield from (f" {letters[:cut]} {letters[cut:]}" for cut in range(2, len(letters) - 1))

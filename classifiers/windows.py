@@ -1,6 +1,7 @@
-"""Cuts a long text into pieces, so that the words around an insult cannot dilute it."""
+"""Scores a text in pieces too, so that the words around an insult cannot dilute it."""
 
 from collections.abc import Sequence
+from itertools import compress, count
 from math import log
 
 import numpy as np
@@ -8,6 +9,8 @@ from numpy.typing import NDArray
 
 from classifiers.lexicon import shipped_lexicon
 from classifiers.model import Model
+from classifiers.padding import outbursts, unpadded
+from classifiers.taxonomy import Signal
 
 _WORDS_BEFORE_TERM = 4
 _WORDS_AFTER_TERM = 3
@@ -15,29 +18,58 @@ _MOST_CLOSE_UPS = 50
 _EDGE_WORDS = (3, 5, 8)
 # Among many harmless pieces one looks bad by chance, so each pays for the number of its kind.
 _DISCOUNT = 0.8
-_CLEARLY_ABUSIVE = 2.0  # log-odds at which a window adds its categories to the worst one's
+# In log-odds. Only a clearly abusive piece can add to what the rest of its text shows.
+_CLEARLY_HARMLESS, _CLEARLY_ABUSIVE = -3.0, 2.0
 
 
 def score_in_windows(
     model: Model, texts: Sequence[str], *, thorough: bool = False
 ) -> NDArray[np.float64]:
-    """Give a model's log-odds for short texts whole, and for each long one its worst window's."""
+    """Give a model's log-odds for each text, or for its worst piece if that is worse."""
     longest = model.manifest.longest_text
-    pieces = list(texts)
-    long_texts = []
-    for row, text in enumerate(texts):
-        if longest and text.count(" ") >= longest:
-            discounts = _windows(text, longest)
-            long_texts.append((row, len(pieces), list(discounts.values())))
-            pieces[row] = ""
-            pieces += discounts
-    scores = model.log_odds(pieces, thorough=thorough)
-    for row, first, amounts in long_texts:
-        own = scores[first : first + len(amounts)]
-        own[:, 0] -= amounts
-        worst = own[:, 0].max()
-        scores[row] = own[own[:, 0] >= min(worst, _CLEARLY_ABUSIVE)].max(axis=0)
-    return scores[: len(texts)]
+    if not longest:
+        return model.log_odds(texts, thorough=thorough)
+    is_long = [text.count(" ") >= longest for text in texts]
+    short = ["" if long else text for text, long in zip(texts, is_long, strict=True)]
+    scores = model.log_odds(short, thorough=thorough)
+    _see_through_padding(model, short, scores)
+    for row in compress(count(), is_long):
+        scores[row] = _score_long(model, texts[row], longest)
+    return scores
+
+
+def _see_through_padding(model: Model, texts: Sequence[str], scores: NDArray[np.float64]) -> None:
+    """Read a text that is plainly abusive without its padding as if it had none."""
+    suspects = (scores[:, 0] >= _CLEARLY_HARMLESS).nonzero()[0].tolist()
+    parts = [(row, part) for row in suspects for part in unpadded(texts[row])]
+    if not parts:
+        return
+    for (row, _), own in zip(parts, model.log_odds([part for _, part in parts]), strict=True):
+        if own[0] >= _CLEARLY_ABUSIVE:
+            scores[row] = _merged(model, np.stack([scores[row], own]), telling=1)
+
+
+def _score_long(model: Model, text: str, longest: int) -> NDArray[np.float64]:
+    discounts = _windows(text, longest)
+    scores = model.log_odds(list(discounts))
+    scores[:, [0, *_danger_columns(model)]] -= np.array(list(discounts.values()))[:, None]
+    return _merged(model, scores, telling=int(scores[:, 0].argmax()))
+
+
+def _merged(model: Model, pieces: NDArray[np.float64], telling: int) -> NDArray[np.float64]:
+    """Give one row for a text's pieces, of which the `telling` one shows its aim and tone."""
+    worst = pieces[pieces[:, 0] >= min(pieces[:, 0].max(), _CLEARLY_ABUSIVE)]
+    first_signal, dangers = 1 + len(model.manifest.categories), _danger_columns(model)
+    merged: NDArray[np.float64] = pieces[telling].copy()
+    merged[:first_signal] = worst[:, :first_signal].max(axis=0)
+    merged[dangers] = pieces[:, dangers].max(axis=0)
+    return merged
+
+
+def _danger_columns(model: Model) -> list[int]:
+    """Danger can be anywhere in a text, and not only beside its abuse."""
+    columns = enumerate(model.manifest.signals, 1 + len(model.manifest.categories))
+    return [column for column, signal in columns if signal in (Signal.DISTRESS, Signal.EXPOSURE)]
 
 
 def _windows(text: str, longest: int) -> dict[str, float]:
@@ -54,8 +86,9 @@ def _windows(text: str, longest: int) -> dict[str, float]:
                 close_ups[True].append(slice(around.start, stop))
     kinds = (
         [slice(start, start + size) for start in starts],
-        [slice(count) for count in _EDGE_WORDS],
-        [slice(-count, None) for count in _EDGE_WORDS],
+        [slice(edge) for edge in _EDGE_WORDS],
+        [slice(-edge, None) for edge in _EDGE_WORDS],
         *(spans[:_MOST_CLOSE_UPS] for spans in close_ups.values()),
+        list(outbursts(words))[:_MOST_CLOSE_UPS],
     )
     return {" ".join(words[span]): _DISCOUNT * log(len(kind)) for kind in kinds for span in kind}

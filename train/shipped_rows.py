@@ -24,21 +24,22 @@ _WEIGHTS = {
     MARKED: (2.5, 0.7),
     DERIVED: (0.4, 0.02),
     CONTEXT: (0.45, 0.04),
-    "osact4": (1.5, 1.0),
-    "arcyc": (1.0, 0.8),
-    "mpold": (1.0, 0.8),
-    "darija": (1.0, 0.7),
+    "osact4": (2.0, 1.0),
+    "arcyc": (1.5, 0.8),
+    "mpold": (1.3, 0.8),
+    "darija": (1.3, 0.7),
     "davidson": (0.15, 0.02),
     "hatecheck-en": (0.5, 0.3),
     "surge": (0.5, 0.2),
-    "tatoeba": (0.7, 0.05),
-    "naous-dialogues": (1.0, 0.1),
-    "quran": (1.0, 0.1),
-    "hadith": (0.3, 0.03),
-    "poetry": (0.3, 0.03),
+    "tatoeba": (1.0, 0.05),
+    "naous-dialogues": (1.5, 0.1),
+    "quran": (1.3, 0.1),
+    "hadith": (0.7, 0.03),
+    "poetry": (0.5, 0.03),
 }
-_READ_WEIGHTS = (1.5, 0.8)  # of tweets and comments that have a model label
-_UNREAD_WEIGHTS = (0.3, 0.02)
+_READ_WEIGHTS = (1.3, 0.8)  # of tweets and comments that have a model label
+_READ_ABUSE_WEIGHTS = (2.4, 1.0)
+_UNREAD_WEIGHTS = (0.25, 0.02)
 # So rare in public text that a row is taken to lack them unless it is labelled otherwise.
 _RARE_SIGNALS = frozenset({Signal.DISTRESS, Signal.EXPOSURE, Signal.BARBED, Signal.GAME})
 # Most of Davidson's offensive rows swear at nobody, which is not abuse here.
@@ -87,7 +88,11 @@ def gather(folder: Path | None, excluded: Sequence[Example]) -> tuple[list[Examp
 
 def weights(row: Example) -> tuple[float, float]:
     """Say how often the fast stages, and the encoder, draw a row in an epoch."""
-    return _WEIGHTS.get(row.source) or (_READ_WEIGHTS if label_of(row) else _UNREAD_WEIGHTS)
+    if row.source in _WEIGHTS:
+        return _WEIGHTS[row.source]
+    if row.abusive:
+        return _READ_ABUSE_WEIGHTS
+    return _READ_WEIGHTS if label_of(row) else _UNREAD_WEIGHTS
 
 
 def _derive(written: Sequence[Example], real: Sequence[Example]) -> list[Example]:

@@ -12,7 +12,7 @@ CATEGORIES = tuple(Category)
 SIGNALS = tuple(Signal)
 OUTPUTS = 1 + len(CATEGORIES) + len(SIGNALS)
 
-_BORDERLINE = 0.55
+_BORDERLINE = 0.62
 _SECONDARY_CATEGORY = 0.8  # a softer target, so that the main category ranks first
 _CATEGORY_WEIGHT = 0.3
 _COMMON_SIGNAL_WEIGHT = 0.4

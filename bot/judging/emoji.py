@@ -9,7 +9,7 @@ _GESTURES = dict.fromkeys("🐷🐖🐽🐄🐮🐂🐃🐕🐴🫏🐒🦍🐀"
 _GESTURE = re.compile(f"[{''.join(_GESTURES)}]")
 _SHEEPISH = frozenset("🤦🙈💀😅")
 _LAUGHTER = re.compile(
-    r"[😂🤣😆😹😁😄😜😝😛🤪]"
+    r"[😂🤣😆😹😁😄😜😝😛🤪](?:(?<!\w.)|(?!\w))"  # between two letters, it is a disguise
     r"|ه{3,}|خ{3,}|(?<!\w)(?:(?:ها){2,}\w?|(?:هع){2,}|لو+ل)(?!\w)"
     r"|h{3,}|(?<!\w)(?:a?(?:h+[aei]){2,}h*|(?:kh){3,}|lo+l|lmf?ao+|[mp]t?dr+|xd+)(?!\w)",
     re.IGNORECASE,

@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from random import Random
+from string import ascii_letters, digits
 
 from classifiers.lexicon import shipped_lexicon, tag_of
 from classifiers.normaliser import normalise
-from classifiers.taxonomy import Category
+from classifiers.taxonomy import Category, Signal
 from train.dataset import Example
 from train.recipes.rifq.arabizi import DIALECTS, to_arabizi
 
@@ -20,6 +21,9 @@ _DENIAL_FRAMES = (
 )
 _DENIABLE = frozenset({Category.PSYCHOLOGICAL, Category.APPEARANCE})
 _LOOKALIKE = tag_of("topics", "lookalike")
+_THREAT_FRAMES = ("رح {}", "راح {}", "والله {}", "والله ل{}", "انا {}", "سوف {}", "غادي {}")
+_IDENTIFIER_ALPHABETS = ("0123456789abcdef", ascii_letters + digits)
+_IDENTIFIERS = 3000
 _SHORT_ROW_WORDS = 5
 _MISTYPED_SHARE = 0.2
 _RUN_TOGETHER_SHARE = 0.3
@@ -32,6 +36,8 @@ def augment(rows: Sequence[Example], seed: int) -> list[Example]:
     derived = (
         *_from_lexicon(random),
         *_denials(rows, random),
+        *_blunt_threats(rows, random),
+        *_identifiers(random),
         *_masked(rows),
         *_transliterated(rows, random),
         *_mistyped(rows, random),
@@ -40,13 +46,25 @@ def augment(rows: Sequence[Example], seed: int) -> list[Example]:
     return [replace(row, source=DERIVED) for row in derived]
 
 
+def _plain_abuse(text: str, category: Category) -> Example:
+    """Make a row that is aimed at the listener, and is neither a joke nor talk about a game."""
+    aim = frozenset({Signal.AT_LISTENER})
+    return Example(text, True, (category,), signals=aim, sought=frozenset(Signal))
+
+
 def _from_lexicon(random: Random) -> Iterator[Example]:
     """Teach each rude term and each innocent look-alike, since the rows cannot hold them all."""
     for entry in shipped_lexicon().entries:
         if entry.rude and entry.category:
             is_arabic_word = " " not in entry.text and not entry.text.isascii()
             frame = random.choice(_INSULT_FRAMES) if is_arabic_word else "{}"
-            yield Example(frame.format(entry.text), True, (entry.category,))
+            text = frame.format(entry.text)
+            is_addressed = frame.startswith(("يا", "انت"))
+            yield (
+                _plain_abuse(text, entry.category)
+                if is_addressed
+                else Example(text, True, (entry.category,))
+            )
         elif entry.tag == _LOOKALIKE:
             yield from (Example(clitic + entry.text, False) for clitic in ("", "ال", "وال"))
 
@@ -62,6 +80,28 @@ def _denials(rows: Sequence[Example], random: Random) -> Iterator[Example]:
     ]
     for term in terms:
         yield Example(random.choice(_DENIAL_FRAMES).format(term, random.choice(terms)), False)
+
+
+def _blunt_threats(rows: Sequence[Example], random: Random) -> Iterator[Example]:
+    """Teach that a threat with nothing around it to show a joke is a threat."""
+    for row in rows:
+        if row.categories[:1] == (Category.THREAT,):
+            words = normalise(row.text).split()
+            for start, stop, entry in shipped_lexicon().scan(words):
+                phrase = " ".join(words[start:stop])
+                if entry.category is Category.THREAT and phrase.endswith("ك"):
+                    text = random.choice(_THREAT_FRAMES).format(phrase)
+                    yield _plain_abuse(text, Category.THREAT)
+
+
+def _identifiers(random: Random) -> Iterator[Example]:
+    """Teach that codes and passwords, which mix letters and digits, are not Arabizi."""
+    for _ in range(_IDENTIFIERS):
+        alphabet = random.choice(_IDENTIFIER_ALPHABETS)
+        parts = (
+            random.choices(alphabet, k=random.randint(4, 12)) for _ in range(random.randint(1, 4))
+        )
+        yield Example(" ".join(map("".join, parts)), False)
 
 
 def _masked(rows: Sequence[Example]) -> Iterator[Example]:

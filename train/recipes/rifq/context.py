@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from random import Random
 
-from classifiers.lexicon import shipped_lexicon, tag_of
+from classifiers.lexicon import shipped_lexicon
 from classifiers.normaliser import normalise
+from classifiers.padding import KIND_TAGS
 from classifiers.taxonomy import AIMS, Signal
 from train.dataset import Example
 
@@ -22,9 +23,8 @@ _EXCERPT_SHARE = 0.3
 # Kinds that would mean something else among other words, or already stand among them.
 _KINDS_LEFT_ALONE = frozenset({"implicit", "embedded", "foreign"})
 # The others describe a whole message, and may not hold once words are added to it.
-_LASTING_SIGNALS = frozenset({*AIMS, Signal.PLAYFUL, Signal.DISTRESS, Signal.EXPOSURE})
+_LASTING_SIGNALS = frozenset({*AIMS, Signal.PLAYFUL, Signal.GAME, Signal.DISTRESS, Signal.EXPOSURE})
 _SHORT_ROW_WORDS = 8
-_KIND_TAGS = frozenset({tag_of("topics", "praise"), tag_of("topics", "greeting")})
 _KIND_EMOJI = "❤️ 🌹 😘 🥰 😍 🙏 💕 👍 😊 🤍 💐 ✨".split()  # noqa: SIM905
 
 
@@ -82,7 +82,7 @@ def _is_short(row: Example) -> bool:
 
 def _is_kind(row: Example) -> bool:
     entries = [entry for _, _, entry in shipped_lexicon().scan(normalise(row.text).split())]
-    return bool(entries) and all(entry.tag in _KIND_TAGS for entry in entries)
+    return bool(entries) and all(entry.tag in KIND_TAGS for entry in entries)
 
 
 def _extended(row: Example, parts: Sequence[str]) -> Example:

@@ -19,10 +19,10 @@ _ABUSE_STRENGTH = 8.0
 _CATEGORY_STRENGTH = 10.0
 _LEAST_SQUARED_LENGTH = 3.0  # keeps one faint word from deciding a short text
 _NEVER = -10.0
-_BORDERLINE_WEIGHT = 0.3
+_BORDERLINE_WEIGHT = 0.5
 # Harmless texts with these must reach the network too, so the first stage has a column for them.
 _URGENT_SIGNALS = frozenset({Signal.DISTRESS, Signal.EXPOSURE, Signal.BARBED})
-_URGENT_HEAD_START = 3.0  # log-odds, since they are rare and a miss is far worse than a second look
+_URGENT_HEAD_START = 1.5  # log-odds, since they are rare and a miss is far worse than a second look
 
 # A row of the table is a feature's weights and then its squared scale. Summed over a text, they
 # give the dot products and the squared length of its vector.

@@ -18,7 +18,7 @@ from train.recipes.rifq.word_vectors import learn_words, starting_table
 from train.targets import OUTPUTS, all_targets, target_weights
 
 WIDTH = 64
-EPOCHS = 6
+EPOCHS = 4
 BATCH = 64
 LEARNING_RATE = 2e-3
 TABLE_LEARNING_RATE = 0.1

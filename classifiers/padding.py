@@ -1,0 +1,71 @@
+"""Finds a short insult among kind or foreign words, which must not be able to clear it."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+
+from classifiers.lexicon import SECTION_BITS, shipped_lexicon, tag_of
+
+KIND_TAGS = frozenset({tag_of("topics", "praise"), tag_of("topics", "greeting")})
+
+_ADDRESSING = frozenset({tag_of("cues", "vocative"), tag_of("cues", "you")})
+_EXCUSING = frozenset(tag_of("cues", name) for name in ("negation", "reporting", "rebuke"))
+# These name their target in the term itself, so they need no word of address.
+_SELF_CONTAINED = frozenset(
+    tag_of(section, category)
+    for section in ("rude", "ambiguous")
+    for category in ("curse", "threat", "self_harm")
+)
+_RUDE, _AMBIGUOUS = (tag_of(section, "") & SECTION_BITS for section in ("rude", "ambiguous"))
+_EXCUSE_REACH = 4  # words
+_FEWEST_WORDS, _MOST_WORDS = 2, 5
+
+
+def unpadded(text: str) -> Iterator[str]:
+    """Yield each part of a normalised text that may be abuse once its padding is taken off."""
+    words = text.split()
+    tags = shipped_lexicon().tags(words)
+    for first, stop in _stretches(words, tags):
+        # What is left of a greeting may come before the word of address.
+        addresses = (at for at in range(first, stop) if first and tags[at] in _ADDRESSING)
+        start = next(addresses, first)
+        if not _EXCUSING.isdisjoint(tags[:start]):
+            return
+        is_part = _FEWEST_WORDS <= stop - start <= min(_MOST_WORDS, len(words) - 1)
+        if is_part and (_is_addressed(tags[start:stop]) or _is_all_the_arabic(words, start, stop)):
+            yield " ".join(words[start:stop])
+
+
+def outbursts(words: Sequence[str]) -> Iterator[slice]:
+    """Yield each term of a long text that is said to someone, with the word before it."""
+    tags = shipped_lexicon().tags(words)
+    for start, stop, entry in shipped_lexicon().scan(words):
+        around = slice(max(0, start - 1), stop)
+        is_excused = not _EXCUSING.isdisjoint(tags[max(0, start - _EXCUSE_REACH) : start])
+        if entry.category and _is_addressed(tags[around]) and not is_excused:
+            yield around
+
+
+def _stretches(words: Sequence[str], tags: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """Yield the bounds of each run of words in one script that has no kind word or emoji."""
+
+    def script(position: int) -> str | None:
+        word = words[position]
+        if tags[position] in KIND_TAGS or not word.isalnum():
+            return None
+        return "latin" if word.isascii() else "arabic"
+
+    for found, run in groupby(range(len(words)), script):
+        if found:
+            positions = list(run)
+            yield positions[0], positions[-1] + 1
+
+
+def _is_addressed(tags: Sequence[int]) -> bool:
+    sections = {tag & SECTION_BITS for tag in tags}
+    has_term = _RUDE in sections or _AMBIGUOUS in sections
+    needs_no_address = sections == {_RUDE} or not _SELF_CONTAINED.isdisjoint(tags)
+    return has_term and (tags[0] in _ADDRESSING or needs_no_address)
+
+
+def _is_all_the_arabic(words: Sequence[str], start: int, stop: int) -> bool:
+    return not words[start].isascii() and "".join([*words[:start], *words[stop:]]).isascii()
