@@ -37,26 +37,15 @@ class Stage(_Frozen):
     weight: float = 1.0
 
 
-class SecondOpinion(Stage):
-    """A slow stage, which is asked only where the others are in doubt."""
-
-    abuse_between: tuple[float, float]  # the others' log-odds of abuse
-    distress_between: tuple[float, float] | None = None
-    # When it is asked, the log-odds become its weighted score, plus the others' so weighted.
-    others_weight: float = 1.0
-    bias: float = 0.0
-
-
 class Manifest(_Frozen):
     """The log-odds of abuse are `bias` plus the weighted sum of the stages' scores."""
 
-    format: Literal[1, 2] = 2  # the second added signals and the second opinion
+    format: Literal[1, 2] = 2  # the second added signals
     recipe: str
     preprocessor: str
     categories: tuple[Category, ...] = ()  # with none, the lexicon's are used
     signals: dict[Signal, Thresholds] = {}
     stages: tuple[Stage, ...] = Field(min_length=1)
-    second_opinion: SecondOpinion | None = None
     bias: float = 0.0
     # A text that the first stage alone scores under these log-odds goes no further.
     settled_below: float | None = None
@@ -66,5 +55,4 @@ class Manifest(_Frozen):
 
     @property
     def files(self) -> set[str]:
-        stages = filter(None, (*self.stages, self.second_opinion))
-        return {name for stage in stages for name in (stage.graph, stage.table) if name}
+        return {name for stage in self.stages for name in (stage.graph, stage.table) if name}

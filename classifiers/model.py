@@ -11,9 +11,8 @@ from numpy.typing import NDArray
 from pydantic import ValidationError
 
 from classifiers.errors import InputError
-from classifiers.manifest import MANIFEST_FILE, Manifest, SecondOpinion, Stage
+from classifiers.manifest import MANIFEST_FILE, Manifest, Stage
 from classifiers.registry import FEATURISERS, PREPROCESSORS
-from classifiers.taxonomy import Signal
 
 SHIPPED_MODEL = Path(__file__).parent / "data" / "model"
 
@@ -72,7 +71,6 @@ class Model:
         self.files = files
         self.preprocess = _look_up(PREPROCESSORS, manifest.preprocessor)
         self._first, *self._later = (_Opinion(stage, files) for stage in manifest.stages)
-        self._second_opinion = manifest.second_opinion and _Opinion(manifest.second_opinion, files)
         self._width = 1 + len(manifest.categories) + len(manifest.signals)
 
     @classmethod
@@ -106,16 +104,9 @@ class Model:
         is_open = np.full(len(texts), True)
         if floor is not None and not thorough:
             is_open = first[:, :_GATE_WIDTH].max(axis=1) >= floor
-        for rows, group in _groups(texts, is_open, _GROUP_SIZE):
+        for rows, group in _groups(texts, is_open):
             scores = [first[rows], *(stage.score(group) for stage in self._later)]
             result[rows] = self._consensus(scores)
-        if (second := self.manifest.second_opinion) and self._second_opinion:
-            # One at a time, since quantising a batch would let one text sway another's score.
-            for rows, group in _groups(texts, is_open & self._in_doubt(result, second), 1):
-                own, others = self._second_opinion.score(group), result[rows]
-                result[rows] = (own + others) / 2
-                abuse = second.weight * own[:, 0] + second.others_weight * others[:, 0]
-                result[rows, 0] = second.bias + abuse
         return result
 
     def _consensus(self, scores: Sequence[NDArray[np.float32]]) -> NDArray[np.float64]:
@@ -132,24 +123,12 @@ class Model:
         totals[:, 0] = abuse
         return totals
 
-    def _in_doubt(self, scores: NDArray[np.float64], second: SecondOpinion) -> NDArray[np.bool_]:
-        doubted = _between(scores[:, 0], *second.abuse_between)
-        if second.distress_between:
-            signals = list(self.manifest.signals)
-            distress = scores[:, signals.index(Signal.DISTRESS) - len(signals)]
-            doubted |= _between(distress, *second.distress_between)
-        return doubted
-
-
-def _between(scores: NDArray[np.float64], low: float, high: float) -> NDArray[np.bool_]:
-    return (low <= scores) & (scores <= high)
-
 
 def _groups(
-    texts: Sequence[str], chosen: NDArray[np.bool_], size: int
+    texts: Sequence[str], chosen: NDArray[np.bool_]
 ) -> Iterator[tuple[list[int], list[str]]]:
     """Group the chosen texts by length, since a network pads a group to its longest text."""
     ordered = sorted(chosen.nonzero()[0].tolist(), key=lambda row: len(texts[row]))
-    for start in range(0, len(ordered), size):
-        rows = ordered[start : start + size]
+    for start in range(0, len(ordered), _GROUP_SIZE):
+        rows = ordered[start : start + _GROUP_SIZE]
         yield rows, [texts[row] for row in rows]

@@ -5,7 +5,7 @@ from hashlib import sha256
 from pathlib import Path
 
 from classifiers.errors import InputError
-from classifiers.manifest import MANIFEST_FILE, Manifest, Stage
+from classifiers.manifest import MANIFEST_FILE, Manifest
 from classifiers.model import Model
 
 _STAMP_DIGITS = 8
@@ -49,13 +49,13 @@ def export(model: Model, folder: Path, documents: Mapping[str, str] | None = Non
 
 
 def _renamed(manifest: Manifest, names: Mapping[str, str]) -> Manifest:
-    def renamed(stage: Stage) -> Stage:
-        table = stage.table and names[stage.table]
-        return stage.model_copy(update={"graph": names[stage.graph], "table": table})
-
-    stages = tuple(map(renamed, manifest.stages))
-    second = manifest.second_opinion and renamed(manifest.second_opinion)
-    return manifest.model_copy(update={"stages": stages, "second_opinion": second})
+    stages = tuple(
+        stage.model_copy(
+            update={"graph": names[stage.graph], "table": stage.table and names[stage.table]}
+        )
+        for stage in manifest.stages
+    )
+    return manifest.model_copy(update={"stages": stages})
 
 
 def _read_manifest(folder: Path) -> Manifest:

@@ -18,13 +18,13 @@ from train.project_data import read_chat
 from train.recipes.rifq.consensus import LINEAR, NETWORK, combine
 from train.recipes.rifq.linear import train_abuse
 from train.recipes.rifq.network import Trainer
-from train.shipped_rows import SEED, gather, weights
+from train.shipped_rows import SEED, gather, weight
 
 
 def build(
     rows: Sequence[Example], validation: Sequence[Example], report: Callable[[str], None]
 ) -> Model:
-    draws = np.array([weights(row)[0] for row in rows])
+    draws = np.array(list(map(weight, rows)))
     report(f"Fitting the n-gram stage on {len(rows):,} rows")
     graphs = {LINEAR: train_abuse(rows, draws, SEED)}
     report("Learning word vectors")

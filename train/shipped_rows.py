@@ -17,29 +17,28 @@ from train.recipes.rifq.context import CONTEXT, embed, excerpts, sweeten
 
 SEED = 0
 
-# How often a row of each source is drawn in an epoch: by the fast stages, and by the encoder,
-# which is slow to train and is only asked about doubtful texts.
+# How often a row of each source is drawn in an epoch.
 _WEIGHTS = {
-    CHAT: (1.3, 0.2),
-    MARKED: (2.5, 0.7),
-    DERIVED: (0.4, 0.02),
-    CONTEXT: (0.45, 0.04),
-    "osact4": (2.0, 1.0),
-    "arcyc": (1.5, 0.8),
-    "mpold": (1.3, 0.8),
-    "darija": (1.3, 0.7),
-    "davidson": (0.15, 0.02),
-    "hatecheck-en": (0.5, 0.3),
-    "surge": (0.5, 0.2),
-    "tatoeba": (1.0, 0.05),
-    "naous-dialogues": (1.5, 0.1),
-    "quran": (1.3, 0.1),
-    "hadith": (0.7, 0.03),
-    "poetry": (0.5, 0.03),
+    CHAT: 1.3,
+    MARKED: 2.5,
+    DERIVED: 0.4,
+    CONTEXT: 0.45,
+    "osact4": 2.0,
+    "arcyc": 1.5,
+    "mpold": 1.3,
+    "darija": 1.3,
+    "davidson": 0.15,
+    "hatecheck-en": 0.5,
+    "surge": 0.5,
+    "tatoeba": 1.0,
+    "naous-dialogues": 1.5,
+    "quran": 1.3,
+    "hadith": 0.7,
+    "poetry": 0.5,
 }
-_READ_WEIGHTS = (1.3, 0.8)  # of tweets and comments that have a model label
-_READ_ABUSE_WEIGHTS = (2.4, 1.0)
-_UNREAD_WEIGHTS = (0.25, 0.02)
+_READ_WEIGHT = 1.3  # of tweets and comments that have a model label
+_READ_ABUSE_WEIGHT = 2.4
+_UNREAD_WEIGHT = 0.25
 # So rare in public text that a row is taken to lack them unless it is labelled otherwise.
 _RARE_SIGNALS = frozenset({Signal.DISTRESS, Signal.EXPOSURE, Signal.BARBED, Signal.GAME})
 # Most of Davidson's offensive rows swear at nobody, which is not abuse here.
@@ -86,13 +85,12 @@ def gather(folder: Path | None, excluded: Sequence[Example]) -> tuple[list[Examp
     return written + real + derived, validation
 
 
-def weights(row: Example) -> tuple[float, float]:
-    """Say how often the fast stages, and the encoder, draw a row in an epoch."""
+def weight(row: Example) -> float:
     if row.source in _WEIGHTS:
         return _WEIGHTS[row.source]
     if row.abusive:
-        return _READ_ABUSE_WEIGHTS
-    return _READ_WEIGHTS if label_of(row) else _UNREAD_WEIGHTS
+        return _READ_ABUSE_WEIGHT
+    return _READ_WEIGHT if label_of(row) else _UNREAD_WEIGHT
 
 
 def _derive(written: Sequence[Example], real: Sequence[Example]) -> list[Example]:

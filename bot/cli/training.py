@@ -43,6 +43,7 @@ def train(
     epochs: shared.Epochs = None,
     base: shared.Base = None,
     layers: shared.Layers = None,
+    checkpoint: shared.Checkpoint = None,
     as_json: shared.AsJson = False,
 ) -> None:
     """Train a model on labelled messages."""
@@ -54,7 +55,16 @@ def train(
         file, text_column, label_column, categories_column, label, category, no_categories
     )
     options = _options(
-        from_scratch, preprocess, stop_words, features, ngrams, vectors, epochs, base, layers
+        from_scratch,
+        preprocess,
+        stop_words,
+        features,
+        ngrams,
+        vectors,
+        epochs,
+        base,
+        layers,
+        checkpoint,
     )
     (chosen,) = build_recipes([recipe], options).values()
 
@@ -196,6 +206,7 @@ def _options(
     epochs: int | None,
     base: str | None,
     layers: int | None,
+    checkpoint: Path | None = None,
 ) -> dict[str, Any]:
     """Give the recipe options that were set."""
     options = {
@@ -208,6 +219,7 @@ def _options(
         "epochs": epochs,
         "base": base,
         "layers": layers,
+        "checkpoint": checkpoint,
     }
     return {name: value for name, value in options.items() if value}
 

@@ -59,3 +59,6 @@ Base = Annotated[
 Layers = Annotated[
     int | None, Option(min=1, metavar="N", help="encoder: keep only its lowest layers, for speed.")
 ]
+Checkpoint = Annotated[
+    Path | None, Option(metavar="FILE", help="encoder: save progress here, and resume from it.")
+]

@@ -1,6 +1,7 @@
-"""Fine-tunes any pretrained encoder, with the trainer of the shipped model's second opinion."""
+"""Fine-tunes any pretrained encoder on a file's rows."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 import torch
@@ -11,10 +12,11 @@ from train.project_data import chat
 from train.recipe import Job
 from train.recipes.encoder.fitting import Schedule, fit
 from train.recipes.encoder.network import Encoder
-from train.recipes.rifq.consensus import ENCODER, LONGEST_TEXT, PIECES, calibrated
+from train.recipes.rifq.consensus import LONGEST_TEXT, calibrated
 from train.targets import CATEGORIES
 
 _LEARNING_RATE = 4e-5
+_GRAPH, _PIECES = "encoder.onnx", "pieces.json"
 
 
 @dataclass(frozen=True)
@@ -24,6 +26,7 @@ class EncoderRecipe:
     base: str = "FacebookAI/xlm-roberta-base"
     layers: int | None = None
     epochs: int = 3
+    checkpoint: Path | None = None
 
     def __call__(self, job: Job) -> Model:
         torch.manual_seed(job.seed)
@@ -32,20 +35,17 @@ class EncoderRecipe:
         # The project's chat only shows which pieces to keep, since a small file uses too few.
         texts = [row.text for row in (*job.train, *chat()[0])]
         encoder = Encoder(self.base, self.layers, texts, outputs=1 + len(categories))
-        schedule = Schedule(self.epochs, _LEARNING_RATE, job.seed)
+        schedule = Schedule(self.epochs, _LEARNING_RATE, job.seed, self.checkpoint)
         fit(encoder, job.train, np.ones(len(job.train)), schedule, job.report)
         manifest = Manifest(
             recipe="encoder",
             preprocessor="rifq",
             categories=categories,
-            stages=(Stage(graph=ENCODER, featuriser="pieces", table=PIECES),),
+            stages=(Stage(graph=_GRAPH, featuriser="pieces", table=_PIECES),),
             longest_text=LONGEST_TEXT,
         )
-        return calibrated(manifest, encoder_files(encoder), job.validation)
-
-
-def encoder_files(encoder: Encoder) -> dict[str, bytes]:
-    return {ENCODER: encoder.graph(), PIECES: encoder.tokeniser.to_str().encode()}
+        files = {_GRAPH: encoder.graph(), _PIECES: encoder.tokeniser.to_str().encode()}
+        return calibrated(manifest, files, job.validation)
 
 
 RECIPES = {"encoder": EncoderRecipe()}

@@ -11,6 +11,7 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
 from classifiers.disguises import undisguise
+from classifiers.errors import InputError
 from train.batches import draw_batches
 from train.dataset import Example
 from train.recipes.encoder.network import Encoder
@@ -95,9 +96,12 @@ def _resume(checkpoint: Path | None, encoder: Encoder, optimiser: torch.optim.Op
     """Give the number of steps already taken."""
     if not (checkpoint and checkpoint.exists()):
         return 0
-    saved = torch.load(checkpoint, weights_only=True)
-    encoder.load_state_dict(saved["encoder"])
-    optimiser.load_state_dict(saved["optimiser"])
+    try:
+        saved = torch.load(checkpoint, weights_only=True)
+        encoder.load_state_dict(saved["encoder"])
+        optimiser.load_state_dict(saved["optimiser"])
+    except Exception:  # PyTorch's errors share no narrower base
+        raise InputError(f"{checkpoint} is not a checkpoint of this run; give a new file") from None
     return int(saved["step"])
 
 
@@ -105,6 +109,7 @@ def _save(
     checkpoint: Path | None, encoder: Encoder, optimiser: torch.optim.Optimizer, step: int
 ) -> None:
     if checkpoint:
+        checkpoint.parent.mkdir(parents=True, exist_ok=True)
         partial = checkpoint.with_suffix(".partial")
         state = {"encoder": encoder.state_dict(), "optimiser": optimiser.state_dict(), "step": step}
         torch.save(state, partial)

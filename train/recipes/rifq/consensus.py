@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import LogisticRegression
 
-from classifiers.manifest import Manifest, SecondOpinion, Stage, Thresholds
+from classifiers.manifest import Manifest, Stage, Thresholds
 from classifiers.model import Model
 from classifiers.taxonomy import Signal
 from train.dataset import Example
@@ -16,8 +16,6 @@ from train.targets import CATEGORIES
 LINEAR = "linear.onnx"
 NETWORK = "network.onnx"
 CATEGORY_VOTE = "categories.onnx"
-ENCODER = "encoder.onnx"
-PIECES = "pieces.json"
 
 LONGEST_TEXT = 48
 _SETTLED_BELOW = -2.0
@@ -58,29 +56,6 @@ def calibrated(
         stage.model_copy(update={"weight": by_stage.get(stage, 0)}) for stage in manifest.stages
     )
     return Model(manifest.model_copy(update={"stages": stages, "bias": bias}), files)
-
-
-def add_second_opinion(
-    model: Model,
-    second: SecondOpinion,
-    files: Mapping[str, bytes],
-    validation: Sequence[Example],
-    weights: NDArray[np.float64],
-) -> Model:
-    """Weigh an encoder against a model, on the rows that it would be asked about."""
-    others = _log_odds(model, validation)
-    low, high = second.abuse_between
-    (doubted,) = ((low <= others) & (others <= high)).nonzero()
-    rows = [validation[index] for index in doubted.tolist()]
-    if len({row.abusive for row in rows}) > 1:
-        own = _alone(
-            Stage(graph=second.graph, featuriser="pieces", table=second.table), files, rows
-        )
-        (weight, others_weight), bias = _regress([own, others[doubted]], rows, weights[doubted])
-        fitted = {"weight": weight, "others_weight": others_weight, "bias": bias}
-        second = second.model_copy(update=fitted)
-    manifest = model.manifest.model_copy(update={"second_opinion": second})
-    return Model(manifest, {**model.files, **files})
 
 
 def _regress(
