@@ -11,14 +11,15 @@ import typer
 from classifiers.errors import InputError
 from classifiers.manifest import Thresholds
 from classifiers.model import SHIPPED_MODEL, Model
+from classifiers.tables import read_table
 from classifiers.taxonomy import Signal
 from train.dataset import Example
 from train.export import check_destination, export
-from train.project_data import read_chat
 from train.recipes.rifq.consensus import LINEAR, NETWORK, combine
 from train.recipes.rifq.linear import train_abuse
 from train.recipes.rifq.network import Trainer
 from train.shipped_rows import SEED, gather, weight
+from train.sources import columns
 
 
 def build(
@@ -36,19 +37,24 @@ def build(
     )
 
 
+def _texts(paths: Sequence[Path]) -> list[Example]:
+    rows = (row for path in paths for row in read_table(path, columns("text")))
+    return [Example(row.cells["text"], False) for row in rows]
+
+
 def main(
     corpora_folder: Annotated[
         Path | None, typer.Option("--corpora", help="The corpora, instead of downloading them.")
     ] = None,
     exclude: Annotated[
-        Path | None, typer.Option(help="Chat rows kept for evaluation, whose texts must not train.")
+        list[Path] | None, typer.Option(help="A table whose `text` column must not train.")
     ] = None,
     out: Annotated[Path, typer.Option(help="Where to write the model.")] = SHIPPED_MODEL,
 ) -> None:
     """Rebuild the shipped model from the public corpora and the project's own data."""
     try:
         check_destination(out)
-        rows, validation = gather(corpora_folder, read_chat(exclude) if exclude else ())
+        rows, validation = gather(corpora_folder, _texts(exclude or []))
         export(build(rows, validation, print), out)
     except InputError as error:
         sys.exit(str(error))

@@ -23,6 +23,7 @@ JOB = Job([row for n, row in enumerate(ROWS) if n % 4], ROWS[::4])
 def test_a_community_s_words_are_added_to_what_the_project_knows(monkeypatch):
     train, validation = chat()
     monkeypatch.setattr("train.recipes.rifq.chat", lambda: (train[::12], validation[::4]))
+    monkeypatch.setattr("train.recipes.rifq.marked", lambda: ([], []))
     classifier = Classifier(RifqRecipe()(JOB))
     local, common, harmless = classifier.assess(["تعال يا زعبوط", "يا حمار", "صباح الخير"])
     assert local.abusive
