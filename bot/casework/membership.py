@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from bot import clock
+from bot.casework.concerns import resend_concerns
 from bot.casework.context import PlatformContext
 from bot.casework.review_chats import guests_of, unlink
 from bot.domain.groups import Group, Settings
@@ -46,6 +47,8 @@ async def join(context: PlatformContext, event: Joined) -> None:
         await transaction.tasks.add(Task(group.id, kind, once=kind, due=due))
 
     await context.database.transact(enter)
+    if known and known.left_at is not None:
+        context.admins.forget(event.chat)  # a look-up made from outside found none
 
 
 def _may_be_migration(context: PlatformContext, chat: str, title: str) -> bool:
@@ -84,8 +87,7 @@ async def migrate(context: PlatformContext, event: Migrated) -> None:
 
     async def move(transaction: Transaction) -> None:
         if newcomer:
-            await transaction.cases.move(newcomer.id, known.id)
-            await transaction.groups.remove(newcomer)
+            await _absorb(transaction, newcomer, known.id)
         group = await transaction.groups.get(known.id)
         await transaction.groups.save(
             replace(
@@ -101,6 +103,19 @@ async def migrate(context: PlatformContext, event: Migrated) -> None:
             await transaction.tasks.resume(group.id)
 
     await context.database.transact(move)
+
+
+async def _absorb(store: Transaction, newcomer: Group, group: int) -> None:
+    """Give a group what was recorded in its new chat before the move was known."""
+    await store.tasks.cancel(newcomer.id, [Kind.GREET])
+    await store.tasks.drop_shared(newcomer.id, group)
+    await store.cases.move(newcomer.id, group)
+    await store.tasks.move(newcomer.id, group)
+    await store.concerns.move(newcomer.id, group)
+    await resend_concerns(store, group)
+    for admin in await store.groups.subscribers(newcomer.id):
+        await store.groups.subscribe(group, admin)
+    await store.groups.remove(newcomer)
 
 
 async def _move_guests(context: PlatformContext, event: Migrated) -> None:

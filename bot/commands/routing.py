@@ -14,8 +14,8 @@ from bot.views import notices
 from policies.message import Person
 
 _MOST_GROUPS_OFFERED = 10
-# An introduction's buttons outlast a merger. Others do not, since it renumbers the cases.
-_INTRODUCTORY = ("setup", "alerts")
+# These buttons still work after two groups are merged. A case's do not, since it is renumbered.
+_OUTLAST_MERGING = ("setup", "alerts", "take_concern", "erase_concern")
 
 
 async def route(call: Call) -> Answer:
@@ -50,7 +50,7 @@ def _group_of(call: Call) -> Group | None:
     if request.group is not None:
         # A button works in its own group, in that group's review chat, and in private.
         group = context.groups.get(request.group)
-        if group is None and request.command in _INTRODUCTORY:
+        if group is None and request.command in _OUTLAST_MERGING:
             group = next((it for it in context.groups if it.absorbed == request.group), None)
         if request.chat and group not in (here, *reviewed):
             return None

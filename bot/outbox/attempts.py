@@ -88,7 +88,8 @@ async def attempt(batch: TaskBatch) -> AttemptResult:
     try:
         if await sanctions.excuse_admins(batch):
             return AttemptResult()
-        await _HANDLERS[batch.task.kind](batch)
+        async with presence.required(batch):
+            await _HANDLERS[batch.task.kind](batch)
     except RefusedError as error:
         record_failure(batch, batch.tasks, error.refusal)
     except Exception as error:

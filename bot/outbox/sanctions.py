@@ -51,6 +51,8 @@ async def _delete(batch: TaskBatch, tasks: Sequence[Task]) -> None:
     try:
         await batch.platform.delete(batch.task.channel, [task.message_id for task in tasks])
     except RefusedError as error:
+        if error.refusal is Refusal.UNREACHABLE:  # the bot may have been removed
+            raise
         if len(tasks) == 1 or error.refusal is not Refusal.OTHER:
             record_failure(batch, tasks, error.refusal)
             return

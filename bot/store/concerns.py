@@ -1,6 +1,7 @@
 """Stored concerns. Even the member's id is encrypted, so they are searched in memory."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import Any
 
 from pydantic import TypeAdapter
@@ -38,6 +39,11 @@ class Concerns(Repository):
     async def of_member(self, member: str) -> list[Concern]:
         """Return a member's concerns, in any group on any platform."""
         return [concern for concern in await self._load(_BODIES) if concern.member.id == member]
+
+    async def move(self, source: int, destination: int) -> None:
+        moved = await self._load(_BODIES.where(concerns.c.group_id == source))
+        await self.save(replace(concern, group=destination) for concern in moved)
+        await self._connection.execute(delete(concerns).where(concerns.c.group_id == source))
 
     async def erase(self, concern: Concern) -> None:
         await self._connection.execute(delete(concerns).where(_one(concern.group, concern.id)))

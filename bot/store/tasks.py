@@ -101,6 +101,18 @@ class Tasks(Repository):
     async def resume(self, group: int) -> None:
         await self._connection.execute(_SUSPEND, {"group": group, "suspended": False})
 
+    async def drop_shared(self, group: int, other: int) -> None:
+        """Drop a group's named tasks that another group has too."""
+        names = select(tasks.c.once).where(tasks.c.group_id == other)
+        await self._connection.execute(
+            delete(tasks).where(tasks.c.group_id == group, tasks.c.once.in_(names))
+        )
+
+    async def move(self, source: int, destination: int) -> None:
+        await self._connection.execute(
+            update(tasks).where(tasks.c.group_id == source).values(group_id=destination)
+        )
+
     async def owes(self, group: int, member: str, kind: Kind) -> bool:
         owed = exists().where(
             tasks.c.group_id == group, tasks.c.member == member, tasks.c.kind == kind

@@ -132,7 +132,12 @@ class DiscordPlatform:
         raise RefusedError(Refusal.NO_RIGHT)
 
     async def present_id(self, chat: str) -> str | None:
-        """A server's id never changes, and each connection lists the servers that are left."""
+        """A server's id never changes. The cache is passed over, since its news may be late."""
+        try:
+            with translated():
+                await self._client.fetch_guild(int(chat))
+        except RefusedError as error:
+            return None if error.refusal is Refusal.UNREACHABLE else chat
         return chat
 
     def may_migrate(self, chat: str) -> bool:

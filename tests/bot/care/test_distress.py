@@ -213,3 +213,24 @@ class TestOffline:
         shared = json.loads(rifq(*arguments, "--anonymise").out)
         assert (shared["decisions"], shared["policy"]["urgent"]) == ([], 0)
         assert ALERT not in page.read_text()
+
+
+@pytest.mark.only("telegram")
+async def test_it_outlasts_late_news_that_the_group_has_moved(stopped_bot, server):
+    bot, group = stopped_bot, server.group(basic=True)
+    server.add_bot(group)
+    sara, owner = server.join(group, "Sara"), group.owner
+    owner.reachable = True
+    await bot.start()
+    with pytest.MonkeyPatch.context() as patch:
+        news = []
+        patch.setattr(server.updates, "add", lambda *update: news.append(update))
+        server.migrate(group)
+    await bot.sees(group, sara, DESPAIR)
+    server.updates.add(*news[0])
+    await bot.after(20 * MINUTE)
+
+    alert, reminder = posts_with(ALERT, server, owner)
+    assert reminder.spoilers == [DESPAIR]
+    await bot.press(alert, owner, "reach out")
+    assert "Reaching out: Owner" in shown(alert)

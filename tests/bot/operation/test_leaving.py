@@ -1,5 +1,7 @@
 """The bot is removed from a group, and perhaps added again."""
 
+from contextlib import contextmanager
+
 import pytest
 
 from policies.durations import DAY, HOUR, MINUTE
@@ -75,3 +77,39 @@ async def test_a_group_that_moved_meanwhile_is_followed(bot, server, clock):
     await bot.start()
     await bot.after(8 * DAY)
     assert await bot.strikes(group, sara) == 1
+
+
+@contextmanager
+def unannounced(server):
+    """Hold back the news of what happens inside, and give a function that sends it."""
+    feed, name = (
+        (server.updates, "add") if server.platform == "telegram" else (server.gateway, "dispatch")
+    )
+    news = []
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(feed, name, lambda *event: news.append(event))
+        yield lambda: [getattr(feed, name)(*event) for event in news]
+
+
+async def test_what_falls_due_before_the_news_of_a_removal_waits_too(
+    bot, server, group, sara, omar, owner
+):
+    lina = server.join(group, "Lina")
+    await bot.sees(group, sara, THREAT)
+    await bot.command(group, owner, "ban", member=omar, duration="10m")
+    server.faults.script("delete", "error", times=100)
+    insult = await bot.sees(group, lina, INSULT)
+    with unannounced(server) as announce:
+        server.remove_bot(group)
+    server.faults.clear()
+    await bot.after(20 * MINUTE)
+    announce()
+    await bot.settle()
+    assert group.banned(omar)
+
+    server.add_bot(group)
+    await bot.after(10 * MINUTE)
+    assert shown(*server.posts_to(owner)).count("Nobody has handled") == 1
+    assert not group.banned(omar)
+    assert insult.deleted
+    assert not (await bot.sees(group, owner, INSULT)).deleted
