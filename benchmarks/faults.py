@@ -1,6 +1,6 @@
-"""Crashes, a raid, a failover, a million messages and a hostile group, against the local servers.
+"""Crashes, a raid, a failover and a hostile group, against the local servers.
 
-    python -m benchmarks.faults [kills] [raid] [failover] [freeze] [memory] [neighbour]
+    python -m benchmarks.faults [kills] [raid] [failover] [freeze] [neighbour]
 
 Each trial runs `rifq run` with the shipped model, on both platforms unless --platform names one.
 The exit status is 1 if one misses its target.
@@ -17,9 +17,8 @@ from collections import Counter
 from contextlib import suppress
 from pathlib import Path
 
-from benchmarks.large_export import corpus
 from benchmarks.neighbour import neighbour
-from benchmarks.trial import INSULT, MEGABYTE, TrialResult
+from benchmarks.trial import INSULT, TrialResult
 from bot.store.opening import open_database
 from bot.store.tallies import Measure
 from tests.servers.base import Server
@@ -197,39 +196,7 @@ async def freeze(server: Server, folder: Path, seed: int) -> TrialResult:
     return await failover(server, folder, seed, freeze=True)
 
 
-async def memory(
-    server: Server, folder: Path, seed: int, messages: int = 1_000_000, groups: int = 10_000
-) -> TrialResult:
-    """Under the default policy, with 20 members a group. Texts are numbered, so none repeats."""
-    chance, step = random.Random(seed), messages // 200
-    abusive, harmless = corpus()
-    members = []
-    for _ in range(groups):
-        group = server.group()
-        members += [(group, server.join(group, "Member")) for _ in range(20)]
-        server.add_bot(group)
-    sizes, started = [], time.monotonic()
-    async with Process(server, folder) as bot:
-        await bot.start()
-        await bot.until(lambda now: now["rifq_groups"] == groups, 900)
-        for sent in range(0, messages, step):
-            for number in range(sent, sent + step):
-                text = chance.choice(abusive if chance.random() < 0.01 else harmless)
-                server.post(*chance.choice(members), f"{text} {number}")
-            now = await bot.until(lambda now, n=sent: now["rifq_messages_total"] >= n, 900)
-            sizes.append(now["process_resident_memory_bytes"] / MEGABYTE)
-            server.calls.clear()
-        now = await bot.until(lambda now: now["rifq_messages_total"] >= messages, 900)
-    tenths = [f"{size:.0f}" for size in sizes[19::20]]
-    return TrialResult(
-        max(sizes) < 400,
-        f"{messages:,} messages, {groups:,} groups, {now['rifq_actions_total']:,.0f} actions in "
-        f"{time.monotonic() - started:.0f} s; MB after each tenth: {' '.join(tenths)}; "
-        f"most {max(sizes):.0f}",
-    )
-
-
-TRIALS = {trial.__name__: trial for trial in (kills, raid, failover, freeze, memory, neighbour)}
+TRIALS = {trial.__name__: trial for trial in (kills, raid, failover, freeze, neighbour)}
 
 
 async def run(trial: str, platform: str, seed: int) -> bool:

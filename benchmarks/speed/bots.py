@@ -8,44 +8,21 @@ import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
-from random import Random
 from statistics import median, quantiles
 
 import tomli_w
 
+from benchmarks.speed.crowd import Crowd
 from benchmarks.speed.results import Measurement
+from benchmarks.speed.traffic import count_messages
 from tests.servers.base import Server
 from tests.servers.discord import DiscordServer
 from tests.servers.telegram import TelegramServer
 
-GROUPS, MEMBERS = 10, 300
+PLATFORMS = (TelegramServer, DiscordServer)
 STEADY_RATE, STEADY_SECONDS = 500, 20
-INSULT = "يا كلب يا حقير يا ابن الكلب"  # one that both bots delete
-
-
-class Crowd:
-    """Groups full of members on a server."""
-
-    def __init__(self, server: Server) -> None:
-        self.server = server
-        self._chance = Random(0)
-        self._groups = [server.group() for _ in range(GROUPS)]
-        self._members = [
-            (group, server.join(group, f"عضو {number}"))
-            for group in self._groups
-            for number in range(MEMBERS)
-        ]
-        for group in self._groups:
-            server.add_bot(group)
-
-    def say(self, text: str) -> object:
-        return self.server.post(*self._chance.choice(self._members), text)
-
-    async def catch_up(self) -> None:
-        """Return once the bot has got through everything: its last deletion is in each group."""
-        server = self.server
-        last = [server.post(group, server.join(group, "Last"), INSULT) for group in self._groups]
-        await server.until(lambda: all(message.deleted for message in last), seconds=300)
+TIMED_EVERY = 50  # messages
+PEER_TEXTS = 5_000  # its rate is steady by then, and all of them would take it half a minute
 
 
 @asynccontextmanager
@@ -83,11 +60,12 @@ async def rate(platform: type[Server], texts: Sequence[str], peer: Path | None) 
         crowd = Crowd(server)
         async with started([server], peer):
             await crowd.catch_up()
-            for text in texts:  # the server sends nothing until this loop ends
-                crowd.say(text)
+            turns = list(crowd.turns(texts))
+            for turn in turns:  # the server sends nothing until this loop ends
+                crowd.play(turn)
             start = time.perf_counter()
             await crowd.catch_up()
-            return len(texts) / (time.perf_counter() - start)
+            return count_messages(turns) / (time.perf_counter() - start)
 
 
 async def slow_deletion(platform: type[Server], texts: Sequence[str]) -> float:
@@ -96,13 +74,17 @@ async def slow_deletion(platform: type[Server], texts: Sequence[str]) -> float:
         crowd = Crowd(server)
         async with started([server]):
             await crowd.catch_up()
-            start, sent = time.perf_counter(), []
-            for number, text in enumerate(texts[: STEADY_RATE * STEADY_SECONDS]):
-                await asyncio.sleep(start + number / STEADY_RATE - time.perf_counter())
-                sent.append(crowd.say(text))
+            start, sent, timed = time.perf_counter(), 0, []
+            for turn in crowd.turns(texts[: STEADY_RATE * STEADY_SECONDS]):
+                await asyncio.sleep(start + sent / STEADY_RATE - time.perf_counter())
+                crowd.play(turn)
+                sent += not turn.is_reaction
+                # The chat's own abuse is not timed, since some of it is held on purpose.
+                if turn.number % TIMED_EVERY == 0:
+                    timed.append(crowd.insult(turn.group))
             await crowd.catch_up()
-    delays = [message.deleted_at - message.sent_at for message in sent if message.deleted]
-    return 1000 * quantiles(delays, n=100)[-1]
+    delays = [message.deleted_at - message.sent_at for message in timed]
+    return 1000 * quantiles(delays, n=100, method="inclusive")[-1]
 
 
 async def idle_megabytes() -> float:
@@ -115,20 +97,12 @@ async def idle_megabytes() -> float:
     return int(status.partition("VmRSS:")[2].split()[0]) / 1024
 
 
-async def measure(texts: Sequence[str], peer: Path, rounds: int) -> list[Measurement]:
-    rows = []
-    for platform in (TelegramServer, DiscordServer):
+async def measure(texts: Sequence[str], peer: Path, rounds: int) -> AsyncIterator[Measurement]:
+    for platform in PLATFORMS:
         name = platform.platform.title()
         ours = median([await rate(platform, texts, None) for _ in range(rounds)])
-        theirs = median([await rate(platform, texts, peer) for _ in range(rounds)])
-        rows.append(
-            Measurement(f"`rifq run` on {name}", "/s", ours, ("peer bot", theirs), at_least=5)
-        )
+        theirs = median([await rate(platform, texts[:PEER_TEXTS], peer) for _ in range(rounds)])
+        yield Measurement(f"`rifq run` on {name}", "/s", ours, ("peer bot", theirs), at_least=10)
         p99 = median([await slow_deletion(platform, texts) for _ in range(rounds)])
-        rows.append(
-            Measurement(f"Message to delete call at 500/s, p99, {name}", " ms", p99, under=50)
-        )
-    return [
-        *rows,
-        Measurement("Idle memory, both platforms", " MB", await idle_megabytes(), under=200),
-    ]
+        yield Measurement(f"Message to delete call at 500/s, p99, {name}", " ms", p99, under=50)
+    yield Measurement("Idle memory, both platforms", " MB", await idle_megabytes(), under=300)

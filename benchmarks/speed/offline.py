@@ -1,21 +1,16 @@
 """The command line and the classifier, beside the peer's own calls."""
 
-import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from random import Random
 from statistics import median
 
-import orjson
-
+from benchmarks.speed.commands import RIFQ, output_of, seconds
 from benchmarks.speed.results import Measurement
 from classifiers.classifier import Classifier
 
-RIFQ = Path(sys.executable).with_name("rifq")
-EXPORT_COPIES = 10
 _PEER_BATCH = """
 import sys, time
 from arabic_toxic import predict_proba
@@ -43,63 +38,27 @@ def _seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
-def _run(rounds: int, *command: object) -> float:
-    words = list(map(str, command))
-    return median(
-        _seconds(lambda: subprocess.run(words, check=True, capture_output=True))
-        for _ in range(rounds)
-    )
-
-
-def _export(texts: Sequence[str]) -> bytes:
-    """Make a Telegram export. Each copy of the texts differs, so that the cache is no help."""
-    chance = Random(0)
-    copies = [f"{text} {copy}" for copy in range(EXPORT_COPIES) for text in texts]
-    messages = [
-        {
-            "id": number,
-            "type": "message",
-            "date_unixtime": str(1_767_225_600 + 30 * number),
-            "from": f"عضو {(member := chance.randrange(3000))}",
-            "from_id": f"user{member}",
-            "text": text,
-            "text_entities": [{"type": "plain", "text": text}],
-        }
-        for number, text in enumerate(copies, 1)
-    ]
-    chat = {"name": "Benchmark", "type": "public_supergroup", "id": 1, "messages": messages}
-    return orjson.dumps(chat, option=orjson.OPT_INDENT_2)
-
-
-def _commands(texts: Sequence[str], peer: Path, rounds: int) -> list[Measurement]:
+def _checking(texts: Sequence[str], peer: Path, rounds: int) -> Measurement:
     with tempfile.TemporaryDirectory() as folder:
-        line, lines, export = (Path(folder, name) for name in ("1.txt", "all.txt", "result.json"))
+        line, lines = Path(folder, "1.txt"), Path(folder, "all.txt")
         line.write_text(texts[0], encoding="utf-8")
         lines.write_text("\n".join(texts), encoding="utf-8")
-        export.write_bytes(_export(texts))
         call = [peer, "-W", "ignore", "-c", _PEER_BATCH, lines]
-        batch = (
-            "peer's batch call",
-            median(float(subprocess.check_output(call)) for _ in range(rounds)),
+        batch = ("peer's batch call", median(float(output_of(*call)) for _ in range(rounds)))
+        few, many = (
+            seconds(3 * rounds, RIFQ, "check", "--json", "--file", each) for each in (line, lines)
         )
-        cold = _run(3 * rounds, RIFQ, "check", "نص")
-        few, many = (_run(3 * rounds, RIFQ, "check", "--json", "--file", f) for f in (line, lines))
-        checking = len(texts) / (many - few)
-        replaying = EXPORT_COPIES * len(texts) / _run(rounds, RIFQ, "simulate", export, "--json")
-    once = (
-        "peer's import and one call",
-        1000 * _run(3 * rounds, peer, "-W", "ignore", "-c", _PEER_ONCE),
-    )
-    return [
-        Measurement("`rifq check --file`, start-up aside", "/s", checking, batch, at_least=2),
-        Measurement(
-            "`rifq simulate`, reading and start-up included", "/s", replaying, batch, at_least=1
-        ),
-        Measurement("`rifq check`, cold", " ms", 1000 * cold, once, under=1),
-        Measurement(
-            "`rifq --help`", " ms", 1000 * _run(3 * rounds, RIFQ, "--help"), once, under=0.5
-        ),
-    ]
+    measure = "`rifq check --file` on one core, start-up aside"
+    return Measurement(measure, "/s", len(texts) / (many - few), batch, at_least=2)
+
+
+def _cold_starts(peer: Path, rounds: int) -> Iterator[Measurement]:
+    def milliseconds(*command: object) -> float:
+        return 1000 * seconds(3 * rounds, *command)
+
+    once = ("peer's import and one call", milliseconds(peer, "-W", "ignore", "-c", _PEER_ONCE))
+    yield Measurement("`rifq check`, cold", " ms", milliseconds(RIFQ, "check", "نص"), once, under=1)
+    yield Measurement("`rifq --help`", " ms", milliseconds(RIFQ, "--help"), once, under=0.5)
 
 
 def _repeats(texts: Sequence[str]) -> Measurement:
@@ -130,5 +89,8 @@ def _long_messages() -> Measurement:
     return Measurement(measure, " ms", whole, ("1,024 characters", quarter), under=5)
 
 
-def measure(texts: Sequence[str], peer: Path, rounds: int) -> list[Measurement]:
-    return [*_commands(texts, peer, rounds), _repeats(texts), _long_messages()]
+def measure(texts: Sequence[str], peer: Path, rounds: int) -> Iterator[Measurement]:
+    yield _checking(texts, peer, rounds)
+    yield from _cold_starts(peer, rounds)
+    yield _repeats(texts)
+    yield _long_messages()

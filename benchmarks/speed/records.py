@@ -1,7 +1,8 @@
-"""/history, /cases and /stats, through the running bot, on a small store and on a large one."""
+"""Commands, through the running bot, on a small store and on a large one."""
 
 import tempfile
 import time
+from collections.abc import AsyncIterator, Callable, Sequence
 from statistics import median
 
 from benchmarks.speed.results import Measurement
@@ -14,20 +15,26 @@ from classifiers.taxonomy import Category
 from policies.decision import Action, Offence
 from policies.durations import DAY
 from tests.servers.discord import DiscordServer
+from tests.servers.world import Ask, Group, User
 
-SMALL, LARGE = 1_000, 1_000_000
+SMALL = 1_000
 CASES_A_MEMBER = 20
 DAYS = 25
-ASKS = 15
+ASKS = 9  # each about another member
+# The order matters: a member is muted before being unmuted, and leaves last.
+ABOUT_A_MEMBER = (
+    "history", "protect", "purge", "mute", "unmute", "clearstrikes", "kick", "ban", "unban",
+)  # fmt: skip
 
 
-async def _fill(store: Transaction, count: int, member: str) -> None:
+async def _fill(store: Transaction, count: int, members: Sequence[User]) -> None:
     """Give the first group a month of cases, a tenth of them waiting for review."""
     now, categories = time.time(), list(Category)
     for day in range(DAYS):
         moment, cases = now - day * DAY, []
         for number in range(day + 1, count + 1, DAYS):
-            author = str(number // CASES_A_MEMBER) if number > CASES_A_MEMBER else member
+            place = number // CASES_A_MEMBER
+            author = members[place].id if place < len(members) else str(place)
             category = categories[number % len(categories)]
             offence = Offence(
                 f"1:{number}",
@@ -48,10 +55,33 @@ async def _fill(store: Transaction, count: int, member: str) -> None:
         )
 
 
+def _commands(server: DiscordServer, group: Group) -> dict[str, Callable[[User], Ask]]:
+    """Give a way to run each command, about a member or as one."""
+
+    def order(name: str, **options: object) -> Ask:
+        return server.command(group, group.owner, name, **options)
+
+    return {
+        "cases": lambda _: order("cases"),
+        "stats": lambda _: order("stats"),
+        "helpline": lambda member: order("helpline", text=member.name),
+        "unfriend": lambda member: server.command(group, member, "unfriend"),
+        "tell": lambda member: server.command(group, member, "tell", description="يضايقني عضو"),
+        "del": lambda member: order("del", reply_to=server.post(group, member, "مرحبا")),
+        **{name: lambda member, name=name: order(name, member=member) for name in ABOUT_A_MEMBER},
+    }
+
+
+async def _time(server: DiscordServer, asked: Ask) -> float:
+    answer, *_ = await server.until(lambda: server.answers(asked), seconds=60)
+    await server.settled(seconds=60)
+    return 1000 * (answer.sent_at - asked.time)
+
+
 async def _milliseconds(count: int) -> dict[str, float]:
     async with DiscordServer() as server:
         group = server.group()
-        member = server.join(group, "Member")
+        members = [server.join(group, f"Member {number}") for number in range(ASKS)]
         server.add_bot(group)
         with tempfile.TemporaryDirectory() as folder:
             config = Config.model_validate(
@@ -59,25 +89,15 @@ async def _milliseconds(count: int) -> dict[str, float]:
             )
             async with running(config) as service:
                 await server.settled(quiet=1)
-                await service.database.transact(lambda store: _fill(store, count, member.id))
-
-                async def ask(name: str, **options: object) -> float:
-                    asked = server.command(group, group.owner, name, **options)
-                    (answer,) = await server.until(lambda: server.answers(asked), seconds=60)
-                    return 1000 * (answer.sent_at - asked.time)
-
-                commands = {"history": {"member": member}, "cases": {}, "stats": {}}
+                await service.database.transact(lambda store: _fill(store, count, members))
                 return {
-                    name: median([await ask(name, **options) for _ in range(ASKS)])
-                    for name, options in commands.items()
+                    name: median([await _time(server, ask(member)) for member in members])
+                    for name, ask in _commands(server, group).items()
                 }
 
 
-async def measure() -> list[Measurement]:
-    small, large = await _milliseconds(SMALL), await _milliseconds(LARGE)
-    return [
-        Measurement(
-            f"`/{name}`, a million cases", " ms", large[name], ("a thousand", small[name]), under=2
-        )
-        for name in small
-    ]
+async def measure(count: int) -> AsyncIterator[Measurement]:
+    small, large = await _milliseconds(SMALL), await _milliseconds(count)
+    for name in small:
+        beside = (f"{SMALL:,}", small[name])
+        yield Measurement(f"`/{name}`, {count:,} cases", " ms", large[name], beside, under=2)

@@ -1,0 +1,75 @@
+"""`rifq simulate` on each format, beside `rifq check --file` on the same messages."""
+
+import tempfile
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from benchmarks.speed import traffic
+from benchmarks.speed.commands import RIFQ, seconds
+from benchmarks.speed.crowd import MEMBERS, name_of
+from benchmarks.speed.results import Measurement
+from tests.bot.simulation import formats
+from tests.bot.simulation.formats import Line
+
+Writer = Callable[[Path, Sequence[Line]], Path]
+
+TEXTS = 15_000
+SECONDS_APART = 10
+MESSAGES_A_PAGE = 1_000  # as Telegram Desktop writes them
+
+
+def one_a_line(folder: Path, lines: Sequence[Line]) -> Path:
+    (folder / "lines.txt").write_text("\n".join(line.text for line in lines), "utf-8")
+    return folder / "lines.txt"
+
+
+def telegram_pages(folder: Path, lines: Sequence[Line]) -> Path:
+    blocks = [formats.html_message(number, line) for number, line in enumerate(lines, 1)]
+    for page, start in enumerate(range(0, len(blocks), MESSAGES_A_PAGE), 1):
+        formats.html_page(folder / f"messages{page}.html", blocks[start : start + MESSAGES_A_PAGE])
+    return folder
+
+
+WRITERS: dict[str, Writer] = {
+    "Telegram JSON": formats.telegram_json,
+    "Telegram HTML": telegram_pages,
+    "Discord JSON": formats.discord_json,
+    "WhatsApp zip": formats.whatsapp_zip,
+    "CSV": formats.plain_csv,
+    "JSON Lines": formats.json_lines,
+    "xlsx": formats.xlsx,
+}
+
+
+def _lines(texts: Sequence[str]) -> list[Line]:
+    """Make one group's chat. An export lists no reactions among its messages."""
+    turns = [turn for turn in traffic.chat(texts, 1, MEMBERS) if not turn.is_reaction]
+    line_of = {turn.number: line for line, turn in enumerate(turns, 1)}
+    return [
+        Line(
+            turn.number * SECONDS_APART,
+            name_of(turn.member),
+            turn.text,
+            line_of.get(turn.parent),
+            None if turn.mention is None else name_of(turn.mention),
+        )
+        for turn in turns
+    ]
+
+
+def _seconds(command: Sequence[str], write: Writer, lines: Sequence[Line], rounds: int) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        return seconds(rounds, RIFQ, *command, write(Path(folder), lines), "--json")
+
+
+def _rate(command: Sequence[str], write: Writer, lines: Sequence[Line], rounds: int) -> float:
+    start_up, whole = (_seconds(command, write, each, rounds) for each in (lines[:1], lines))
+    return len(lines) / (whole - start_up)
+
+
+def measure(texts: Sequence[str], rounds: int) -> Iterator[Measurement]:
+    lines = _lines(texts[:TEXTS])
+    checking = ("`check --file`", _rate(["check", "--file"], one_a_line, lines, 3 * rounds))
+    for name, write in WRITERS.items():
+        replaying = _rate(["simulate"], write, lines, rounds)
+        yield Measurement(f"`rifq simulate`, {name}", "/s", replaying, checking, at_least=0.8)
