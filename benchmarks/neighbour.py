@@ -3,6 +3,7 @@
 import asyncio
 import itertools
 import random
+import time
 from collections.abc import Awaitable, Callable
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from tests.servers.process import Process
 from tests.servers.world import Group, User
 
 LETTERS = "ابتثجحخدذرزسشصضطظعغفقكلمنهوي"
-LONG_MESSAGES_A_SECOND = 10
+LONG_MESSAGES_A_SECOND = 100
 PROBE_EVERY = 0.25
 CPU_SECONDS = "process_cpu_seconds_total"
 # The insult is a blocked word, so that its deletion does not depend on the model.
@@ -130,9 +131,10 @@ async def _groups_with_full_lists(
 
 
 async def _repeat(action: Callable[[], None], every: float, seconds: float) -> None:
-    for _ in range(max(1, round(seconds / every))):
+    start = time.monotonic()
+    for turn in range(1, max(1, round(seconds / every)) + 1):
         action()
-        await asyncio.sleep(every)
+        await asyncio.sleep(start + turn * every - time.monotonic())
 
 
 async def _slowest_deletion(

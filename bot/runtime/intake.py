@@ -1,4 +1,7 @@
-"""Takes in a platform's events. None is acknowledged until its cases and tasks are stored."""
+"""Takes in a platform's events.
+
+None is acknowledged until its cases and tasks are stored, except in a flood of long messages.
+"""
 
 import asyncio
 import logging
@@ -24,6 +27,7 @@ from bot.domain.requests import Request
 from bot.judging.screened import ScreenedMessage
 from bot.judging.screening import Batch
 from bot.platforms.events import AdminsChanged, Event, Joined, Left, Migrated
+from bot.runtime.long_messages import LongMessages
 from policies.message import Message
 
 log = logging.getLogger(__name__)
@@ -45,6 +49,7 @@ class LiveIntake:
         self._commands = commands
         self._recorder = CaseRecorder(context.database, context.judge)
         self._turn = asyncio.Lock()
+        self._long_messages = LongMessages()
         self._behind_until = 0.0
         self.counts: Counter[str] = Counter()  # of messages, faults and each action
         self._faults: deque[float] = deque(maxlen=FAILING_COUNT)
@@ -56,8 +61,14 @@ class LiveIntake:
         return len(self._faults) == FAILING_COUNT and self._faults[0] > since
 
     async def receive(self, events: list[Event], positions: dict[str, str] | None = None) -> None:
+        set_aside = self._long_messages.set_aside
+        events = [each for each in events if not (isinstance(each, Message) and set_aside(each))]
         # Shielded, so that a shutdown finishes the batch in hand.
         await asyncio.shield(self._receive(events, positions))
+
+    async def judge_long_messages(self) -> None:
+        """Judge those that were set aside, until cancelled."""
+        await self._long_messages.work_through(lambda message: self._receive([message], None))
 
     async def positions(self) -> dict[str, str]:
         return await self._context.database.transact(lambda store: store.state.read(self._section))
@@ -66,6 +77,7 @@ class LiveIntake:
         return time.monotonic() < self._behind_until
 
     async def idle(self) -> None:
+        await self._long_messages.cleared()
         async with self._turn:
             pass
 

@@ -83,6 +83,7 @@ class PlatformRunner:
         await self._commands.recover()
         self._dispatcher.start()
         ticking = asyncio.create_task(repeat(self._tick, TICK_SECONDS))
+        judging = asyncio.create_task(self.intake.judge_long_messages())
         receiving = asyncio.create_task(self._receive())
         try:
             await asyncio.shield(receiving)
@@ -93,7 +94,7 @@ class PlatformRunner:
                     await self._drain()
             raise
         finally:
-            await asyncio.gather(halt(ticking, receiving), self._dispatcher.stop())
+            await asyncio.gather(halt(ticking, judging, receiving), self._dispatcher.stop())
             await self._commands.stop()
             await self.context.platform.close()
 

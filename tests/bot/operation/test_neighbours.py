@@ -153,6 +153,39 @@ async def test_a_list_of_overlapping_phrases_stalls_nobody(bot, server, group, s
     assert all(message.deleted for message in (insult, *hostile))
 
 
+def long_insults(server, group, count):
+    text = f"{INSULT} {'كلام ' * 200}"
+    return [server.post(group, server.join(group, "Raider"), f"{text}{n}") for n in range(count)]
+
+
+async def test_a_flood_of_long_messages_is_judged_after_all_that_is_short(
+    bot, server, group, sara, neighbour, classifier, monkeypatch
+):
+    judged, assess = [], classifier.assess
+    monkeypatch.setattr(classifier, "assess", lambda texts: judged.extend(texts) or assess(texts))
+    ali = server.join(neighbour, "Ali")
+    flood = long_insults(server, group, 30)
+    others = [
+        server.post(neighbour, ali, f"{INSULT} {'جار ' * 200}جار"),
+        server.post(group, sara, f"{INSULT} قصير"),
+    ]
+    await bot.settle()
+    assert all(message.deleted for message in (*flood, *others))
+    assert all(judged.index(other.text) < judged.index(flood[-1].text) for other in others)
+
+
+async def test_a_flood_that_overflows_costs_only_its_own_group(
+    bot, server, group, neighbour, monkeypatch, caplog
+):
+    monkeypatch.setattr("bot.runtime.long_messages.MOST_WAITING", 10)
+    await bot.stop()
+    few, flood = long_insults(server, neighbour, 8), long_insults(server, group, 40)
+    await bot.start()
+    assert all(message.deleted for message in few)
+    assert flood[-1].deleted
+    assert caplog.text.count("too fast to judge") == 1
+
+
 async def test_a_group_with_huge_lists_keeps_a_shorter_log(bot, group, monkeypatch):
     monkeypatch.setattr("bot.store.groups.CHANGE_BYTES_KEPT", 100_000)
     for change in range(5):
