@@ -17,6 +17,8 @@ REMIND_AFTER = 15 * MINUTE
 # A warning for a message older than this would only puzzle the group.
 STALE_AFTER = 15 * MINUTE
 
+OWED_TO_MODERATORS = (Kind.ALERT, Kind.REMIND)
+
 _KINDS = {Action.DELETE: Kind.DELETE, Action.MUTE: Kind.MUTE, Action.BAN: Kind.BAN}
 ACTION_OF = {kind: action for action, kind in _KINDS.items()}
 
@@ -56,7 +58,7 @@ def apply_settling(case: Case, decision: Decision, by: Person, now: float) -> Ca
 
 
 async def follow_up(
-    transaction: Transaction,
+    store: Transaction,
     decided: Sequence[tuple[Case, Decision]],
     now: float,
     *,
@@ -73,11 +75,11 @@ async def follow_up(
             tasks.append(Task(case.group, Kind.LOG, case.number, due=(now // MINUTE + 1) * MINUTE))
         if Action.ESCALATE in decision.actions:
             still_shown = case.offence.form in LASTING_FORMS
-            tasks += towards_moderators(case, now, at_once=decision.urgent or still_shown)
+            tasks += _towards_moderators(case, now, at_once=decision.urgent or still_shown)
             if case.raises_incident and case.target and case.target.identified:
                 tasks.append(Task(case.group, Kind.TELL_TARGET, case.number, member=case.target.id))
-    await transaction.tasks.add(*tasks)
-    await transaction.tallies.add((tally for each in decided for tally in _tallies(*each)), now)
+    await store.tasks.add(*tasks)
+    await store.tallies.add((tally for each in decided for tally in _tallies(*each)), now)
 
 
 def _belongs_in_log(case: Case, decision: Decision) -> bool:
@@ -86,7 +88,13 @@ def _belongs_in_log(case: Case, decision: Decision) -> bool:
     return case.live and not on_a_card and bool(set(decision.actions) - {Action.ESCALATE})
 
 
-def towards_moderators(case: Case, now: float, *, at_once: bool) -> Iterator[Task]:
+async def alert_again(store: Transaction, case: Case, now: float) -> None:
+    """Send the moderators a case's card at once, in place of any alert or reminder still owed."""
+    await store.tasks.cancel(case.group, OWED_TO_MODERATORS, case=case.number)
+    await store.tasks.add(*_towards_moderators(case, now, at_once=True))
+
+
+def _towards_moderators(case: Case, now: float, *, at_once: bool) -> Iterator[Task]:
     if at_once:
         yield Task(case.group, Kind.ALERT, case.number)
         if case.offence.urgent:

@@ -31,3 +31,19 @@ class PlatformContext:
             and group.left_at is None
             and group.is_among(self.config.allowed_groups)
         )
+
+    def acts_in(self, group: Group) -> bool:
+        """Say whether a group is served by this process, of those that share the database."""
+        return self.serves(group) and self.platform.serves(group.chat)
+
+    def find_group(self, chat: str | None) -> Group | None:
+        """Find a chat's group on this platform, even one that is no longer served."""
+        return self.groups.find(self.platform.name, chat) if chat else None
+
+    def served_group(self, chat: str | None) -> Group | None:
+        group = self.find_group(chat)
+        return group if group and self.serves(group) else None
+
+    def stored_groups(self) -> list[Group]:
+        """List this platform's groups, including those that the bot has left."""
+        return [group for group in self.groups if group.platform == self.platform.name]

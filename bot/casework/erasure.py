@@ -46,7 +46,7 @@ async def _erase_own_cases(store: Transaction, groups: Mapping[int, Group], memb
 
 def _emptied(case: Case) -> Case:
     # An appeal with nothing left to judge would be an easy way out of a strike.
-    appealable = case.appeal is Appeal.NONE and case.penalised and not case.offence.void
+    appealable = case.appeal is Appeal.NONE and case.penalty_stands
     return replace(case.without_evidence(), appeal=Appeal.WAIVED if appealable else case.appeal)
 
 

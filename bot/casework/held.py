@@ -28,7 +28,7 @@ async def release_reported(
     group = context.groups.get(case.group)
     if not (group and case.offence.everyday) or case.live != group.enforces_at(now):
         return case
-    await store.cases.counters([group.id])  # holds off another process's changes
+    await store.cases.lock(group.id)
     ledger = await load_ledger(store, group, now, live=case.live)
     decisions = context.judge.hear_report(case.offence.key, reporter.id, ledger, group.policy, now)
     by_key = {each.offence.key: each for each in decisions if each.offence}

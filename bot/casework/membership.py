@@ -18,7 +18,7 @@ _POINTLESS_AFTER_LEAVING = (Kind.GREET, Kind.CHECK_RIGHTS, Kind.ADVISE, Kind.AWA
 
 async def join(context: PlatformContext, event: Joined) -> None:
     """Add a group or update it. A known group with no change or problem costs no query."""
-    known = context.groups.find(context.platform.name, event.chat)
+    known = context.find_group(event.chat)
     allowed = context.config.allowed_groups
     if known is None and allowed and event.chat not in allowed:
         return
@@ -31,20 +31,20 @@ async def join(context: PlatformContext, event: Joined) -> None:
     awaits_news = known is None and _may_be_migration(context, event.chat, title)
     due = clock.now() + _NEWS_SECONDS if awaits_news else 0
 
-    async def enter(transaction: Transaction) -> None:
+    async def enter(store: Transaction) -> None:
         if known is None:
             settings = Settings(document=context.config.policy, language=context.config.language)
             new = Group(0, context.platform.name, event.chat, title, settings, event.channel)
-            group, kind = await transaction.groups.add(new), Kind.GREET
+            group, kind = await store.groups.add(new), Kind.GREET
         else:
-            group = await transaction.groups.get(known.id)
+            group = await store.groups.get(known.id)
             kind = Kind.CHECK_RIGHTS if group.left_at is None else Kind.GREET
-            await transaction.groups.save(
+            await store.groups.save(
                 replace(group, title=title or group.title, home=event.channel, left_at=None)
             )
         if kind is Kind.GREET and group.is_among(allowed):
-            await transaction.tasks.resume(group.id)
-        await transaction.tasks.add(Task(group.id, kind, once=kind, due=due))
+            await store.tasks.resume(group.id)
+        await store.tasks.add(Task(group.id, kind, once=kind, due=due))
 
     await context.database.transact(enter)
     if known and known.left_at is not None:
@@ -62,16 +62,16 @@ def _may_be_migration(context: PlatformContext, chat: str, title: str) -> bool:
 
 async def leave(context: PlatformContext, event: Left) -> None:
     if guests := guests_of(context, event.chat):
-        await context.database.transact(lambda transaction: unlink(transaction, guests))
-    known = context.groups.find(context.platform.name, event.chat)
+        await context.database.transact(lambda store: unlink(store, guests))
+    known = context.find_group(event.chat)
     if known is None or known.left_at is not None or event.chat == known.former_chat:
         return
 
-    async def mark(transaction: Transaction) -> None:
-        group = await transaction.groups.get(known.id)
-        await transaction.groups.save(replace(group, left_at=clock.now(), advised=frozenset()))
-        await transaction.tasks.cancel(group.id, _POINTLESS_AFTER_LEAVING)
-        await transaction.tasks.suspend(group.id)
+    async def mark(store: Transaction) -> None:
+        group = await store.groups.get(known.id)
+        await store.groups.save(replace(group, left_at=clock.now(), advised=frozenset()))
+        await store.tasks.cancel(group.id, _POINTLESS_AFTER_LEAVING)
+        await store.tasks.suspend(group.id)
 
     await context.database.transact(mark)
 
@@ -79,17 +79,17 @@ async def leave(context: PlatformContext, event: Left) -> None:
 async def migrate(context: PlatformContext, event: Migrated) -> None:
     """Move a group to its new id, once. Its messages keep the chat id that they came with."""
     await _move_guests(context, event)
-    known = context.groups.find(context.platform.name, event.chat)
+    known = context.find_group(event.chat)
     if known is None or known.chat != event.chat:
         return
     # Messages from the new chat may have come before the news of the move.
-    newcomer = context.groups.find(context.platform.name, event.new_chat)
+    newcomer = context.find_group(event.new_chat)
 
-    async def move(transaction: Transaction) -> None:
+    async def move(store: Transaction) -> None:
         if newcomer:
-            await _absorb(transaction, newcomer, known.id)
-        group = await transaction.groups.get(known.id)
-        await transaction.groups.save(
+            await _absorb(store, newcomer, known.id)
+        group = await store.groups.get(known.id)
+        await store.groups.save(
             replace(
                 group,
                 chat=event.new_chat,
@@ -100,7 +100,7 @@ async def migrate(context: PlatformContext, event: Migrated) -> None:
             )
         )
         if group.left_at is not None:
-            await transaction.tasks.resume(group.id)
+            await store.tasks.resume(group.id)
 
     await context.database.transact(move)
 
@@ -122,11 +122,11 @@ async def _move_guests(context: PlatformContext, event: Migrated) -> None:
     """Follow a review chat to its new id. It need not be a group that the bot serves."""
     guests = context.groups.reviewed_in(context.platform.name, event.chat)
 
-    async def move(transaction: Transaction) -> None:
+    async def move(store: Transaction) -> None:
         for guest in guests:
-            current = await transaction.groups.get(guest.id)
+            current = await store.groups.get(guest.id)
             review = current.review and replace(current.review, channel=event.new_chat)
-            await transaction.groups.save(replace(current, review=review))
+            await store.groups.save(replace(current, review=review))
 
     if guests:
         await context.database.transact(move)

@@ -56,7 +56,7 @@ class CaseRecorder:
     async def record(self, suspects: Sequence[tuple[Group, ScreenedMessage]]) -> list[Decision]:
         """Store the suspects' cases, and return the new decisions. A redelivery yields none."""
         recording = await self._database.transact(
-            lambda transaction: _Recording(transaction, self._judge, self._ledgers).record(suspects)
+            lambda store: _Recording(store, self._judge, self._ledgers).record(suspects)
         )
         for (group_id, live), (group, ledger) in recording.ledgers.items():
             self._ledgers.keep(group, recording.counters[group_id].revision, ledger, live=live)
@@ -66,9 +66,9 @@ class CaseRecorder:
 class _Recording:
     """Records a batch's cases in one transaction, which may be retried."""
 
-    def __init__(self, transaction: Transaction, judge: Judge, cache: LedgerCache) -> None:
+    def __init__(self, store: Transaction, judge: Judge, cache: LedgerCache) -> None:
         self._judge = judge
-        self._transaction = transaction
+        self._store = store
         self._cache = cache
         self._now = clock.now()
         self._cases: dict[tuple[int, str], Case] = {}
@@ -78,7 +78,7 @@ class _Recording:
         self.decided: list[tuple[Case, Decision]] = []
 
     async def record(self, suspects: Sequence[tuple[Group, ScreenedMessage]]) -> "_Recording":
-        cases = self._transaction.cases
+        cases = self._store.cases
         self.counters = await cases.counters({group.id for group, _ in suspects})
         await self._load({suspect.message.key for _, suspect in suspects})
         for group, suspect in suspects:
@@ -89,7 +89,7 @@ class _Recording:
             await cases.add([case for key, case in changed.items() if key not in self._stored])
             await cases.save([case for key, case in changed.items() if key in self._stored])
             await follow_up(
-                self._transaction,
+                self._store,
                 self.decided,
                 self._now,
                 automatic=True,
@@ -99,7 +99,7 @@ class _Recording:
         return self
 
     async def _load(self, keys: Collection[str]) -> None:
-        found = await self._transaction.cases.by_key(keys)
+        found = await self._store.cases.by_key(keys)
         self._stored.update(found)
         self._cases = found | self._cases
 
@@ -108,7 +108,7 @@ class _Recording:
         keys = {key for _, decision in self.decided for key in decision.supersedes}
         if not keys:
             return
-        cases = self._transaction.cases
+        cases = self._store.cases
         await cases.save(
             [
                 replace(case, status=Status.CLOSED)
@@ -159,7 +159,7 @@ class _Recording:
     async def _ledger(self, group: Group, moment: float, *, live: bool) -> Ledger:
         if (group.id, live) not in self.ledgers:
             revision = self.counters[group.id].revision
-            ledger = await self._cache.take(self._transaction, group, revision, moment, live=live)
+            ledger = await self._cache.take(self._store, group, revision, moment, live=live)
             self.ledgers[group.id, live] = (group, ledger)
         return self.ledgers[group.id, live][1]
 

@@ -3,10 +3,9 @@
 import re
 from dataclasses import replace
 
-from bot.casework.consequences import towards_moderators
+from bot.casework.consequences import alert_again
 from bot.domain.cases import Case, Status
 from bot.domain.reports import URGENT_FROM, Report
-from bot.domain.tasks import Kind
 from bot.store.database import Transaction
 from policies.message import Person
 
@@ -30,8 +29,7 @@ async def add_report(
     offence = replace(case.offence, urgent=case.offence.urgent or turns_urgent)
     case = replace(case, offence=offence, status=Status.OPEN, opened_at=now, reported=True)
     await store.cases.revise([case])
-    await store.tasks.cancel(case.group, (Kind.ALERT, Kind.REMIND), case=case.number)
-    await store.tasks.add(*towards_moderators(case, now, at_once=True))
+    await alert_again(store, case, now)
 
 
 def unsigned(reason: str, reporter: Person) -> Report:

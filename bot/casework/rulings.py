@@ -3,7 +3,14 @@
 from dataclasses import replace
 
 from bot import clock
-from bot.casework.consequences import ACTION_OF, REMIND_AFTER, apply, follow_up, next_digest
+from bot.casework.consequences import (
+    ACTION_OF,
+    OWED_TO_MODERATORS,
+    REMIND_AFTER,
+    apply,
+    follow_up,
+    next_digest,
+)
 from bot.casework.recorder import evidence_of, new_case
 from bot.domain.cases import OVERTURNED, Appeal, Case, Origin, Status
 from bot.domain.groups import Group
@@ -20,7 +27,6 @@ from policies.message import Message, Person
 from policies.schema import Response
 
 _OWED_TO_MEMBER = (Kind.DELETE, Kind.MUTE, Kind.BAN, Kind.NOTICE)
-_OWED_TO_MODERATORS = (Kind.ALERT, Kind.REMIND)
 _UNDOES = {Action.MUTE: Kind.UNMUTE, Action.BAN: Kind.UNBAN}
 
 
@@ -29,7 +35,7 @@ def response_of(*actions: Action, mute: int = HOUR, strike: bool = False) -> Res
 
 
 async def order(
-    transaction: Transaction,
+    store: Transaction,
     group: Group,
     about: Message,
     verdict: Verdict,
@@ -41,7 +47,7 @@ async def order(
 ) -> Case:
     """Open a case for a moderator's command, such as /warn, and impose its sanction."""
     now = clock.now()
-    number = await transaction.cases.next_number(group.id)
+    number = await store.cases.next_number(group.id)
     offence = Offence(key=f"order:{about.key}:{now}", author=about.author.id, time=now)
     case = new_case(group, number, about, offence, Origin.MODERATOR, now)
     # An order has no target, so /forgetme could not find a target's name here.
@@ -49,15 +55,15 @@ async def order(
     case = replace(case, evidence=evidence, note_is_public=True, ban_seconds=ban_seconds)
     case = case.ruled_by(by)
     if ban_seconds is not None:  # it takes the place of any earlier ban
-        await forget_bans(transaction, group.id, about.author.id)
-    await transaction.cases.add([case])
-    return await sentence(transaction, group, case, response)
+        await forget_bans(store, group.id, about.author.id)
+    await store.cases.add([case])
+    return await sentence(store, group, case, response)
 
 
-async def sentence(transaction: Transaction, group: Group, case: Case, response: Response) -> Case:
+async def sentence(store: Transaction, group: Group, case: Case, response: Response) -> Case:
     """Add a moderator's sanction to a case. One case never gives more than one strike."""
     now = clock.now()
-    ledger = await load_ledger(transaction, group, now, live=True)
+    ledger = await load_ledger(store, group, now, live=True)
     offence = case.offence
     if not case.live:
         offence = replace(offence, actions=(), strike=False, tallied=False, muted_until=None)
@@ -72,44 +78,42 @@ async def sentence(transaction: Transaction, group: Group, case: Case, response:
     decision = impose(offence, response, group.policy, history, now)
     case = apply(replace(case, live=True), decision, now)
     undoing = [_UNDOES[action] for action in decision.actions if action in _UNDOES]
-    await transaction.tasks.cancel(group.id, undoing, member=offence.author)
-    await transaction.cases.revise([case])
+    await store.tasks.cancel(group.id, undoing, member=offence.author)
+    await store.cases.revise([case])
     logged = [group.id] if group.review else []
-    await follow_up(transaction, [(case, decision)], now, automatic=False, with_review_chat=logged)
+    await follow_up(store, [(case, decision)], now, automatic=False, with_review_chat=logged)
     return case
 
 
-async def settle(
-    transaction: Transaction, case: Case, status: Status, by: Person | None = None
-) -> Case:
+async def settle(store: Transaction, case: Case, status: Status, by: Person | None = None) -> Case:
     """Take a case out of the queue, and tell those who wait on it."""
     tasks = []
     ruled_before = case.appeal is Appeal.WAITING and bool(case.handled_by)
     if case.status is Status.OPEN and case.reported and not ruled_before:
         tasks += [
             Task(case.group, Kind.TELL_REPORTER, case.number, member=reporter)
-            for reporter in await transaction.reports.reporters(case.group, case.number)
+            for reporter in await store.reports.reporters(case.group, case.number)
         ]
     if case.appeal is Appeal.WAITING or (status in OVERTURNED and case.penalised):
         tasks.append(Task(case.group, Kind.TELL_APPELLANT, case.number, member=case.author.id))
     if case.appeal is Appeal.WAITING:
         case = replace(case, appeal=Appeal.HEARD)
-    await transaction.tasks.cancel(case.group, _OWED_TO_MODERATORS, case=case.number)
+    await store.tasks.cancel(case.group, OWED_TO_MODERATORS, case=case.number)
     case = replace(case, status=status).ruled_by(by)
     if status in OVERTURNED:
-        case = await _undo(transaction, case)
-        await transaction.cases.revise([case])
+        case = await _undo(store, case)
+        await store.cases.revise([case])
     else:
-        await transaction.cases.save([case])
-    await transaction.tasks.add(*tasks)
+        await store.cases.save([case])
+    await store.tasks.add(*tasks)
     return case
 
 
-async def reopen(transaction: Transaction, case: Case) -> Case:
+async def reopen(store: Transaction, case: Case) -> Case:
     """Put a case back in the queue. If it was overturned, what is left of its penalty returns."""
     now, was_overturned = clock.now(), case.offence.void
     if case.counted_as_mistake:
-        await count_mistake(transaction, case, step=-1)
+        await count_mistake(store, case, step=-1)
     case = replace(
         case.ruled_by(None),
         offence=replace(case.offence, void=False, cleared_until=0),
@@ -118,19 +122,19 @@ async def reopen(transaction: Transaction, case: Case) -> Case:
         appeal=Appeal.WAITING if case.appeal is Appeal.HEARD else case.appeal,
         counted_as_mistake=False,
     )
-    await transaction.cases.revise([case])
-    await transaction.tasks.add(next_digest(case.group, now))
+    await store.cases.revise([case])
+    await store.tasks.add(next_digest(case.group, now))
     if case.offence.urgent:
         reminder = Task(case.group, Kind.REMIND, case.number, due=now + REMIND_AFTER)
-        await transaction.tasks.add(reminder)
+        await store.tasks.add(reminder)
     if was_overturned and case.penalised:
-        await _reimpose(transaction, case, now)
+        await _reimpose(store, case, now)
     return case
 
 
-async def _reimpose(transaction: Transaction, case: Case, now: float) -> None:
+async def _reimpose(store: Transaction, case: Case, now: float) -> None:
     undoing = (Kind.LIFT_MUTE, Kind.UNBAN, Kind.ANNOUNCE, Kind.TELL_APPELLANT)
-    await transaction.tasks.cancel(case.group, undoing, case=case.number)
+    await store.tasks.cancel(case.group, undoing, case=case.number)
     owed = {
         # The message may have been spared, if the ruling came before its deletion.
         Kind.DELETE: Action.DELETE in case.imposed and not case.reaction,
@@ -139,52 +143,52 @@ async def _reimpose(transaction: Transaction, case: Case, now: float) -> None:
         Kind.TELL_APPELLANT: True,
     }
     about = (case.number, case.author.id, case.channel, case.topic, case.message_id)
-    await transaction.tasks.add(
+    await store.tasks.add(
         *(Task(case.group, kind, *about) for kind, needed in owed.items() if needed)
     )
 
 
-async def count_mistake(transaction: Transaction, case: Case, step: int = 1) -> None:
+async def count_mistake(store: Transaction, case: Case, step: int = 1) -> None:
     if case.origin is Origin.POLICY and case.rule:
         terms = [(case.group, Measure.OVERTURNED_TERM, term) for term in set(case.evidence.terms)]
         rule = (case.group, Measure.OVERTURNED_RULE, case.rule)
-        await transaction.tallies.add([rule, *terms], clock.now(), step)
+        await store.tallies.add([rule, *terms], clock.now(), step)
 
 
-async def forget_mutes(transaction: Transaction, group: int, member: str) -> None:
+async def forget_mutes(store: Transaction, group: int, member: str) -> None:
     """Record that a member is muted no longer, so that they can earn strikes again."""
     now = clock.now()
-    await transaction.cases.revise(
+    await store.cases.revise(
         [
             replace(case, offence=replace(case.offence, muted_until=None), mute_end=now)
-            for case in await transaction.cases.of_member(member, group)
+            for case in await store.cases.of_member(member, group)
             if case.live and (case.offence.muted_until or case.mute_end > now)
         ]
     )
 
 
-async def forget_bans(transaction: Transaction, group: int, member: str) -> None:
+async def forget_bans(store: Transaction, group: int, member: str) -> None:
     """Record that a member is banned no longer, so that an old ban does not outlast a pardon."""
-    record = await transaction.cases.of_member(member, group)
-    await transaction.cases.save([replace(case, unbanned=True) for case in record if case.bans])
+    record = await store.cases.of_member(member, group)
+    await store.cases.save([replace(case, unbanned=True) for case in record if case.bans])
 
 
-async def clear_strikes(transaction: Transaction, group: Group, member: str) -> int:
+async def clear_strikes(store: Transaction, group: Group, member: str) -> int:
     """Take back a member's strikes, and the warnings towards the next. Return how many strikes."""
     since = clock.now() - group.policy.strikes.expire_after
     counting = [
         case
-        for case in await transaction.cases.of_member(member, group.id, limit=None)
+        for case in await store.cases.of_member(member, group.id, limit=None)
         if case.live and not case.offence.void and case.offence.time > since
         if case.offence.strike or case.offence.tallied
     ]
-    await transaction.cases.revise(
+    await store.cases.revise(
         [replace(c, offence=replace(c.offence, strike=False, tallied=False)) for c in counting]
     )
     return sum(case.offence.strike for case in counting)
 
 
-async def give_withheld(transaction: Transaction, group: Group, case: Case) -> None:
+async def give_withheld(store: Transaction, group: Group, case: Case) -> None:
     """Give a case the warning and strike that it was spared because its author seemed muted."""
     policy = group.policy
     rules = (*policy.rules, *policy.category_rules.values(), policy.blocked_rule)
@@ -192,29 +196,27 @@ async def give_withheld(transaction: Transaction, group: Group, case: Case) -> N
     if rule and rule.punishes and case.live and case.reviewable:
         sanctions = rule.actions.intersection(SANCTIONS)
         strike = rule.strike and not case.offence.retort
-        await sentence(
-            transaction, group, case, response_of(*sanctions, mute=rule.mute, strike=strike)
-        )
+        await sentence(store, group, case, response_of(*sanctions, mute=rule.mute, strike=strike))
 
 
-async def withdraw(transaction: Transaction, group: int, member: str, kind: Kind) -> bool:
+async def withdraw(store: Transaction, group: int, member: str, kind: Kind) -> bool:
     """Cancel the mutes or bans still owed to a member. Return whether there were any."""
-    cancelled = await transaction.tasks.cancel(group, [kind], member=member)
-    cases = await transaction.cases.numbered(group, {task.case for task in cancelled})
-    await transaction.cases.save(
+    cancelled = await store.tasks.cancel(group, [kind], member=member)
+    cases = await store.cases.numbered(group, {task.case for task in cancelled})
+    await store.cases.save(
         [replace(c, failures=c.failures | {ACTION_OF[kind]: Refusal.WITHDRAWN}) for c in cases]
     )
     return bool(cancelled)
 
 
-async def _undo(transaction: Transaction, case: Case) -> Case:
+async def _undo(store: Transaction, case: Case) -> Case:
     """Take back one case's strike and sanction, and leave the member's other cases alone."""
     member = case.author.id
-    await transaction.tasks.cancel(case.group, _OWED_TO_MEMBER, case=case.number)
+    await store.tasks.cancel(case.group, _OWED_TO_MEMBER, case=case.number)
     if case.mutes_at(clock.now()):
-        await transaction.tasks.add(Task(case.group, Kind.LIFT_MUTE, case.number, member=member))
+        await store.tasks.add(Task(case.group, Kind.LIFT_MUTE, case.number, member=member))
     if case.bans:
-        others = await transaction.cases.of_member(member, case.group)
+        others = await store.cases.of_member(member, case.group)
         if not any(other.bans for other in others if other.number != case.number):
-            await transaction.tasks.add(Task(case.group, Kind.UNBAN, case.number, member=member))
+            await store.tasks.add(Task(case.group, Kind.UNBAN, case.number, member=member))
     return replace(case, offence=replace(case.offence, void=True))

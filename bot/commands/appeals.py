@@ -3,18 +3,15 @@
 from dataclasses import replace
 
 from bot import clock
-from bot.casework.consequences import towards_moderators
+from bot.casework.consequences import alert_again
 from bot.commands import records
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.domain.cases import Appeal, Case, Status
 from bot.domain.groups import Group
-from bot.domain.tasks import Kind
 from bot.platforms.base import STAFF
 from bot.views import appeals
-from policies.durations import MINUTE
 
 _LONGEST_PLEA = 500
-_WAITS_FOR_REASON = 15 * MINUTE
 
 
 async def appeal(call: Call, case: int | None = None, reason: str = "") -> Answer:
@@ -40,14 +37,11 @@ async def plead(call: Call, case: int, reason: str = "") -> Answer:
     return await _plead(call, *_only(call, meant), reason)
 
 
-async def as_reason(call: Call, text: str) -> Answer | None:
-    """Take a private message as the reason for an appeal, if one has just been asked for."""
-    asked_since = clock.now() - _WAITS_FOR_REASON
+async def add_reason(call: Call, number: int, reason: str) -> Answer | None:
+    """Add the reason that was asked for. Return None if the appeal no longer waits for one."""
     for group, case in await own_cases(call):
-        waiting = case.appeal is Appeal.WAITING and case.opened_at > asked_since
-        if waiting and appeals.may_give_reason(case):
-            call.found = group
-            return await _plead(call, group, case, text)
+        if case.number == number and case.appeal is Appeal.WAITING and not case.evidence.plea:
+            return await _plead(call, group, case, reason)
     return None
 
 
@@ -62,8 +56,9 @@ async def _plead(call: Call, group: Group, seen: Case, reason: str) -> Answer:
             case, appeal=Appeal.WAITING, status=Status.OPEN, opened_at=now, evidence=evidence
         )
         await store.cases.save([case])
-        await store.tasks.cancel(group.id, [Kind.ALERT, Kind.REMIND], case=case.number)
-        await store.tasks.add(*towards_moderators(case, now, at_once=True))
+        await alert_again(store, case, now)
+    if not reason:
+        await call.await_text(f"appeal_reason {case.number}")
     return Answer(appeals.explanation(group, case), private=True, replace=True)
 
 

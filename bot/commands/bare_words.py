@@ -1,8 +1,9 @@
 """Replying كتم or حظر, as Arabic groups are used to doing with other bots."""
 
 import re
+from dataclasses import replace
 
-from bot.domain.places import Place
+from bot.commands.bare_requests import is_fresh, replied_to, request_from
 from bot.domain.requests import Request
 from policies.durations import split_duration
 from policies.message import Message
@@ -27,7 +28,7 @@ _ORDER = re.compile(
 
 def order_in(message: Message, words: str) -> Request | None:
     """Read a message as an order only if it is nothing else: حظر التجول bans nobody."""
-    if message.target is None or message.forwarded or not message.original:
+    if message.target is None or not is_fresh(message):
         return None
     order = _ORDER.fullmatch(words.strip())
     if order is None:
@@ -36,25 +37,10 @@ def order_in(message: Message, words: str) -> Request | None:
     _, leftover = split_duration(length)
     if leftover or (length and command not in _TIMED):
         return None
-    return Request(
-        id=f"bare:{message.key}",
+    # The parent's text is left out, since a request is stored before its maker's rights are known.
+    parent = replied_to(message)
+    return replace(
+        request_from(message, command + length, parent and replace(parent, text="", quotes=())),
         user=None if message.author.id == message.chat else message.author,
-        line=command + length,
-        place=Place(message.channel, message.topic),
-        time=message.time,
-        chat=message.chat,
-        message_id=message.id,
         person=message.target,
-        subject=_replied_to(message),
-        bare=True,
-    )
-
-
-def _replied_to(reply: Message) -> Message | None:
-    """Its text is left out, since a request is stored before its maker's rights are known."""
-    parent = reply.parent
-    if parent is None or parent.author is None or not parent.by_member:
-        return None
-    return Message(
-        reply.chat, reply.channel, parent.id, parent.author, reply.time, "", topic=reply.topic
     )

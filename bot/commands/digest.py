@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import Literal
 
 from bot.commands.call import Answer, Call, ObjectionError
-from bot.domain.cases import Appeal, Case, Status
+from bot.domain.cases import Case, Status
 from bot.views import queues
 
 
@@ -31,7 +31,7 @@ def _dismissible(call: Call, waiting: list[Case], newest: int) -> list[Case]:
         case
         for case in waiting
         if case.number <= newest and case.author.id != call.user.id
-        if not (case.offence.urgent or case.reported or case.appeal is Appeal.WAITING)
+        if not (case.offence.urgent or case.awaited)
     ]
 
 

@@ -3,14 +3,12 @@
 from dataclasses import replace
 
 from bot.casework.friendships import end_friendships
-from bot.casework.lookups import load_case_file
 from bot.commands.arguments import Member
 from bot.commands.call import Answer, Call, ObjectionError
-from bot.commands.review import case_to_review, dismiss_case
+from bot.commands.review import case_to_review, dismiss_case, updated_card
 from bot.domain.cases import Case
 from bot.domain.tasks import Kind, Task
 from bot.store.database import Transaction
-from bot.views import cards
 
 MOST_PAIRS = 500
 
@@ -29,7 +27,7 @@ async def mark(call: Call, number: int) -> Answer:
             await store.tasks.add(
                 *(Task(group.id, Kind.TELL_FRIEND, case.number, member=each) for each in pair)
             )
-        return await _card_with_note(call, store, case, "friends.marked")
+        return await updated_card(call, store, case, note="friends.marked")
 
 
 async def unmark(call: Call, number: int) -> Answer:
@@ -37,17 +35,15 @@ async def unmark(call: Call, number: int) -> Answer:
         case, pair = await _case_and_pair(call, store, number)
         group = await store.groups.get(call.group.id)
         call.found = await store.groups.save(replace(group, friends=group.friends - {pair}))
-        return await _card_with_note(call, store, case, "friends.unmarked")
+        return await updated_card(call, store, case, note="friends.unmarked")
 
 
 async def unfriend(call: Call, member: Member | None = None) -> Answer:
     """End the caller's marks: in this group, or in all of them if sent in private."""
-    context = call.context
-    everywhere = [group for group in context.groups if group.platform == context.platform.name]
     between = {call.user.id, member.id} if member else {call.user.id}
     ended = False
     async with call.effect() as store:
-        for group in [call.found] if call.found else everywhere:
+        for group in [call.found] if call.found else call.context.stored_groups():
             ended |= await end_friendships(store, group, between)
     return Answer(call.post("friends.ended" if ended else "friends.none"), private=True, quiet=True)
 
@@ -59,11 +55,3 @@ async def _case_and_pair(
     if case.pair is None:
         raise ObjectionError("friends.not_offered")
     return case, case.pair
-
-
-async def _card_with_note(call: Call, store: Transaction, case: Case, note: str) -> Answer:
-    card = cards.card(
-        call.group, await load_case_file(store, call.context.platform, call.group, case)
-    )
-    text = (*card.text, "\n", *call.post(note).text)
-    return Answer(replace(card, text=text), private=True, replace=True)

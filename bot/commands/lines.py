@@ -5,7 +5,7 @@ import logging
 from collections import deque
 from collections.abc import Awaitable, Callable, Hashable
 
-from bot.loops import halt
+from bot.pacing.loops import halt
 
 log = logging.getLogger(__name__)
 Job = Callable[[], Awaitable[None]]

@@ -58,9 +58,8 @@ async def erase(call: Call) -> Answer:
 
 
 def _groups(call: Call) -> dict[int, Group]:
-    """Include those that the bot has left. An id on another platform is another person's."""
-    context = call.context
-    return {group.id: group for group in context.groups if group.platform == context.platform.name}
+    """Leave out other platforms' groups, where the same id is another person's."""
+    return {group.id: group for group in call.context.stored_groups()}
 
 
 async def _collect(store: Transaction, groups: dict[int, Group], member: str) -> dict[str, Any]:

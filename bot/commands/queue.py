@@ -22,11 +22,11 @@ from bot.commands.delivery import deliver
 from bot.commands.lines import JobLines
 from bot.commands.review_chat import group_to_link
 from bot.commands.routing import route
-from bot.domain.rate_limit import RateLimit
 from bot.domain.requests import Request
 from bot.domain.tasks import Kind, Task
+from bot.pacing.rate_limit import RateLimit
+from bot.pacing.retry import retry
 from bot.platforms.base import STAFF, RefusedError, TransientError
-from bot.retry import retry
 from bot.store.database import Transaction
 from bot.store.errors import UnavailableError
 
@@ -76,7 +76,7 @@ class CommandQueue:
         """Start on what a crash left unfinished."""
         platform = self._context.platform
         for request in await self._context.database.transact(
-            lambda s: s.requests.waiting(platform.name)
+            lambda store: store.requests.waiting(platform.name)
         ):
             if request.chat is None or platform.serves(request.chat):
                 self._enqueue(request)
@@ -98,8 +98,7 @@ class CommandQueue:
         context = self._context
         if request.chat is None or context.platform.ephemeral:
             return True
-        group = context.groups.find(context.platform.name, request.chat)
-        if group and context.serves(group):
+        if context.served_group(request.chat):
             return True
         return bool(guests_of(context, request.chat) or group_to_link(context, request))
 
@@ -109,7 +108,7 @@ class CommandQueue:
         typed = not (request.pressed or request.bare or context.platform.ephemeral)
         if not (typed and request.confidential):
             return None
-        group = context.groups.find(context.platform.name, request.chat or "")
+        group = context.find_group(request.chat)
         if group is None or request.unseen:
             return None
         channel, message = request.place.channel, request.message_id
@@ -140,7 +139,7 @@ class CommandQueue:
             return True
         if request.from_staff is not None:
             return request.from_staff
-        if group := context.groups.find(context.platform.name, request.chat or ""):
+        if group := context.find_group(request.chat):
             with suppress(TransientError):
                 return request.user.id in await context.admins.of(group)
         return False

@@ -67,11 +67,10 @@ async def _reported_message(call: Call) -> Message:
     """Find the message, and make its group the call's."""
     context = call.context
     message = await context.platform.reported(call.request)
-    group = message and context.groups.find(context.platform.name, message.chat)
-    # One answer for each of these, so that an outsider learns nothing of a group.
-    if not (message and group and context.serves(group)) or (
-        Right.MEMBER not in await context.platform.rights(group.chat, call.user.id)
-    ):
+    group = context.served_group(message.chat) if message else None
+    rights = await context.platform.rights(group.chat, call.user.id) if group else frozenset()
+    # Every failure gets the same answer, so that an outsider learns nothing of a group.
+    if not (message and group and Right.MEMBER in rights):
         raise ObjectionError(f"reporting.not_found.{context.platform.name}")
     call.found = group
     return message

@@ -19,6 +19,7 @@ from bot.commands.moderation import is_admin, refuse_admins
 from bot.domain.cases import Case, CaseFile, Origin, Status
 from bot.platforms.base import Right
 from bot.store.database import Transaction
+from bot.text.posts import lines, say
 from bot.views import cards
 from policies.allowed_texts import hash_entry
 from policies.decision import Action
@@ -41,7 +42,7 @@ async def confirm(call: Call, number: int, through: int | None = None) -> Answer
     struck = {c.author.id for c in (file.case, *file.incident) if rest and c.offence.strike}
 
     async with call.effect() as store:
-        await store.cases.counters([call.group.id])  # holds off a second admin
+        await store.cases.lock(call.group.id)
         unruled = [c for c in await store.cases.numbered(call.group.id, numbers) if c.reviewable]
         if not unruled:
             raise ObjectionError("refuse.handled")
@@ -54,7 +55,7 @@ async def confirm(call: Call, number: int, through: int | None = None) -> Answer
                 await _sentence(call, store, confirmed, Action.WARN)
             elif rest:
                 await _sentence(call, store, confirmed)
-        return await _updated_card(call, store, await case_to_review(call, store, number))
+        return await updated_card(call, store, await case_to_review(call, store, number))
 
 
 async def reopen(call: Call, number: int) -> Answer:
@@ -72,7 +73,7 @@ async def reopen(call: Call, number: int) -> Answer:
                 restored = replace(each, offence=replace(each.offence, void=False))
                 _require_rights_to_undo(call, restored)
         await resume_incident(store, others)
-        return await _updated_card(call, store, await rulings.reopen(store, case))
+        return await updated_card(call, store, await rulings.reopen(store, case))
 
 
 async def mute(call: Call, number: int) -> Answer:
@@ -89,7 +90,7 @@ async def ban(call: Call, number: int) -> Answer:
 async def dismiss(call: Call, number: int) -> Answer:
     async with call.effect() as store:
         case = await dismiss_case(call, store, await _reviewable(call, store, number))
-        return await _updated_card(call, store, case)
+        return await updated_card(call, store, case)
 
 
 async def allow(call: Call, number: int) -> Answer:
@@ -103,9 +104,7 @@ async def allow(call: Call, number: int) -> Answer:
             case = await dismiss_case(call, store, await _reviewable(call, store, number))
         entry = hash_entry(case.evidence.text, store.cipher.digest)
         await write_change(call, store, with_entries("allowed_texts", [entry]))
-        answer = await _updated_card(call, store, case)
-    note = call.post("done.allowed").text
-    return replace(answer, post=replace(answer.post, text=(*answer.post.text, "\n", *note)))
+        return await updated_card(call, store, case, note="done.allowed")
 
 
 async def pardon(
@@ -130,13 +129,13 @@ async def _pardon(call: Call, number: int) -> Answer:
         _require_rights_to_undo(call, case)
         case = await rulings.settle(store, case, Status.PARDONED, call.user)
         if call.request.pressed and not call.resumes:
-            return await _updated_card(call, store, case)
+            return await updated_card(call, store, case)
     return Answer(call.post("done.pardoned", number=case.number))
 
 
 async def _latest_penalty(call: Call, member: Person) -> int:
     record = await call.read(lambda store: store.cases.of_member(member.id, call.group.id))
-    standing = [case for case in record if case.penalised and not case.offence.void]
+    standing = [case for case in record if case.penalty_stands]
     subject = call.subject
     replied = [case for case in record if subject and case.offence.key == subject.key]
     if not (replied or standing):
@@ -154,7 +153,7 @@ async def _uphold(call: Call, seen: Case, sanction: Action | None = None) -> Ans
         )
         if sanction:
             case = await _sentence(call, store, case, sanction)
-        return await _updated_card(call, store, case)
+        return await updated_card(call, store, case)
 
 
 async def _sentence(
@@ -189,7 +188,7 @@ def _require_rights_to_undo(call: Call, case: Case) -> None:
 
 
 async def case_to_review(call: Call, store: Transaction, number: int) -> Case:
-    await store.cases.counters([call.group.id])  # holds off a second admin, in another process
+    await store.cases.lock(call.group.id)
     case = await store.cases.get(call.group.id, number)
     if case is None:
         raise ObjectionError("refuse.no_case")
@@ -210,6 +209,9 @@ async def _file(call: Call, store: Transaction, number: int) -> CaseFile:
     return await load_case_file(store, call.context.platform, call.group, case)
 
 
-async def _updated_card(call: Call, store: Transaction, case: Case) -> Answer:
+async def updated_card(call: Call, store: Transaction, case: Case, note: str = "") -> Answer:
+    """Rewrite the pressed card. `note` is the catalogue key of a line to add under it."""
     file = await load_case_file(store, call.context.platform, call.group, case)
-    return Answer(cards.card(call.group, file), private=True, replace=True)
+    card = cards.card(call.group, file)
+    text = lines(card.text, say(call.catalogue, note) if note else None)
+    return Answer(replace(card, text=text), private=True, replace=True)

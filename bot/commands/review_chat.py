@@ -15,9 +15,8 @@ from bot.domain.requests import Request
 from bot.platforms.base import STAFF, RefusedError, Right
 from bot.store.database import Transaction
 from bot.store.groups import Change
-from bot.text.posts import Post, Text, lines, name_of, say
+from bot.text.posts import Post, Text, lines, say
 from bot.views.cards import heading
-from policies.message import Person
 
 _GUESTS_NAMED = 5
 
@@ -64,7 +63,7 @@ async def is_for_own_chat(call: Call, own: Group) -> bool:
 def guests_lines(call: Call) -> list[Text]:
     """Tell a chat's own admins whose review chat it is."""
     return [
-        say(call.catalogue, "review.guest", group=name_of(Person(guest.chat, guest.title)))
+        say(call.catalogue, "review.guest", group=guest.name)
         for guest in guests_of(call.context, call.group.chat)[:_GUESTS_NAMED]
     ]
 
@@ -75,8 +74,7 @@ def _guests_here(call: Call) -> list[Group]:
 
 
 def _group_with_code(context: PlatformContext, code: str) -> Group | None:
-    groups = context.groups
-    group = groups.find(context.platform.name, code) or groups.get(number_in(code) or 0)
+    group = context.find_group(code) or context.groups.get(number_in(code) or 0)
     return group if group and context.serves(group) else None
 
 

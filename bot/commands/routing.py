@@ -9,9 +9,8 @@ from bot.commands.review_chat import group_to_link, is_for_own_chat
 from bot.commands.table import COMMANDS, Command
 from bot.domain.groups import Group
 from bot.store.requests import awaited_from
-from bot.text.posts import Button, Post, name_of, rows_of, say, shorten
+from bot.text.posts import Button, Post, rows_of, say, shorten
 from bot.views import notices
-from policies.message import Person
 
 _MOST_GROUPS_OFFERED = 10
 # These buttons still work after two groups are merged. A case's do not, since it is renumbered.
@@ -46,7 +45,7 @@ async def park(call: Call, label: str, group: Group, *, in_private: bool = False
 def _group_of(call: Call) -> Group | None:
     context, request = call.context, call.request
     reviewed = context.groups.reviewed_in(context.platform.name, request.place.channel)
-    here = context.groups.find(context.platform.name, request.chat) if request.chat else None
+    here = context.find_group(request.chat)
     if request.group is not None:
         # A button works in its own group, in that group's review chat, and in private.
         group = context.groups.get(request.group)
@@ -128,8 +127,8 @@ async def _own_chat_instead(call: Call) -> Group | None:
     """In a review chat, return the chat's own group if the command is about that."""
     context, request = call.context, call.request
     names_its_group = request.group is not None and not call.resumes
-    own = context.groups.find(context.platform.name, request.chat or "")
-    if request.user is None or names_its_group or own is None or not context.serves(own):
+    own = context.served_group(request.chat)
+    if request.user is None or names_its_group or own is None:
         return None
     return own if await is_for_own_chat(call, own) else None
 
@@ -156,8 +155,5 @@ async def _choose_group(call: Call) -> Answer | None:
     if len(groups) < 2:
         call.found = next(iter(groups), None)
         return None
-    buttons = [
-        await park(call, name_of(Person(group.chat, group.title)), group)
-        for group in groups[:_MOST_GROUPS_OFFERED]
-    ]
+    buttons = [await park(call, group.name, group) for group in groups[:_MOST_GROUPS_OFFERED]]
     return Answer(Post(say(call.catalogue, "ask.group"), rows_of(buttons, 2)))

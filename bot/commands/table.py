@@ -1,7 +1,6 @@
-"""Every command and button: its handler, the right that it needs, and its place in the menus."""
+"""Every command and button, with the right that it needs, and the answers that list them."""
 
 from dataclasses import dataclass
-from typing import get_args
 
 from bot.commands import (
     alerts,
@@ -22,12 +21,8 @@ from bot.commands import (
     telling,
     words,
 )
-from bot.commands.arguments import KeywordType
 from bot.commands.call import Answer, Call, Handler
-from bot.commands.parameters import Parameter, parameters_of
-from bot.config import Language
-from bot.platforms.base import STAFF, MenuEntry, Option, Right
-from bot.text.catalogues import load_catalogue
+from bot.platforms.base import STAFF, Right
 from bot.views.appeals import own_cases
 from bot.views.help import help_post
 
@@ -38,7 +33,7 @@ class Command:
 
     handler: Handler
     rights: frozenset[Right] = frozenset()
-    in_menu: bool = True  # false for one that only a button runs
+    in_menu: bool = True  # false for one that only a button or a private message runs
     linkable: bool = False  # harmless enough to run from a link that anyone could have sent
 
 
@@ -70,11 +65,14 @@ async def said(call: Call, text: str = "") -> Answer:
         return await start(call)
     if await care.is_distressed(call, text):
         post = await care.kind_words(call)
-    elif pleaded := await appeals.as_reason(call, text):
-        return pleaded
     else:
         post = (await start(call)).post
     return Answer(await telling.offer_to_tell(call, post, text), private=True)
+
+
+async def appeal_reason(call: Call, case: int, text: str) -> Answer:
+    """Take a private message as an appeal's reason, unless the appeal has moved on meanwhile."""
+    return await appeals.add_reason(call, case, text) or await said(call, text)
 
 
 _DELETE, _RESTRICT, _BAN, _MANAGE = (
@@ -90,6 +88,7 @@ COMMANDS = {
     "tell_draft": Command(telling.continue_draft, in_menu=False),
     "appeal": Command(appeals.appeal, linkable=True),
     "plead": Command(appeals.plead, in_menu=False),
+    "appeal_reason": Command(appeal_reason, in_menu=False),
     "privacy": Command(privacy.privacy),
     "mydata": Command(privacy.my_data),
     "forgetme": Command(privacy.forget_me),
@@ -133,29 +132,3 @@ COMMANDS = {
     "not_friends": Command(friends.unmark, _DELETE, in_menu=False),
     "allow": Command(review.allow, _MANAGE, in_menu=False),
 }
-
-
-def menu() -> list[MenuEntry]:
-    return [
-        MenuEntry(
-            name,
-            {
-                language: load_catalogue(language)(f"command.{name}")
-                for language in get_args(Language)
-            },
-            next((right for right in Right if right in command.rights), None),
-            tuple(_option(name, each) for each in parameters_of(command.handler) if each.in_menu),
-            any_moderator=command.rights == STAFF,
-        )
-        for name, command in COMMANDS.items()
-        if command.in_menu
-    ]
-
-
-def _option(command: str, parameter: Parameter) -> Option:
-    name, catalogues = parameter.name, list(map(load_catalogue, get_args(Language)))
-    own_key = f"option_of.{command}.{name}"
-    key = own_key if own_key in catalogues[0].entries else f"option.{name}"
-    description = " · ".join(catalogue(key) for catalogue in catalogues)
-    choices = parameter.type.choices if isinstance(parameter.type, KeywordType) else ()
-    return Option(name, description, choices, parameter.required)

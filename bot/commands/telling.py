@@ -16,11 +16,10 @@ from bot.domain.cases import Case, Origin, Status
 from bot.domain.reports import Report
 from bot.domain.requests import Request
 from bot.platforms.base import Right
-from bot.text.posts import NO_GROUP, Button, Post, lines, name_of, rows_of, say
+from bot.text.posts import NO_GROUP, Button, Post, lines, rows_of, say
 from bot.views.cards import heading
 from bot.views.reports import LONGEST_DESCRIPTION
 from policies.decision import Offence
-from policies.message import Person
 
 
 async def tell(call: Call, description: str = "") -> Answer:
@@ -49,7 +48,9 @@ async def offer_to_tell(call: Call, post: Post, text: str) -> Post:
 async def continue_draft(
     call: Call, draft: Word, naming: Literal["named", "unnamed"] | None = None
 ) -> Answer:
-    request = await call.read(lambda s: s.requests.parked(call.context.platform.name, draft))
+    request = await call.read(
+        lambda store: store.requests.parked(call.context.platform.name, draft)
+    )
     if request is None or request.user is None or request.user.id != call.user.id:
         raise ObjectionError("refuse.expired")
     # A button's group can be forged, so an outsider must not even be shown its title.
@@ -77,7 +78,7 @@ async def _next_question(call: Call, draft: str) -> Post:
         )
         return Post(lines(heading(call.group), say(catalogue, "tell.naming")), tuple(choices))
     buttons = [
-        Button(name_of(Person(group.chat, group.title)), group.id, f"tell_draft {draft}")
+        Button(group.name, group.id, f"tell_draft {draft}")
         for group in await groups_of_caller(call, call.context.groups)
     ]
     question = say(catalogue, "tell.which_group" if buttons else "tell.no_group")

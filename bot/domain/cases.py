@@ -74,20 +74,11 @@ class Evidence:
     medium: Medium | None = None
 
     @classmethod
-    def of(
-        cls, message: Message, words: str, terms: tuple[str, ...] = (), note: str = ""
-    ) -> "Evidence":
+    def of(cls, message: Message, words: str, terms: tuple[str, ...] = ()) -> "Evidence":
         target = storable_name(message.target) if message.target else ""
         author, handle = storable_name(message.author), message.author.handle
-        return cls(
-            _storable(words),
-            author,
-            target,
-            terms,
-            note,
-            author_handle=handle,
-            medium=message.medium,
-        )
+        text, medium = _storable(words), message.medium
+        return cls(text, author, target, terms, author_handle=handle, medium=medium)
 
     @property
     def words(self) -> str:
@@ -170,6 +161,16 @@ class Case:
         return bool(self.imposed) or (self.live and self.offence.strike)
 
     @property
+    def penalty_stands(self) -> bool:
+        """Whether it has a penalty that no moderator has overturned."""
+        return self.penalised and not self.offence.void
+
+    @property
+    def awaited(self) -> bool:
+        """Whether a member waits for its outcome, after a report or an appeal."""
+        return self.reported or self.appeal is Appeal.WAITING
+
+    @property
     def bans(self) -> bool:
         """Whether it keeps its member banned."""
         return Action.BAN in self.imposed and not (self.unbanned or self.offence.void)
@@ -197,8 +198,7 @@ class Case:
     @property
     def priority(self) -> float:
         """Urgent cases come first, then those that a member waits on, then by severity."""
-        awaited = self.reported or self.appeal is Appeal.WAITING
-        return 4 * self.offence.urgent + 2 * awaited + self.offence.severity
+        return 4 * self.offence.urgent + 2 * self.awaited + self.offence.severity
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,8 +7,9 @@ from bot.config import Language
 from bot.domain.compact_policy import CompactField, compacted
 from bot.domain.places import Place
 from bot.text.catalogues import Catalogue, load_catalogue
+from bot.text.posts import name_of
 from policies.documents import Document
-from policies.message import Message
+from policies.message import Message, Person
 from policies.schema import Policy
 
 
@@ -64,6 +65,11 @@ class Group:
     @property
     def catalogue(self) -> Catalogue:
         return load_catalogue(self.settings.language)
+
+    @property
+    def name(self) -> str:
+        """Its title, made short and safe for a post."""
+        return name_of(Person(self.chat, self.title))
 
     def is_among(self, allowed: frozenset[str]) -> bool:
         """Say whether the operator's list admits it. An empty list admits any group."""

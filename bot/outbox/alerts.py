@@ -1,8 +1,7 @@
-"""Reaching a group's moderators, and the members who wait on them."""
+"""Reaching a group's moderators."""
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import replace
 
 from bot import clock
 from bot.casework.consequences import next_digest
@@ -13,7 +12,7 @@ from bot.domain.tasks import Kind
 from bot.outbox.batch import TaskBatch
 from bot.platforms.base import STAFF, RefusedError
 from bot.text.posts import Post, lines, say
-from bot.views import appeals, cards, friends, notices, queues
+from bot.views import cards, notices, queues
 
 MOST_CARDS = 5  # more than this at once go as one list
 
@@ -32,10 +31,9 @@ async def alert(batch: TaskBatch) -> None:
             lambda store: load_case_file(store, batch.platform, batch.group, cases[0])
         )
         post, accused = cards.card(batch.group, file, reminder=reminder), {cases[0].author.id}
-    # A pointer on the heels of a report would give the reporter away, so only urgency earns one.
-    if not await reach_moderators(batch, post, accused) and any(
-        case.offence.urgent for case in cases
-    ):
+    reached = await reach_moderators(batch, post, accused)
+    # A public call to the admins just after a report could give the reporter away.
+    if not reached and any(case.offence.urgent for case in cases):
         await _point(batch, cases, "pointer.urgent")
 
 
@@ -72,42 +70,9 @@ async def away(batch: TaskBatch) -> None:
     catalogue = batch.group.catalogue
     length = catalogue.duration(float(batch.task.note))
     text = say(catalogue, f"away.{batch.platform.name}", length=length)
-    if (
-        not await reach_moderators(batch, Post(lines(cards.heading(batch.group), text)))
-        and batch.group.home
-    ):
+    reached = await reach_moderators(batch, Post(lines(cards.heading(batch.group), text)))
+    if not reached and batch.group.home:
         await batch.platform.send(batch.group.place(), Post(text))
-
-
-async def tell_reporter(batch: TaskBatch) -> None:
-    for case in await batch.cases():
-        await batch.platform.send(
-            _private(batch.task.member), appeals.report_outcome(batch.group, case)
-        )
-
-
-async def tell_appellant(batch: TaskBatch) -> None:
-    """Tell a member where their case stands. Good news goes to the group if it must."""
-    group, member = batch.group, batch.task.member
-    for case in await batch.cases():
-        try:
-            await batch.platform.send(_private(member), appeals.explanation(group, case))
-        except RefusedError:
-            if not case.offence.void:
-                raise
-            announcement = replace(batch.task, kind=Kind.ANNOUNCE, note="overturned", attempts=0)
-            batch.then(replace(announcement, channel=case.channel, topic=case.topic))
-
-
-async def tell_friend(batch: TaskBatch) -> None:
-    """Tell a member that they have been marked as a friend, and how to end that."""
-    member = batch.task.member
-    for case in await batch.cases():
-        if other := case.target if member == case.author.id else case.author:
-            with suppress(RefusedError):
-                await batch.platform.send(
-                    _private(member), friends.marked_friend(batch.group, other)
-                )
 
 
 async def reach_moderators(
@@ -142,7 +107,7 @@ async def _send_to_admins(
             continue
         with suppress(RefusedError):
             if await platform.rights(group.chat, admin) & STAFF:
-                await platform.send(_private(admin), post)
+                await platform.send(Place(admin, private=True), post)
                 batch.reached.add(admin)
 
 
@@ -151,7 +116,3 @@ async def _point(batch: TaskBatch, cases: Sequence[Case], key: str, *, ping: boo
     admins = await batch.context.admins.of(group) if ping else {}
     place = group.place(cases[0].channel, cases[0].topic) if ping else group.place()
     await batch.platform.send(place, notices.pointer(group, key, cases, admins))
-
-
-def _private(member: str) -> Place:
-    return Place(member, private=True)

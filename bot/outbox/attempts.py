@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from bot import clock
 from bot.domain.refusals import Refusal
 from bot.domain.tasks import Kind, Task
-from bot.outbox import alerts, care, notices, presence, sanctions, word_filter
+from bot.outbox import alerts, care, notices, outcomes, presence, sanctions, word_filter
 from bot.outbox.batch import TaskBatch
 from bot.outbox.failures import record_failure
+from bot.pacing.retry import backoff
 from bot.platforms.base import RefusedError, TransientError
-from bot.retry import backoff
 from bot.store.database import Transaction
 
 log = logging.getLogger(__name__)
@@ -44,9 +44,9 @@ _HANDLERS: dict[Kind, Callable[[TaskBatch], Awaitable[None]]] = {
     Kind.ADVISE: alerts.advise,
     Kind.AWAY: alerts.away,
     Kind.CHECK_PRESENCE: presence.check_presence,
-    Kind.TELL_REPORTER: alerts.tell_reporter,
-    Kind.TELL_FRIEND: alerts.tell_friend,
-    Kind.TELL_APPELLANT: alerts.tell_appellant,
+    Kind.TELL_REPORTER: outcomes.tell_reporter,
+    Kind.TELL_FRIEND: outcomes.tell_friend,
+    Kind.TELL_APPELLANT: outcomes.tell_appellant,
 }
 # How many tasks for one place go into one call; for any other kind, one.
 _MERGED = {

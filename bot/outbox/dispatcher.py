@@ -11,11 +11,11 @@ from cachetools import TTLCache
 from bot import clock
 from bot.casework.context import PlatformContext
 from bot.domain.groups import Group
-from bot.domain.rate_limit import RateLimit
 from bot.domain.tasks import LANE_OF, Lane, Task
-from bot.loops import halt
 from bot.outbox.attempts import attempt, next_call
 from bot.outbox.batch import TaskBatch
+from bot.pacing.loops import halt
+from bot.pacing.rate_limit import RateLimit
 from bot.store.database import Transaction
 
 log = logging.getLogger(__name__)
@@ -72,7 +72,9 @@ class Dispatcher:
 
     async def poll(self) -> None:
         """Pick up what has come due, was left by a crash, or was added by another process."""
-        for key in await self._context.database.transact(lambda s: s.tasks.due_lanes(clock.now())):
+        for key in await self._context.database.transact(
+            lambda store: store.tasks.due_lanes(clock.now())
+        ):
             self._wake(key)
 
     async def stop(self) -> None:
@@ -84,9 +86,9 @@ class Dispatcher:
             self._at_work[lane].clear()
             self._in_line[lane].clear()
 
-    def _follow(self, transaction: Transaction) -> None:
+    def _follow(self, store: Transaction) -> None:
         now = clock.now()
-        for task in transaction.tasks.added:
+        for task in store.tasks.added:
             if task.due <= now:
                 self._wake((task.group, LANE_OF[task.kind]))
 
@@ -111,13 +113,8 @@ class Dispatcher:
         self._admit(lane)
 
     def _group(self, key: LaneKey) -> Group | None:
-        context = self._context
-        group = context.groups.get(key[0])
-        return (
-            group
-            if group and context.serves(group) and context.platform.serves(group.chat)
-            else None
-        )
+        group = self._context.groups.get(key[0])
+        return group if group and self._context.acts_in(group) else None
 
     async def _work(self, key: LaneKey) -> None:
         try:
@@ -129,7 +126,7 @@ class Dispatcher:
                 self._woken.discard(key)
                 # Read afresh each round, so that a pardon cancels what is still owed.
                 due = await self._context.database.transact(
-                    lambda s: s.tasks.due(*key, clock.now())
+                    lambda store: store.tasks.due(*key, clock.now())
                 )
                 if due and (group := self._group(key)):
                     tasks = next_call(due, served)

@@ -52,7 +52,7 @@ async def check_presence(batch: TaskBatch) -> None:
 
 async def _is_set_up(batch: TaskBatch, chat: str) -> bool:
     """Say whether admins have chosen settings in a chat, which older ones must not replace."""
-    group = batch.context.groups.find(batch.platform.name, chat)
+    group = batch.context.find_group(chat)
     if group is None:
         return False
     return bool(await batch.context.database.transact(lambda store: store.groups.changes(group.id)))

@@ -1,7 +1,8 @@
 """Deleting, muting and banning, and undoing that."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from operator import attrgetter
 
 from bot import clock
@@ -76,13 +77,13 @@ async def mute(batch: TaskBatch) -> None:
         if current.until >= case.mute_end or not current.silenced:
             raise RefusedError(Refusal.ALREADY_RESTRICTED)
         await batch.context.database.transact(
-            lambda store: _amend(store, case, admins=current.until)
+            lambda store: _amend(store, case, partial(replace, admins_mute_end=current.until))
         )
     end = await batch.platform.mute(
         batch.group.chat, batch.task.member, case.mute_end, _reason(batch)
     )
     if end > case.mute_end + _SAME_MOMENT:
-        batch.writes.append(lambda store: _amend(store, case, end=end))
+        batch.writes.append(lambda store: _amend(store, case, partial(replace, mute_end=end)))
 
 
 async def lift_mute(batch: TaskBatch) -> None:
@@ -188,12 +189,7 @@ def _is_ours(restriction: Restriction, record: Sequence[Case]) -> bool:
     return any(abs(case.mute_end - restriction.until) <= _SAME_MOMENT for case in record)
 
 
-async def _amend(store: Transaction, case: Case, *, end: float = 0, admins: float = 0) -> None:
-    for now in await store.cases.numbered(case.group, [case.number]):
-        await store.cases.save(
-            [
-                replace(
-                    now, mute_end=end or now.mute_end, admins_mute_end=admins or now.admins_mute_end
-                )
-            ]
-        )
+async def _amend(store: Transaction, case: Case, change: Callable[[Case], Case]) -> None:
+    """Change a case as it is stored now, since a moderator may have ruled on it meanwhile."""
+    if current := await store.cases.get(case.group, case.number):
+        await store.cases.save([change(current)])

@@ -51,9 +51,6 @@ class Heartbeat:
             await store.tasks.add(*self._for_each_group(Kind.AWAY, now, note=str(round(absence))))
 
     def _for_each_group(self, kind: Kind, now: float, note: str = "") -> Iterator[Task]:
-        context = self._context
-        served = (
-            g for g in context.groups if context.serves(g) and context.platform.serves(g.chat)
-        )
+        served = filter(self._context.acts_in, self._context.groups)
         for turn, group in enumerate(served):
             yield Task(group.id, kind, note=note, once=kind, due=now + turn // GROUPS_A_SECOND)

@@ -187,10 +187,9 @@ class LiveIntake:
 
     async def _group_of(self, message: Message) -> Group | None:
         context = self._context
-        if context.groups.find(context.platform.name, message.chat) is None:
+        if context.find_group(message.chat) is None:
             await membership.join(context, Joined(message.chat, "", message.channel))
-        group = context.groups.find(context.platform.name, message.chat)
-        return group if group and context.serves(group) else None
+        return context.served_group(message.chat)
 
     async def _as_read(self, message: Message, group: Group) -> Message | None:
         """An exempt member's message is not judged, but it stays in the conversation as context."""

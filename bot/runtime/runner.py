@@ -8,12 +8,12 @@ from contextlib import suppress
 from bot import clock
 from bot.casework.context import PlatformContext
 from bot.casework.held import resume_holds
+from bot.commands.menu import menu
 from bot.commands.queue import CommandQueue
-from bot.commands.table import menu
-from bot.loops import halt, repeat
 from bot.outbox.dispatcher import Dispatcher
+from bot.pacing.loops import halt, repeat
+from bot.pacing.retry import retry
 from bot.platforms.base import TransientError
-from bot.retry import retry
 from bot.runtime.heartbeat import Heartbeat
 from bot.runtime.intake import LiveIntake
 from bot.store.locks import Lease

@@ -13,7 +13,7 @@ from bot.casework.context import PlatformContext
 from bot.config import NO_TOKEN, Config, openness
 from bot.judging.judge import Judge
 from bot.logs import start_logging
-from bot.loops import halt, repeat
+from bot.pacing.loops import halt, repeat
 from bot.platforms.admin_cache import AdminCache
 from bot.platforms.registry import enabled_platforms
 from bot.runtime.housekeeping import Housekeeper

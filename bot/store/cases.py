@@ -64,6 +64,10 @@ class Cases(Repository):
         rows = await self._connection.execute(_COUNTERS, {"groups": list(group_ids)})
         return {group: Counters(last_case, revision) for group, last_case, revision in rows}
 
+    async def lock(self, group: int) -> None:
+        """Keep other processes from changing a group's cases until this commits."""
+        await self.counters([group])
+
     async def advance(self, counters: dict[int, Counters]) -> None:
         for each in counters.values():
             each.revision += 1

@@ -39,13 +39,10 @@ class Cipher:
     def encrypt(self, plain: bytes) -> bytes:
         return self._fernet.encrypt(plain)
 
-    def decrypt(self, sealed: bytes) -> bytes:
-        return self._fernet.decrypt(sealed)
-
     def read(self, sealed: bytes | None) -> bytes | None:
         """Decrypt, or return None for what has expired or was sealed with a key that is lost."""
         try:
-            return self.decrypt(sealed) if sealed else None
+            return self._fernet.decrypt(sealed) if sealed else None
         except InvalidToken:
             return None
 

@@ -12,8 +12,8 @@ from pydantic import ValidationError
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
-from bot.loops import halt
-from bot.retry import retry
+from bot.pacing.loops import halt
+from bot.pacing.retry import retry
 from bot.store.cases import Cases
 from bot.store.cipher import Cipher
 from bot.store.concerns import Concerns

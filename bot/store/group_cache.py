@@ -42,21 +42,21 @@ class GroupCache:
             self._clock_offset, self._refreshed_at = clock.offset(), 0.0
         started = clock.now()
 
-        async def read(transaction: Transaction) -> None:
-            for group in await transaction.groups.changed_since(self._refreshed_at):
+        async def read(store: Transaction) -> None:
+            for group in await store.groups.changed_since(self._refreshed_at):
                 self._put(group)
             # Every stored group is cached by now, so any extra ones have been removed.
-            if await transaction.groups.count() < len(self._by_id):
-                for removed in self._by_id.keys() - await transaction.groups.ids():
+            if await store.groups.count() < len(self._by_id):
+                for removed in self._by_id.keys() - await store.groups.ids():
                     self._drop(removed)
 
         await self._database.transact(read)
         self._refreshed_at = started - _OVERLAP_SECONDS
 
-    def _follow(self, transaction: Transaction) -> None:
-        for group in transaction.groups.removed:
+    def _follow(self, store: Transaction) -> None:
+        for group in store.groups.removed:
             self._drop(group.id)
-        for group in transaction.groups.saved:
+        for group in store.groups.saved:
             self._put(group)
 
     def _put(self, group: Group) -> None:

@@ -17,9 +17,9 @@ def reach(group: Group) -> int:
     return max(group.policy.memory, group.policy.strikes.expire_after, LONGEST_MUTE)
 
 
-async def load_ledger(transaction: Transaction, group: Group, now: float, *, live: bool) -> Ledger:
+async def load_ledger(store: Transaction, group: Group, now: float, *, live: bool) -> Ledger:
     """Load a group's real offences, or those recorded in watch mode, which count separately."""
-    return Ledger(await transaction.cases.offences(group.id, now - reach(group), live=live))
+    return Ledger(await store.cases.offences(group.id, now - reach(group), live=live))
 
 
 class LedgerCache:
@@ -31,7 +31,7 @@ class LedgerCache:
         )
 
     async def take(
-        self, transaction: Transaction, group: Group, revision: int, now: float, *, live: bool
+        self, store: Transaction, group: Group, revision: int, now: float, *, live: bool
     ) -> Ledger:
         """Take a ledger out of the cache, or load it.
 
@@ -40,7 +40,7 @@ class LedgerCache:
         kept = self._kept.pop((group.id, live), None)
         if kept and kept[:2] == (revision, reach(group)):
             return kept[2]
-        return await load_ledger(transaction, group, now, live=live)
+        return await load_ledger(store, group, now, live=live)
 
     def keep(self, group: Group, revision: int, ledger: Ledger, *, live: bool) -> None:
         if len(ledger) <= 2 * MOST_OFFENCES:

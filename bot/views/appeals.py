@@ -15,7 +15,7 @@ _LISTED = 10
 
 
 def may_appeal(case: Case) -> bool:
-    return case.penalised and not case.offence.void and case.appeal is Appeal.NONE
+    return case.penalty_stands and case.appeal is Appeal.NONE
 
 
 def may_give_reason(case: Case) -> bool:
@@ -71,7 +71,7 @@ def own_cases(catalogue: Catalogue, cases: Sequence[tuple[Group, Case]]) -> Post
 
 def report_outcome(group: Group, case: Case) -> Post:
     """Tell a reporter what came of it, but not what the other member's penalty was."""
-    if case.status is Status.CONFIRMED or (case.penalised and not case.offence.void):
+    if case.status is Status.CONFIRMED or case.penalty_stands:
         outcome = "upheld"
     else:
         outcome = "lapsed" if case.status is Status.LAPSED else "declined"

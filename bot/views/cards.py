@@ -20,7 +20,7 @@ LONGEST_ALLOWED_TEXT = 300
 
 
 def heading(group: Group) -> Text:
-    return say(group.catalogue, "card.group", title=Bold(name_of(Person(group.chat, group.title))))
+    return say(group.catalogue, "card.group", title=Bold(group.name))
 
 
 def live_strikes(group: Group, record: Sequence[Case]) -> int:
@@ -54,9 +54,7 @@ def card(group: Group, file: CaseFile, *, reminder: bool = False) -> Post:
 
 def _details(group: Group, file: CaseFile) -> Iterator[Text]:
     catalogue, case, record = group.catalogue, file.case, file.record
-    earlier = sum(
-        each.penalised and not each.offence.void for each in record if each.number != case.number
-    )
+    earlier = sum(each.penalty_stands for each in record if each.number != case.number)
     yield from _facts(group, case)
     yield say(catalogue, "card.record", strikes=live_strikes(group, record), cases=earlier)
     yield from _quotes(group, case)
@@ -166,7 +164,7 @@ def _buttons(group: Group, file: CaseFile) -> Iterator[Button]:
         "dismiss": case.reviewable,
         "case_mute": case.reviewable and not (case.bans or case.mutes_at(clock.now())),
         "case_ban": case.reviewable and not case.bans,
-        "pardon": case.penalised and not case.offence.void,
+        "pardon": case.penalty_stands,
         "friends": case.pair is not None and case.pair not in group.friends,
         "not_friends": case.pair in group.friends,
         "allow": may_always_allow(case)

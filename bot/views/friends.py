@@ -6,5 +6,4 @@ from policies.message import Person
 
 
 def marked_friend(group: Group, other: Person) -> Post:
-    title = name_of(Person(group.chat, group.title))
-    return Post(say(group.catalogue, "friends.told", group=title, name=name_of(other)))
+    return Post(say(group.catalogue, "friends.told", group=group.name, name=name_of(other)))

@@ -1,12 +1,15 @@
 import math
+import shutil
 import sys
 from types import SimpleNamespace
 
 import pytest
+from sqlalchemy import NullPool, create_engine
 
 from bot.cli import main
 from bot.platforms.discord.adapter import DiscordPlatform
 from bot.platforms.telegram.adapter import TelegramPlatform
+from bot.store import engines
 from classifiers.classifier import Classifier
 from tests.bot.stage import Bot, Clock, FakeClassifier
 from tests.servers.discord import DiscordServer
@@ -65,13 +68,29 @@ async def stopped_bot(server, classifier, clock, tmp_path, monkeypatch):
     for adapter in (TelegramPlatform, DiscordPlatform):
         monkeypatch.setattr(adapter, "pace", 0)
     monkeypatch.setattr("bot.platforms.telegram.adapter.POSTS_A_SECOND", math.inf)
+    # Waiting for the disk guards only against a power cut.
+    monkeypatch.setattr(engines, "_PRAGMAS", ("synchronous = OFF", *engines._PRAGMAS))
     bot = Bot(server, classifier, clock, tmp_path / "data")
     yield bot
     await bot.stop()
 
 
+@pytest.fixture(scope="session")
+def empty_database(tmp_path_factory):
+    """A SQLite file with every table and no key. Copying it is much quicker than migrating."""
+    file = tmp_path_factory.mktemp("schema") / "rifq.db"
+    with create_engine(f"sqlite:///{file}", poolclass=NullPool).begin() as connection:
+        engines.migrate(connection)
+    file.chmod(0o600)
+    return file
+
+
 @pytest.fixture
-async def bot(stopped_bot, group):
+async def bot(stopped_bot, group, empty_database):
+    config = stopped_bot.config
+    if not (config.database_url or config.data_dir.exists()):
+        config.data_dir.mkdir(mode=0o700)
+        shutil.copy(empty_database, engines.sqlite_path(config))
     await stopped_bot.start()
     return stopped_bot
 

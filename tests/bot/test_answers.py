@@ -36,6 +36,26 @@ class TestAppealing:
         assert "I meant the coach" in shown(server.posts_to(owner)[-1])
 
     @pytest.mark.usefixtures("appealed")
+    async def test_a_private_message_after_the_ruling_reopens_nothing(
+        self, bot, server, group, sara, owner
+    ):
+        await bot.press(server.posts_to(owner)[-1], owner, "Confirm")
+        await bot.sees(None, sara, "All right")
+        (case,) = await bot.cases(group)
+        assert (case.status, case.evidence.plea) == ("confirmed", "")
+        assert "cannot be appealed again" not in shown(server.posts_to(sara)[-1])
+
+    async def test_a_private_message_answers_the_latest_question(
+        self, bot, server, group, sara, owner
+    ):
+        await bot.sees(group, sara, INSULT)
+        (why,) = await bot.press(notices(server, group, sara)[0], sara, "Why?")
+        await bot.command(None, sara, "tell")
+        await bot.answers(server.forge(why, sara, why.button("Appeal").data))
+        await bot.sees(None, sara, "I meant the coach")
+        assert "I meant the coach" in shown(server.posts_to(owner)[-1])
+
+    @pytest.mark.usefixtures("appealed")
     async def test_a_ruling_made_before_the_reason_came_is_looked_at_again(
         self, bot, server, group, sara, owner
     ):

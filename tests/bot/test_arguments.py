@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.commands.table import menu
+from bot.commands.menu import menu
 from policies.durations import HOUR, WEEK
 from tests.bot.stage import INSULT, in_about, shown
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bot.commands.table import menu
+from bot.commands.menu import menu
 from policies.durations import DAY, HOUR, MINUTE
 from tests.bot.stage import HARMLESS, INSULT, THREAT, UNSURE, in_about, notices, shown
 

@@ -3,9 +3,9 @@ import asyncio
 import pytest
 from tenacity import stop_after_attempt
 
-from bot.domain.rate_limit import RateLimit
+from bot.pacing.rate_limit import RateLimit
+from bot.pacing.retry import backoff, retry
 from bot.platforms.base import TransientError
-from bot.retry import backoff, retry
 
 
 @pytest.mark.parametrize(("failures", "most"), [(0, 0.2), (3, 1.6), (20, 60), (5_000, 60)])

@@ -4,7 +4,8 @@ import pytest
 from sqlalchemy import select
 
 from bot.commands import queue
-from bot.commands.table import COMMANDS, menu
+from bot.commands.menu import menu
+from bot.commands.table import COMMANDS
 from bot.store import tables
 from tests.bot.stage import HATE, INSULT, THREAT, shown
 from tests.servers.world import RIGHTS

@@ -27,7 +27,7 @@ from bot.platforms.discord.invalid_requests import InvalidRequests
 from bot.platforms.discord.listener import GatewayListener
 from bot.platforms.discord.messages import Reader
 from bot.platforms.discord.permissions import POSTING, closed_to_members, first_postable, rights_of
-from bot.platforms.discord.posting import Poster
+from bot.platforms.discord.posting import DiscordPoster
 from bot.platforms.discord.two_factor import TwoFactor
 from bot.platforms.events import Intake
 from bot.platforms.network import create_connector
@@ -70,7 +70,7 @@ class DiscordPlatform:
     def _renew(self, menu: Sequence[MenuEntry]) -> None:
         self._client = Client(self._config, self._invalid)
         self._two_factor = TwoFactor(self._client)
-        self._poster = Poster(self._client, self._reader)
+        self._poster = DiscordPoster(self._client, self._reader)
         self._interactions = Interactions(self._client, self._reader, menu)
 
     async def sign_in(self) -> None:
@@ -218,7 +218,7 @@ class DiscordPlatform:
         guild = await self._guild(chat)
         if Right.BAN not in await self.own_rights(chat):  # it may not see the bans either
             return True
-        if user.isdecimal() and int(user) < 2**63:
+        if _is_id(user):
             with translated(errors.UNKNOWN_BAN, errors.UNKNOWN_USER):
                 await guild.fetch_ban(discord.Object(user))
                 return True
@@ -276,8 +276,7 @@ class DiscordPlatform:
 
     async def _member(self, chat: str, user: str) -> discord.Member | None:
         guild = await self._guild(chat)
-        # The core may pass on a number that an admin typed.
-        if user.isdecimal() and int(user) < 2**63:
+        if _is_id(user):
             with translated(errors.UNKNOWN_MEMBER, errors.UNKNOWN_USER):
                 return await guild.fetch_member(int(user))
         return None
@@ -322,3 +321,8 @@ class DiscordPlatform:
             if error.refusal is Refusal.NO_RIGHT and right in await self.own_rights(chat):
                 raise RefusedError(Refusal.OUTRANKED) from error
             raise
+
+
+def _is_id(user: str) -> bool:
+    """The core may pass on any number that an admin typed."""
+    return user.isdecimal() and int(user) < 2**63

@@ -8,6 +8,7 @@ import discord
 from cachetools import TTLCache
 
 from bot import clock
+from bot.pacing.retry import backoff
 from bot.platforms.base import RefusedError, TransientError
 from bot.platforms.discord import routes
 from bot.platforms.discord.backlog import Backlog, Gap
@@ -17,7 +18,6 @@ from bot.platforms.discord.errors import LONGEST_WAIT, UNKNOWN_MESSAGE, log_malf
 from bot.platforms.discord.internals import Payload
 from bot.platforms.discord.messages import Reader
 from bot.platforms.discord.permissions import READING
-from bot.retry import backoff
 
 PAGE = 100
 READERS = 8

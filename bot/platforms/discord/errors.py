@@ -9,9 +9,9 @@ import aiohttp
 import discord
 
 from bot.domain.refusals import Refusal
+from bot.pacing.retry import retry
 from bot.platforms.base import RefusedError, TransientError
 from bot.platforms.network import ForeignPageError, describe_failure
-from bot.retry import retry
 
 T = TypeVar("T")
 

@@ -16,6 +16,7 @@ from tenacity import stop_before_delay
 from bot.domain.places import Place
 from bot.domain.refusals import Refusal
 from bot.domain.requests import Request
+from bot.pacing.retry import retry
 from bot.platforms.base import MenuEntry, RefusedError, TransientError
 from bot.platforms.discord import modals, routes
 from bot.platforms.discord.client import Client
@@ -30,7 +31,6 @@ from bot.platforms.discord.internals import Payload, body_of
 from bot.platforms.discord.menu import COMMAND_OF_LABEL, PICKERS, commands
 from bot.platforms.discord.messages import Reader, person_of
 from bot.platforms.discord.rendering import render
-from bot.retry import retry
 from bot.text.posts import Post
 from policies.message import Message
 

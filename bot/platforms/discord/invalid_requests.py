@@ -9,7 +9,7 @@ import time
 import aiohttp
 
 from bot.config import DiscordConfig
-from bot.domain.rate_limit import RateLimit
+from bot.pacing.rate_limit import RateLimit
 from bot.platforms.base import TransientError
 from bot.platforms.network import retry_after
 

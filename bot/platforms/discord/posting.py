@@ -17,7 +17,7 @@ from bot.text.posts import Post
 NONCE_SECONDS = 600  # Discord remembers one for a few minutes
 
 
-class Poster:
+class DiscordPoster:
     """Sends a post with a nonce, and with the same one again if the attempt may have failed."""
 
     def __init__(self, client: Client, reader: Reader) -> None:

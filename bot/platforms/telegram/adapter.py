@@ -10,9 +10,9 @@ from telegram.error import ChatMigrated
 from bot import clock
 from bot.config import TelegramConfig
 from bot.domain.places import Place
-from bot.domain.rate_limit import RateLimit
 from bot.domain.refusals import Refusal
 from bot.domain.requests import Request
+from bot.pacing.rate_limit import RateLimit
 from bot.platforms.base import (
     MenuEntry,
     RefusedError,
@@ -28,7 +28,7 @@ from bot.platforms.telegram.client import create_bot, sign_in, translated
 from bot.platforms.telegram.edits import Edits
 from bot.platforms.telegram.links import LinkedMessages
 from bot.platforms.telegram.members import find_member, may_comment, restriction_of, rights_of
-from bot.platforms.telegram.posting import Poster
+from bot.platforms.telegram.posting import TelegramPoster
 from bot.platforms.telegram.recent import Recent
 from bot.platforms.telegram.updates import MESSAGE_LINK, Translator
 from bot.text.posts import Post
@@ -57,7 +57,7 @@ class TelegramPlatform:
         self._recent = Recent()
         self._signed_in = asyncio.Event()
         self._chats = Chats()
-        self._poster = Poster(self._bot, self._chats, RateLimit(1 / POSTS_A_SECOND))
+        self._poster = TelegramPoster(self._bot, self._chats, RateLimit(1 / POSTS_A_SECOND))
         self._answers = Answers(self._bot, self._poster)
         self._linked = LinkedMessages(self._bot, self._recent)
         self._contact = receiving.Contact()

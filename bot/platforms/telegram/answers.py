@@ -17,7 +17,7 @@ from bot.domain.refusals import Refusal
 from bot.domain.requests import Request
 from bot.platforms.base import RefusedError, TransientError
 from bot.platforms.telegram.client import translated
-from bot.platforms.telegram.posting import Poster
+from bot.platforms.telegram.posting import TelegramPoster
 from bot.platforms.telegram.updates import PRESS
 from bot.text.posts import Post, shorten
 from policies.durations import HOUR
@@ -30,7 +30,7 @@ PROBE_AGAIN_AFTER = HOUR
 class Answers:
     """Picks among an edit, a post, an ephemeral message and the pop-up that answers a press."""
 
-    def __init__(self, bot: Bot, poster: Poster) -> None:
+    def __init__(self, bot: Bot, poster: TelegramPoster) -> None:
         self.personal_commands: Collection[str] = ()  # whose answers concern the asker alone
         self._bot, self._poster = bot, poster
         self._next_probe = 0.0

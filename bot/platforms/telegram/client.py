@@ -21,9 +21,9 @@ from telegram.warnings import PTBUserWarning
 
 from bot.config import TelegramConfig
 from bot.domain.refusals import Refusal
+from bot.pacing.retry import retry
 from bot.platforms.base import RefusedError, TransientError
 from bot.platforms.telegram.transport import Transport
-from bot.retry import retry
 from classifiers.errors import InputError
 
 log = logging.getLogger(__name__)

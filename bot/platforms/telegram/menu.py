@@ -12,9 +12,9 @@ from telegram import (
 from tenacity import stop_after_attempt
 
 from bot.domain.requests import CONFIDENTIAL_COMMANDS
+from bot.pacing.retry import retry
 from bot.platforms.base import MenuEntry, RefusedError, TransientError
 from bot.platforms.telegram.client import translated
-from bot.retry import retry
 
 log = logging.getLogger(__name__)
 _ATTEMPTS = 8

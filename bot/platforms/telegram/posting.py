@@ -10,8 +10,8 @@ from telegram import Bot, LinkPreviewOptions, ReplyParameters
 from telegram.constants import ParseMode
 
 from bot.domain.places import Place
-from bot.domain.rate_limit import RateLimit
 from bot.domain.refusals import Refusal
+from bot.pacing.rate_limit import RateLimit
 from bot.platforms.base import RefusedError
 from bot.platforms.telegram import rendering
 from bot.platforms.telegram.chats import COMMENTS, Chats, discussion_in
@@ -21,7 +21,7 @@ from bot.text.posts import Post
 _NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 
 
-class Poster:
+class TelegramPoster:
     """Keeps to Telegram's overall rate, and finds an open topic when General is closed."""
 
     def __init__(self, bot: Bot, chats: Chats, pace: RateLimit) -> None:

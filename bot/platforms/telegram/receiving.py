@@ -11,11 +11,11 @@ from collections.abc import Awaitable, Callable
 from telegram import Bot
 from telegram.error import Conflict
 
+from bot.pacing.retry import retry
 from bot.platforms.base import TransientError
 from bot.platforms.telegram.client import connecting
 from bot.platforms.telegram.content import Raw
 from bot.platforms.telegram.updates import ALLOWED_UPDATES
-from bot.retry import retry
 
 log = logging.getLogger(__name__)
 

@@ -11,11 +11,11 @@ from telegram.error import BadRequest
 
 from bot import clock
 from bot.config import TelegramConfig
+from bot.pacing.retry import retry
 from bot.platforms.base import RefusedError, TransientError
 from bot.platforms.telegram.client import connecting, translated
 from bot.platforms.telegram.receiving import POLL_SECONDS, Contact, Deliver
 from bot.platforms.telegram.updates import ALLOWED_UPDATES
-from bot.retry import retry
 from classifiers.errors import InputError
 
 log = logging.getLogger(__name__)

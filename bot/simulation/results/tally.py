@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from bot.judging.verdict import Treatment, Verdict
 from bot.simulation.replay.flagged import FlaggedMessage
 from bot.simulation.results.harm import is_spared
-from bot.simulation.results.mistakes import Mistake, mistake_in
+from bot.simulation.results.mistakes import MistakeKind, mistake_in
 from policies.decision import Action
 from policies.durations import HOUR
 from policies.message import Person
@@ -67,7 +67,7 @@ class Tally:
     def __init__(self, policy_names: list[str]) -> None:
         self.totals = [Totals(name) for name in policy_names]
         self.disputed = 0
-        self.mistakes: Counter[Mistake] = Counter()
+        self.mistakes: Counter[MistakeKind] = Counter()
         self.treatments: Counter[tuple[int, Treatment]] = Counter()
         self.referrals: Counter[tuple[int, bool]] = Counter()  # by hour and urgency
         self._records: dict[str, MemberRecord] = {}

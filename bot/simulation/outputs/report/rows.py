@@ -7,7 +7,7 @@ from bot.judging.verdict import Certainty
 from bot.simulation.outputs.wording import reason_keys
 from bot.simulation.replay.flagged import FlaggedMessage
 from bot.simulation.results.harm import is_spared, victim_of
-from bot.simulation.results.mistakes import Mistake, mistake_in
+from bot.simulation.results.mistakes import MistakeKind, mistake_in
 from bot.text.catalogues import Catalogue
 from bot.text.posts import name_of
 from classifiers.severity import Level
@@ -22,7 +22,7 @@ _FIXED_CHOICES = {
     ],
     "severity": [f"level.{level}" for level in (Level.HIGH, Level.MEDIUM, Level.LOW)],
     "certainty": [f"report.certainty.{each}" for each in (Certainty.SURE, Certainty.UNSURE)],
-    "mistake": [f"report.mistake.{mistake}" for mistake in Mistake],
+    "mistake": [f"report.mistake.{mistake}" for mistake in MistakeKind],
 }
 DISPUTED = "report.filter.disputed"
 

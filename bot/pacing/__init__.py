@@ -1,0 +1,1 @@
+"""When work runs: periodic loops, retries and rate limits."""
