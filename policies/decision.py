@@ -75,7 +75,7 @@ class Offence:
 
     @property
     def excused(self) -> bool:
-        """Whether it may be a joke, is a victim's protest, or has a moderator's say-so."""
+        """Whether it may be a joke, is a victim's protest, or was cleared by a moderator."""
         held = self.hold in (Hold.WAITING, Hold.LAPSED)
         overruled = self.void or bool(self.cleared_until)
         return held or overruled or Circumstance.PROTEST in self.circumstances

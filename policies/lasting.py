@@ -14,7 +14,7 @@ _LEFT_BEHIND = Rule.model_construct(name="left_behind", actions=frozenset({Actio
 
 
 def refer_what_stays(offence: Offence, rules: list[Rule]) -> list[Rule]:
-    """Where the rules want words gone that will stay, call the moderators to remove them."""
+    """If the rules delete words that the bot cannot remove, refer them to the moderators."""
     if offence.form not in LASTING_FORMS or not any(Action.DELETE in it.actions for it in rules):
         return rules
     if offence.form in UNDELETABLE_FORMS:

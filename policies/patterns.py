@@ -25,7 +25,7 @@ class Hounding:
 
 
 def find_hounding(offence: Offence, history: History, patterns: Patterns) -> Hounding:
-    """Place an abusive message. An incident stays open until its window passes quietly."""
+    """Find the incidents that abuse belongs to. One ends after a whole window with no attack."""
     windows = {
         Pattern.REPEATED_TARGETING: patterns.repeated_targeting,
         Pattern.PILE_ON: patterns.pile_on,

@@ -14,7 +14,7 @@ from bot.store.group_cache import GroupCache
 
 @dataclass(frozen=True, slots=True)
 class PlatformContext:
-    """One for each platform. The settings, the database and the groups are shared."""
+    """Each platform has its own, but all share the settings, the database and the groups."""
 
     config: Config
     database: Database

@@ -11,14 +11,14 @@ from policies.message import Person
 
 
 def opens_incident(case: Case, others: Sequence[Case]) -> bool:
-    """Say whether a case raised the alert. Dismissing a later one says nothing of the rest."""
+    """Say whether a case began its incident. Only that case's dismissal ends the incident."""
     own = INCIDENTS.intersection(case.offence.patterns)
     earlier = (other for other in others if other.number < case.number)
     return bool(own.difference(*(other.offence.patterns for other in earlier)))
 
 
 def falls_with_incident(case: Case) -> bool:
-    """Say whether a case owes its penalty, or its place in the queue, to its incident alone."""
+    """Say whether a case was punished or queued only because it was part of an incident."""
     in_question = bool(INCIDENTS.intersection(case.offence.patterns)) or not case.penalised
     return in_question and case.offence.everyday and case.reviewable and not case.reported
 
@@ -26,7 +26,7 @@ def falls_with_incident(case: Case) -> bool:
 async def end_incident(
     store: Transaction, dismissed: Case, others: Sequence[Case], by: Person, now: float
 ) -> Case:
-    """Let nothing in an incident count towards another, and keep teasing from reopening it."""
+    """Mark an incident's cases as cleared, and dismiss those that depended on the incident."""
     cleared = [
         replace(case, offence=replace(case.offence, cleared_until=now + CLEARED_SECONDS))
         for case in (dismissed, *others)

@@ -52,7 +52,7 @@ async def join(context: PlatformContext, event: Joined) -> None:
 
 
 def _may_be_migration(context: PlatformContext, chat: str, title: str) -> bool:
-    """A migrated group keeps its title, and its new chat may be seen before the news of that."""
+    """Say whether a new chat may be a known group whose migration is yet to be announced."""
     may_migrate = context.platform.may_migrate
     return not may_migrate(chat) and any(
         group.title == title and group.platform == context.platform.name and may_migrate(group.chat)

@@ -1,4 +1,4 @@
-"""Who sent which message lately, so that a member's can all be deleted. It holds no text."""
+"""The ids and authors of recent messages, for /purge. No text is kept."""
 
 from collections import deque
 from typing import NamedTuple

@@ -20,7 +20,7 @@ def guests_of(context: PlatformContext, chat: str | None) -> list[Group]:
 async def is_for_review(context: PlatformContext, group: Group, channel: str) -> bool:
     """Say whether a channel goes unmoderated, because moderators quote abuse there.
 
-    A guest keeps it so only while whoever linked it is still an admin there.
+    Another group's link counts only while whoever made it is still an admin of this chat.
     """
     if group.review and group.review.channel == channel:
         return True

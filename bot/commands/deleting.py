@@ -17,7 +17,7 @@ _DELETION = rulings.response_of(Action.DELETE)
 
 
 async def delete(call: Call) -> Answer:
-    """Delete the message replied to. A member's gets a case, with no strike."""
+    """Delete the message replied to. If a member wrote it, open a case with no strike."""
     group, message = call.group, call.subject
     if message is None:
         raise ObjectionError(f"refuse.which_message.{group.platform}")
@@ -61,7 +61,7 @@ def _deletion(call: Call, channel: str, message_id: str) -> Task:
 
 
 def _deletion_of_command(call: Call) -> list[Task]:
-    """A typed command would be left pointing at the gap."""
+    """Delete a typed command too, since it replies to a message that is about to go."""
     request = call.request
     if not (call.in_group and request.message_id) or request.pressed or request.unseen:
         return []

@@ -26,7 +26,7 @@ async def dismiss_rest(call: Call, newest: int, confirmed: Literal["yes"] | None
 
 
 def _dismissible(call: Call, waiting: list[Case], newest: int) -> list[Case]:
-    """Whatever is urgent, awaited by a member, or about the presser stays."""
+    """Leave out cases that are urgent, that a member waits on, or that are the presser's own."""
     return [
         case
         for case in waiting

@@ -1,4 +1,4 @@
-"""Takes requests in, and sees each through once.
+"""Stores requests, and carries each one out exactly once.
 
 Each chat has one line of requests for its moderators and another for its members, and each person
 has a line of answers. So an order waits neither for a member nor for anything to be posted.
@@ -62,7 +62,7 @@ class CommandQueue:
         """Store requests, and start on those that are new."""
         name = self._context.platform.name
         heard = [request for request in requests if self._is_heard(request)]
-        hidden = [task for request in requests if (task := self._hiding(request))]
+        hidden = [task for request in requests if (task := self._deletion_of(request))]
 
         async def store_all(store: Transaction) -> list[Request]:
             await store.tasks.add(*hidden)
@@ -102,7 +102,7 @@ class CommandQueue:
             return True
         return bool(guests_of(context, request.chat) or group_to_link(context, request))
 
-    def _hiding(self, request: Request) -> Task | None:
+    def _deletion_of(self, request: Request) -> Task | None:
         """Return the deletion of a confidential command that the whole group can see."""
         context = self._context
         typed = not (request.pressed or request.bare or context.platform.ephemeral)
@@ -195,7 +195,7 @@ class CommandQueue:
 
     def _apology(self, call: Call) -> Answer:
         """Say that a command failed, unless that would give a reporter away."""
-        return Answer(call.post("refuse.failed"), quiet=self._hiding(call.request) is not None)
+        return Answer(call.post("refuse.failed"), quiet=self._deletion_of(call.request) is not None)
 
     def _may_answer_publicly(self, call: Call) -> bool:
         request = call.request

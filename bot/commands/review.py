@@ -159,7 +159,7 @@ async def _uphold(call: Call, seen: Case, sanction: Action | None = None) -> Ans
 async def _sentence(
     call: Call, store: Transaction, case: Case, sanction: Action | None = None
 ) -> Case:
-    """The message goes. A sanction comes with a strike, unless it was a victim's retort."""
+    """Delete the message. A sanction adds a strike, unless the message was a victim's retort."""
     deletable = (case.message_id or case.reaction) and Right.DELETE in call.rights
     deleting = Action.DELETE if deletable else None
     strike = sanction is not None and not case.offence.retort

@@ -31,7 +31,7 @@ async def route(call: Call) -> Answer:
     if command.rights and (question := await _authorise(call, command)):
         return question
     answer = await command.handler(call, **await read_arguments(call, command.handler))
-    # The question that a button answered makes way for the answer.
+    # If a button resumed the request, the answer replaces the post that held the button.
     return replace(answer, replace=True) if call.resumes and not answer.private else answer
 
 
@@ -134,7 +134,7 @@ async def _own_chat_instead(call: Call) -> Group | None:
 
 
 async def _is_anonymous_admin(call: Call) -> bool:
-    """Posting as the group or as its channel shows that someone runs it, but not their rights."""
+    """Say whether the maker posts as the group or its channel, which hides their rights."""
     context, user = call.context, call.request.user
     if user is None:
         return True
@@ -143,7 +143,7 @@ async def _is_anonymous_admin(call: Call) -> bool:
 
 
 async def _choose_group(call: Call) -> Answer | None:
-    """In private, or in a shared review chat, take the one group it could be, or ask."""
+    """Find the group of a command sent in private or in a review chat. If unclear, ask."""
     context, request = call.context, call.request
     if request.chat:
         groups = context.groups.reviewed_in(context.platform.name, request.place.channel)

@@ -113,7 +113,7 @@ def _entries(policy: Policy) -> list[tuple[str, str]]:
 
 
 def _identity(entry: str) -> str:
-    """Entries with one spelling are the same. A hash, or an entry with none, is only itself."""
+    """Return what entries are compared by: their spelling, or the entry itself if it has none."""
     return entry if is_hash(entry) else spelling(entry) or entry
 
 

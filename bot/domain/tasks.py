@@ -29,7 +29,7 @@ class Kind(StrEnum):
     CHECK_RIGHTS = "check_rights"
     NOTICE = "notice"
     ANNOUNCE = "announce"
-    WORD_FILTER = "word_filter"  # bring the platform's own up to date
+    WORD_FILTER = "word_filter"  # update the platform's own word filter
 
     CONCERN = "concern"  # alert moderators to a member in distress
     COMFORT = "comfort"  # write to that member

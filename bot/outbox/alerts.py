@@ -58,7 +58,7 @@ async def log(batch: TaskBatch) -> None:
 
 
 async def advise(batch: TaskBatch) -> None:
-    """Say what failed and how to fix it. That names no member, so the group may see it."""
+    """Tell admins what failed and how to fix it, in the group if they cannot be reached."""
     group = batch.group
     advice = notices.advice(group, batch.task.note)
     if not await reach_moderators(batch, Post(lines(cards.heading(group), advice))):

@@ -1,4 +1,4 @@
-"""One call's worth of tasks: which they are, who does them, and what a failure means."""
+"""Choosing the tasks for one call to a platform, making that call, and handling its failure."""
 
 import logging
 from collections.abc import Awaitable, Callable, Sequence

@@ -39,24 +39,16 @@ async def greet(batch: TaskBatch) -> None:
 
 async def check_rights(batch: TaskBatch) -> None:
     """Once the bot has all its rights, say so, and be ready to advise again."""
-    if _UNINTRODUCED in batch.group.advised:
+    group, platform = batch.group, batch.platform
+    if _UNINTRODUCED in group.advised:
         await greet(batch)
         return
-    if (
-        not batch.group.advised
-        or not await batch.platform.own_rights(batch.group.chat) >= MODERATING
-    ):
+    if not group.advised or MODERATING - await platform.own_rights(group.chat):
         return
-    rights_problems = {
-        each for each in batch.group.advised if each.endswith(("no_right", _LACKING))
-    }
-    if _LACKING in rights_problems and batch.group.home:
-        await batch.platform.send(
-            batch.group.place(), Post(say(batch.group.catalogue, "intro.ready"))
-        )
-    batch.writes.append(
-        lambda store: _set_advised(store, batch, batch.group.advised - rights_problems)
-    )
+    rights_problems = {each for each in group.advised if each.endswith(("no_right", _LACKING))}
+    if _LACKING in rights_problems and group.home:
+        await platform.send(group.place(), Post(say(group.catalogue, "intro.ready")))
+    batch.writes.append(lambda store: _set_advised(store, batch, group.advised - rights_problems))
 
 
 async def announce(batch: TaskBatch) -> None:

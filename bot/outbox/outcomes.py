@@ -18,7 +18,7 @@ async def tell_reporter(batch: TaskBatch) -> None:
 
 
 async def tell_appellant(batch: TaskBatch) -> None:
-    """Tell a member where their case stands. Good news goes to the group if it must."""
+    """Tell a member the ruling. If their chat is closed, announce an overturn in the group."""
     group, member = batch.group, batch.task.member
     for case in await batch.cases():
         try:

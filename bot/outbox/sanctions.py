@@ -57,14 +57,14 @@ async def _delete(batch: TaskBatch, tasks: Sequence[Task]) -> None:
         if len(tasks) == 1 or error.refusal is not Refusal.OTHER:
             record_failure(batch, tasks, error.refusal)
             return
-        # One message that is too old must not save the rest.
+        # One message that is too old fails the whole call, so try each half.
         await _delete(batch, tasks[: len(tasks) // 2])
         await _delete(batch, tasks[len(tasks) // 2 :])
 
 
 async def mute(batch: TaskBatch) -> None:
     """Mute, unless that would shorten or replace what the member is already under."""
-    case, record = await _record(batch)
+    case, record = await _case_and_record(batch)
     if case.mute_end <= clock.now():
         raise RefusedError(Refusal.TOO_LATE)
     current = await batch.platform.restriction(batch.group.chat, batch.task.member)
@@ -87,8 +87,8 @@ async def mute(batch: TaskBatch) -> None:
 
 
 async def lift_mute(batch: TaskBatch) -> None:
-    """End a pardoned case's mute, back to whatever else the member still has to serve."""
-    _, record = await _record(batch)
+    """End a pardoned case's mute, or shorten it to what the member's other mutes require."""
+    _, record = await _case_and_record(batch)
     current = await batch.platform.restriction(batch.group.chat, batch.task.member)
     if current is None or not _is_ours(current, record):
         return
@@ -174,7 +174,7 @@ def _reason(batch: TaskBatch) -> str:
     )
 
 
-async def _record(batch: TaskBatch) -> tuple[Case, list[Case]]:
+async def _case_and_record(batch: TaskBatch) -> tuple[Case, list[Case]]:
     """Return the task's case, and its member's recent ones with it."""
     cases = await batch.cases()
     if not cases:

@@ -93,7 +93,7 @@ def words_of(span: Span) -> str:
 
 
 def fitted(text: Iterable[Span], size: Callable[[Span], int], limit: int) -> list[Span]:
-    """Cut the longest span, or else drop the last, until a platform's measure of all fits."""
+    """Shorten the longest span, or else drop the last, until their sizes add up to the limit."""
     spans = list(text)
     sizes = list(map(size, spans))
     while sum(sizes) > limit:

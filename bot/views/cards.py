@@ -142,7 +142,7 @@ def _incident(group: Group, others: Sequence[Case]) -> Iterator[Text]:
 
 
 def _confirming(group: Group, file: CaseFile) -> Iterator[Button]:
-    """Each button names the last case that it covers, so none confirms what came after its card."""
+    """Each button names the last case that it covers, so a newer case is not confirmed unseen."""
     catalogue, case, rest = group.catalogue, file.case, file.rest_of_incident
     if rest and case.live and not case.offence.void:
         label = catalogue("button.confirm_incident", number=len(rest) + case.reviewable)

@@ -58,6 +58,7 @@ class TestTypedText:
         for _ in range(2):
             await bot.sees(group, member, INSULT)
         await bot.sees(group, group.owner, "/pardon 5000009")
-        assert "Case 2 is pardoned" in shown(server.posts[-1])
+        assert "Case 2 is pardoned" in shown(*server.posts_in(group))
+        assert [case.offence.void for case in await bot.cases(group)] == [False, True]
         await bot.sees(group, group.owner, "/pardon 1")
         assert await bot.strikes(group, member) == 0

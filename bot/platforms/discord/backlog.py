@@ -83,7 +83,7 @@ class Backlog:
         return gap
 
     def narrow(self, gap: Gap, reached: int) -> None:
-        """Note that a gap is read up to an id. What remains of it waits its turn again."""
+        """Note that a gap is read up to an id, and queue the rest of it to be read later."""
         gap.after = max(gap.after, reached)
         if gap.after < gap.until or gap.edits:
             self.unread.put_nowait(gap)

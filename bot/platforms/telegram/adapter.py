@@ -43,7 +43,7 @@ _GONE = (Refusal.UNREACHABLE, Refusal.NOT_A_MEMBER)
 
 
 class TelegramPlatform:
-    """Translates, and decides nothing."""
+    """Implements `Platform` with the Bot API."""
 
     name = "telegram"
     filters_words = False

@@ -55,7 +55,7 @@ def _member(user: Json) -> Person:
 
 
 def _mentions(text: str, users: list[Json]) -> tuple[MemberMention, ...]:
-    """Go by the text: the list is in no order, and also holds whoever was replied to."""
+    """Find mentions in the text, since `users` is unordered and includes a reply's target."""
     if "@" not in text or not users:
         return ()
     members: dict[str, Person | None] = {}
