@@ -10,7 +10,7 @@ import time
 from collections import OrderedDict, deque
 from collections.abc import Awaitable, Callable
 
-from bot.domain.rate_limit import RateLimit
+from bot.pacing.rate_limit import RateLimit
 from policies.message import Message
 
 log = logging.getLogger(__name__)
