@@ -1,13 +1,20 @@
-"""Whole messages that a group has allowed. Each entry is a text, or a keyed hash of one."""
+"""Whole messages that a group has allowed.
 
+An entry is a text, its fingerprint, or a keyed hash of that. The bot stores keyed hashes, which are
+useless without its key. It exports fingerprints, which any bot and `rifq simulate` can match.
+"""
+
+import hashlib
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
 
-Digest = Callable[[str], str]  # a keyed hash, in hexadecimal
+Digest = Callable[[str], str]  # from a fingerprint to its keyed hash, both in hexadecimal
 
-_HASH_PREFIX = "hash:"
-_HASH_ENTRY = re.compile(rf"{_HASH_PREFIX}[0-9a-f]{{32}}")
+_HASH_PREFIX, _FINGERPRINT_PREFIX = "hash:", "sha256:"
+_HASH_ENTRY = re.compile(rf"{_HASH_PREFIX}[0-9a-f]{{64}}")
+_FINGERPRINT_DIGITS = 32
+_FINGERPRINT_ENTRY = re.compile(rf"{_FINGERPRINT_PREFIX}([0-9a-f]{{{_FINGERPRINT_DIGITS}}})")
 
 # Stored hashes are made from `essence`, so a change to it makes them match nothing. That is why
 # it does not share the classifier's normaliser, which changes with the model.
@@ -49,7 +56,7 @@ def essence(text: str) -> str:
 
 def hash_entry(text: str, digest: Digest) -> str:
     """Return the entry that allows a text without holding it."""
-    return _HASH_PREFIX + digest(essence(text))
+    return _HASH_PREFIX + digest(_fingerprint(text))
 
 
 def is_hash(entry: str) -> bool:
@@ -57,18 +64,37 @@ def is_hash(entry: str) -> bool:
 
 
 def all_hashed(entries: Iterable[str], digest: Digest) -> list[str]:
-    hashed = (entry if is_hash(entry) else hash_entry(entry, digest) for entry in entries)
+    hashed = (
+        entry if is_hash(entry) else _HASH_PREFIX + digest(_fingerprint_in(entry))
+        for entry in entries
+    )
     return list(dict.fromkeys(hashed))
+
+
+def as_fingerprints(hashes: Iterable[str], undo_digest: Callable[[str], str]) -> list[str]:
+    return [_FINGERPRINT_PREFIX + undo_digest(each.removeprefix(_HASH_PREFIX)) for each in hashes]
+
+
+def _fingerprint(text: str) -> str:
+    return hashlib.sha256(essence(text).encode()).hexdigest()[:_FINGERPRINT_DIGITS]
+
+
+def _fingerprint_in(entry: str) -> str:
+    given = _FINGERPRINT_ENTRY.fullmatch(entry)
+    return given[1] if given else _fingerprint(entry)
 
 
 class AllowedTexts:
     """Matches a text whatever emoji, punctuation or spacing is added to it."""
 
     def __init__(self, entries: Iterable[str]) -> None:
-        self._known = frozenset(entry if is_hash(entry) else essence(entry) for entry in entries)
+        self._known = frozenset(
+            each if is_hash(each) else _fingerprint_in(each) for each in entries
+        )
 
     def include(self, text: str, digest: Digest | None) -> bool:
-        """Without the `digest` that made them, hashes match nothing."""
-        if essence(text) in self._known:
+        """Without the `digest` that made them, keyed hashes match nothing."""
+        fingerprint = _fingerprint(text)
+        if fingerprint in self._known:
             return True
-        return digest is not None and hash_entry(text, digest) in self._known
+        return digest is not None and _HASH_PREFIX + digest(fingerprint) in self._known

@@ -10,11 +10,13 @@ from bot import clock
 from bot.commands.call import Call, ObjectionError
 from bot.domain.groups import Settings
 from bot.domain.tasks import Kind, Task
+from bot.store.cipher import Cipher
 from bot.store.database import Transaction
 from bot.store.groups import Change
 from bot.text.catalogues import Catalogue
 from bot.text.posts import Text, say, shorten
 from classifiers.words import problem_with
+from policies.allowed_texts import as_fingerprints
 from policies.documents import Document, MistakeError, require_fit
 from policies.loading import build_policy, resolve
 
@@ -42,7 +44,10 @@ def with_entries(key: str, entries: Iterable[str]) -> Edit:
     return of_document(lambda old: {**old, key: list(dict.fromkeys([*old.get(key, []), *entries]))})
 
 
-def exported(document: Document) -> bytes:
+def exported(document: Document, cipher: Cipher) -> bytes:
+    """Write a stored policy as a file that works without the bot's key."""
+    if hashes := document.get("allowed_texts"):
+        document = document | {"allowed_texts": as_fingerprints(hashes, cipher.undo_digest)}
     return tomli_w.dumps(resolve(document)).encode()
 
 
@@ -59,7 +64,7 @@ async def write_change(call: Call, store: Transaction, edit: Edit) -> None:
         build_policy(settings.document)
         _refuse_unusable_words(group.settings.document, settings.document)
         settings = store.groups.with_texts_hashed(settings)
-        require_fit(exported(settings.document))  # what is kept must fit back in when exported
+        require_fit(exported(settings.document, store.cipher))  # or it could not be imported again
         return settings
 
     try:

@@ -5,8 +5,9 @@ import hmac
 from dataclasses import dataclass, field
 
 from cryptography.fernet import Fernet, InvalidToken
+from cryptography.hazmat.primitives.ciphers.aead import AESSIV
 
-_DIGEST_BYTES = 16
+_HANDLE_BYTES = 16
 _HASHED_HANDLE = "@#"  # no handle holds a "#"
 
 
@@ -35,6 +36,7 @@ class Cipher:
     def __init__(self, key: Key, hashing_secret: bytes) -> None:
         self._fernet = key.fernet
         self._hashing_secret = hashing_secret
+        self._fingerprints = AESSIV(hmac.digest(hashing_secret, b"allowed texts", "sha512"))
 
     def encrypt(self, plain: bytes) -> bytes:
         return self._fernet.encrypt(plain)
@@ -46,13 +48,17 @@ class Cipher:
         except InvalidToken:
             return None
 
-    def digest(self, text: str) -> str:
-        message = text.encode(errors="replace")
-        return hmac.digest(self._hashing_secret, message, "sha256")[:_DIGEST_BYTES].hex()
+    def digest(self, fingerprint: str) -> str:
+        """Return the keyed hash of a text's fingerprint, which is the same each time."""
+        return self._fingerprints.encrypt(bytes.fromhex(fingerprint), None).hex()
+
+    def undo_digest(self, digest: str) -> str:
+        return self._fingerprints.decrypt(bytes.fromhex(digest), None).hex()
 
     def handle_id(self, handle: str) -> str:
         """Return an id for the owner of an @handle, from which the handle cannot be read."""
-        return _HASHED_HANDLE + self.digest(f"@{handle}")
+        hashed = hmac.digest(self._hashing_secret, f"@{handle}".encode(errors="replace"), "sha256")
+        return _HASHED_HANDLE + hashed[:_HANDLE_BYTES].hex()
 
     def storable_id(self, member: str) -> str:
         """Hash the id of someone known only by an @handle. Any other id is returned as it is."""

@@ -11,7 +11,7 @@ ORNAMENTS = ["😂", "👍🏽", "❤️", "👨‍👩‍👧", "🇸🇦", "�
 
 
 def digest(text):
-    return hashlib.sha256(text.encode()).hexdigest()[:32]
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 @pytest.mark.parametrize("entries", [[TEXT], all_hashed([TEXT], digest)])

@@ -1,5 +1,6 @@
 """What someone finds who copies the database's files, or a backup."""
 
+import json
 import sqlite3
 from contextlib import closing
 
@@ -10,6 +11,7 @@ from bot.store.engines import sqlite_path
 from bot.store.tables import cases
 from policies.durations import DAY, HOUR
 from tests.bot.operation.test_privacy import forget
+from tests.bot.simulation.formats import write_rows
 from tests.bot.stage import INSULT, MILD, shown
 
 on_both = pytest.mark.usefixtures("either_store")
@@ -69,6 +71,33 @@ async def test_a_policy_files_allowed_texts_work_and_survive_an_export(
     stored = await readable()
     assert "flat" not in stored
     assert "villa" not in stored
+
+
+async def test_an_exported_text_is_allowed_without_the_key(
+    bot, group, sara, owner, rifq, fake_model, tmp_path
+):
+    await always_allow(bot, group, sara, owner)
+    posts = await bot.command(group, owner, "policy", action="export")
+    ((_, content),) = [post.file for post in posts if post.file]
+    assert b"flat" not in content
+    policy, chat = tmp_path / "policy.toml", tmp_path / "chat.csv"
+    policy.write_bytes(content)
+    write_rows(chat, [["text"], [f"{TEXT} 😂"], [INSULT]])
+    result = json.loads(rifq("simulate", chat, "--policy", policy, "--json").out)
+    assert [each["text"] for each in result["decisions"]] == [INSULT]
+
+
+async def test_a_hash_from_a_stolen_database_cannot_be_imported(bot, server, group, sara, owner):
+    await always_allow(bot, group, sara, owner)
+    (runner,) = bot.service.runners
+    (stored,) = runner.context.groups
+    file = ("policy.toml", f"allowed_texts = {list(stored.policy.allowed_texts)}".encode())
+    other = server.group()
+    server.add_bot(other)
+    await bot.settle()
+    answer = shown(*await bot.command(other, other.owner, "policy", action="import", file=file))
+    assert "allowed_texts" in answer
+    assert "Done" not in answer
 
 
 @on_both
