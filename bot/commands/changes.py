@@ -1,6 +1,7 @@
 """Changing a group's settings: checked first, and logged with who did it."""
 
 import asyncio
+import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
 
@@ -8,11 +9,11 @@ import tomli_w
 
 from bot import clock
 from bot.commands.call import Call, ObjectionError
-from bot.domain.groups import Settings
+from bot.domain.groups import Group, Settings
 from bot.domain.tasks import Kind, Task
 from bot.store.cipher import Cipher
 from bot.store.database import Transaction
-from bot.store.groups import Change
+from bot.store.groups import Change, with_texts_hashed
 from bot.text.catalogues import Catalogue
 from bot.text.posts import Text, say, shorten
 from classifiers.words import problem_with
@@ -23,6 +24,7 @@ from policies.loading import build_policy, resolve
 Edit = Callable[[Settings], Settings]
 
 _LONGEST_REASON = 600
+_FREE_SECONDS, _REST_FACTOR = 0.02, 3
 # Pydantic has several names for what is one mistake to an admin.
 _SAME_MISTAKE = {
     "literal_error": "enum",
@@ -52,25 +54,44 @@ def exported(document: Document, cipher: Cipher) -> bytes:
 
 
 async def change(call: Call, edit: Edit) -> None:
+    """Check the edit before taking the database, which all groups share."""
+    before, started = call.group.settings, time.monotonic()
+    try:
+        after = await _edited(call, before, edit)
+    finally:
+        # The largest policy takes a tenth of a second, so a run of them must leave others room.
+        await asyncio.sleep(_REST_FACTOR * max(0, time.monotonic() - started - _FREE_SECONDS))
     async with call.effect() as store:
-        await write_change(call, store, edit)
+        group = await store.groups.get(call.group.id)
+        if group.settings != before:
+            after = await _edited(call, group.settings, edit)
+        await _save(call, store, group, after)
 
 
 async def write_change(call: Call, store: Transaction, edit: Edit) -> None:
+    """Make a change as one part of a command's effect."""
     group = await store.groups.get(call.group.id)
+    await _save(call, store, group, await _edited(call, group.settings, edit))
 
-    def edited() -> Settings:
-        settings = edit(group.settings)
+
+async def _edited(call: Call, before: Settings, edit: Edit) -> Settings:
+    cipher = call.context.database.cipher
+
+    def checked() -> Settings:
+        settings = edit(before)
         build_policy(settings.document)
-        _refuse_unusable_words(group.settings.document, settings.document)
-        settings = store.groups.with_texts_hashed(settings)
-        require_fit(exported(settings.document, store.cipher))  # or it could not be imported again
+        _refuse_unusable_words(before.document, settings.document)
+        settings = with_texts_hashed(settings, cipher)
+        require_fit(exported(settings.document, cipher))  # or it could not be imported again
         return settings
 
     try:
-        settings = await asyncio.to_thread(edited)  # the largest policy takes a tenth of a second
+        return await asyncio.to_thread(checked)
     except MistakeError as error:
         raise ObjectionError("refuse.invalid", reason=_reason(call.catalogue, error)) from None
+
+
+async def _save(call: Call, store: Transaction, group: Group, settings: Settings) -> None:
     if settings != group.settings:
         summary = shorten(call.request.written, 80)
         await store.groups.log(

@@ -19,6 +19,7 @@ class GroupCache:
         self._by_id: dict[int, Group] = {}
         self._by_chat: dict[tuple[str, str], Group] = {}
         self._by_review: defaultdict[tuple[str, str], set[int]] = defaultdict(set)
+        self._changed_at: dict[int, float] = {}  # so that no version is loaded twice
         self._refreshed_at = 0.0
         self._clock_offset = clock.offset()
         database.on_commit.append(self._follow)
@@ -43,8 +44,9 @@ class GroupCache:
         started = clock.now()
 
         async def read(store: Transaction) -> None:
-            for group in await store.groups.changed_since(self._refreshed_at):
-                self._put(group)
+            changed = await store.groups.changed_since(self._refreshed_at, self._changed_at)
+            for version in changed:
+                self._put(*version)
             # Every stored group is cached by now, so any extra ones have been removed.
             if await store.groups.count() < len(self._by_id):
                 for removed in self._by_id.keys() - await store.groups.ids():
@@ -56,11 +58,12 @@ class GroupCache:
     def _follow(self, store: Transaction) -> None:
         for group in store.groups.removed:
             self._drop(group.id)
-        for group in store.groups.saved:
-            self._put(group)
+        for version in store.groups.saved:
+            self._put(*version)
 
-    def _put(self, group: Group) -> None:
+    def _put(self, group: Group, changed_at: float) -> None:
         self._drop(group.id)
+        self._changed_at[group.id] = changed_at
         self._by_id[group.id] = group
         for chat in filter(None, (group.chat, group.former_chat)):
             self._by_chat[group.platform, chat] = group
@@ -69,6 +72,7 @@ class GroupCache:
 
     def _drop(self, group_id: int) -> None:
         if group := self._by_id.pop(group_id, None):
+            del self._changed_at[group_id]
             for chat in filter(None, (group.chat, group.former_chat)):
                 if self._by_chat.get((group.platform, chat)) is group:
                     del self._by_chat[group.platform, chat]

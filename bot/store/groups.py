@@ -1,9 +1,9 @@
 """Groups, the log of their settings, and the admins who asked for alerts."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from itertools import accumulate
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 from pydantic import TypeAdapter
@@ -38,8 +38,16 @@ class Change:
         return self.before != self.after
 
 
+class Version(NamedTuple):
+    """A group as it was stored at one time."""
+
+    group: Group
+    changed_at: float
+
+
 _GROUP = TypeAdapter(Group)
 _CHANGE = TypeAdapter(Change)
+_TIMES = select(groups.c.id, groups.c.changed_at)
 _WHOLE = select(groups.c.body, groups.c.names)
 
 
@@ -49,6 +57,15 @@ def without_names(exemptions: dict[str, str]) -> dict[str, str]:
         scope: scope.removeprefix("member:") if scope.startswith("member:") else name
         for scope, name in exemptions.items()
     }
+
+
+def with_texts_hashed(settings: Settings, cipher: Cipher) -> Settings:
+    """Replace allowed texts with their hashes. They may be members' own messages."""
+    document = settings.document
+    if not (entries := document.get("allowed_texts")):
+        return settings
+    hashed = all_hashed(entries, cipher.digest)
+    return replace(settings, document=document | {"allowed_texts": hashed})
 
 
 def _with_exemptions(group: Group, exemptions: dict[str, str]) -> Group:
@@ -69,14 +86,23 @@ class Groups(Repository):
 
     def __init__(self, connection: AsyncConnection, cipher: Cipher) -> None:
         super().__init__(connection, cipher)
-        self.saved: list[Group] = []
+        self.saved: list[Version] = []
         self.removed: list[Group] = []
 
-    async def changed_since(self, moment: float) -> list[Group]:
+    async def changed_since(self, moment: float, known: Mapping[int, float]) -> list[Version]:
+        """Return the changed groups, except those already `known` as they were last changed."""
+        recent = await self._connection.execute(_TIMES.where(groups.c.changed_at >= moment))
+        news = {group: changed_at for group, changed_at in recent if known.get(group) != changed_at}
+        if not news:
+            return []
+        query = _WHOLE.add_columns(groups.c.id).where(groups.c.changed_at >= min(news.values()))
         # Streamed, since a stored group can be many times larger than a loaded one.
-        query = _WHOLE.where(groups.c.changed_at >= moment).execution_options(yield_per=20)
-        async with self._connection.stream(query) as rows:
-            return [self._group(*row) async for row in rows]
+        async with self._connection.stream(query.execution_options(yield_per=20)) as rows:
+            return [
+                Version(self._group(body, names), news[group])
+                async for body, names, group in rows
+                if group in news
+            ]
 
     async def count(self) -> int:
         return await self._connection.scalar(select(func.count()).select_from(groups)) or 0
@@ -95,8 +121,8 @@ class Groups(Repository):
 
     async def save(self, group: Group) -> Group:
         """Store a group, and return it as stored."""
-        group = replace(group, settings=self.with_texts_hashed(group.settings))
-        exemptions = group.settings.exemptions
+        group = replace(group, settings=with_texts_hashed(group.settings, self._cipher))
+        exemptions, now = group.settings.exemptions, clock.now()
         nameless = _with_exemptions(group, without_names(exemptions))
         await self._connection.execute(
             update(groups).where(groups.c.id == group.id),
@@ -104,18 +130,11 @@ class Groups(Repository):
                 "chat": group.chat,
                 "body": _GROUP.dump_json(nameless).decode(),
                 "names": self._cipher.encrypt(orjson.dumps(exemptions)) if exemptions else None,
-                "changed_at": clock.now(),
+                "changed_at": now,
             },
         )
-        self.saved.append(group)
+        self.saved.append(Version(group, now))
         return group
-
-    def with_texts_hashed(self, settings: Settings) -> Settings:
-        """Replace allowed texts with their hashes. They may be members' own messages."""
-        if not (entries := settings.document.get("allowed_texts")):
-            return settings
-        hashed = all_hashed(entries, self._cipher.digest)
-        return replace(settings, document=settings.document | {"allowed_texts": hashed})
 
     async def remove(self, group: Group) -> None:
         """Erase a group and everything kept about it."""
