@@ -8,6 +8,7 @@ from bot.casework import rulings
 from bot.casework.rulings import response_of
 from bot.commands.arguments import DurationType, Member
 from bot.commands.call import Answer, Call, ObjectionError
+from bot.domain.refusals import Refusal
 from bot.domain.tasks import Kind, Task
 from bot.platforms.base import STAFF, Right
 from bot.store.database import Transaction
@@ -63,16 +64,20 @@ async def unmute(call: Call, member: Member) -> Answer:
         muted = not await platform.is_banned(group.chat, member.id)
     async with call.effect() as store:
         await rulings.forget_mutes(store, group.id, member.id)
-        return await _lift(call, store, member, Kind.MUTE, in_force=muted)
+        lifted = await _lift(call, store, member, Kind.MUTE, in_force=muted)
+    return lifted or _about(call, member, "refuse.not_muted")
 
 
 async def unban(call: Call, member: Member) -> Answer:
-    group = call.group
-    banned = await call.context.platform.is_banned(group.chat, member.id)
+    platform, group = call.context.platform, call.group
+    banned = await platform.is_banned(group.chat, member.id)
+    keeps_no_bans = Refusal.BASIC_GROUP in await platform.obstacles(group.chat)
     async with call.effect() as store:
         await rulings.forget_bans(store, group.id, member.id)
         await store.tasks.cancel(group.id, [Kind.END_BAN], member=member.id)
-        return await _lift(call, store, member, Kind.BAN, in_force=banned)
+        lifted = await _lift(call, store, member, Kind.BAN, in_force=banned)
+    key = "advice.no_bans_in_basic_group" if keeps_no_bans else "refuse.not_banned"
+    return lifted or _about(call, member, key)
 
 
 async def clear_strikes(call: Call, member: Member) -> Answer:
@@ -114,13 +119,12 @@ async def _order(
 
 async def _lift(
     call: Call, store: Transaction, member: Person, sanction: Kind, *, in_force: bool
-) -> Answer:
-    """Lift a mute or a ban. The group hears of that only if it was really in force."""
+) -> Answer | None:
+    """Lift a mute or a ban, or return None if there is none. Only one in force is announced."""
     group, place = call.group, call.request.place
     was_owed = await rulings.withdraw(store, group.id, member.id, sanction)
     if not (in_force or was_owed):
-        key = "refuse.not_muted" if sanction is Kind.MUTE else "refuse.not_banned"
-        return _about(call, member, key)
+        return None
     # One that was still owed may be on its way to the platform, so it is lifted as well.
     task = Task(group.id, Kind.UNMUTE if sanction is Kind.MUTE else Kind.UNBAN, member=member.id)
     announced = in_force and call.in_group

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.bot.stage import HARMLESS, INSULT
+from tests.bot.stage import HARMLESS, INSULT, notices, shown
 from tests.servers.discord import objects
 from tests.servers.telegram import TelegramServer
 
@@ -17,16 +17,18 @@ async def test_the_whole_menu_is_accepted_with_no_description_cut(server, bot):
 
 
 async def test_text_is_judged_wherever_it_can_be_written(server, group, sara, bot):
+    hook = server.user("Hook", kind="alias")
     messages = [
         server.post(server.channel(group, "voice"), sara, INSULT),
         server.post(server.topic(group, sara), sara, INSULT),
         server.forum_post(server.channel(group, "forum"), sara, INSULT, HARMLESS),
-        server.post(group, server.user("Hook", kind="alias"), INSULT),
+        server.post(group, hook, INSULT),
     ]
     another_bots = await bot.sees(group, server.user("Robot", kind="bot"), INSULT)
     assert all(message.deleted for message in messages)
     assert not another_bots.deleted
-    assert any("Hook" in post.text for post in server.posts_in(group))
+    assert f"Member {hook.id[-4:]}" in shown(*server.posts_in(group))
+    assert not notices(server, group, hook)  # a webhook cannot be pinged
 
 
 async def test_a_role_and_a_category_can_be_exempted(server, group, sara, omar, bot):
