@@ -46,6 +46,7 @@ _FILLER = r"(?:[0-9]+|(?: [^\w ] )+)"
 _FILLED_WORD = re.compile(
     rf"{_ARABIC}(?:{_FILLER}{_ARABIC}){{2,}}|[a-z](?:(?: [^\w ] )+[a-z]){{2,}}"
 )
+_LETTER_BETWEEN_FILLERS = re.compile("[^ء-يa-z ] ?[ء-يa-z] ?[^ء-يa-z ]")  # much quicker to rule out
 _NOT_LETTER = re.compile("[^ء-يa-z]")
 _LATIN_ALEF = re.compile(rf"[li](?<={_ARABIC}.)(?![a-z])|[li](?<![a-z].)(?={_ARABIC})")
 _SPACED_LETTERS = re.compile(
@@ -99,7 +100,8 @@ def respell(text: str) -> str:
     if "." in text:
         text = _MARK_INSIDE_WORD.sub("", text).replace(" . ", " ").replace(". ", ".")
         text = text.replace(".", " ")
-    text = _FILLED_WORD.sub(_letters_only, text)
+    if _LETTER_BETWEEN_FILLERS.search(text):
+        text = _FILLED_WORD.sub(_letters_only, text)
     if "l" in text or "i" in text:
         text = _LATIN_ALEF.sub(araby.ALEF, text)
     if "  " in text:

@@ -14,7 +14,7 @@ _NEARBY_LINES = 4
 def follows_talk_of_its_author(line: Line) -> bool:
     """A member who had not yet spoken was taken for an outsider, and may now be speaking up."""
     nearby = line.before(RECEPTION_SECONDS, _NEARBY_LINES)
-    return any(each.doubted and _names(each, line.author) for each in nearby)
+    return any(_names(each, line.author) for each in nearby if each.doubted)
 
 
 def objected_to(objection: Line) -> Line | None:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from bot.judging.emoji import without_laughter
 from classifiers.cleaning import stop_words
 from classifiers.normaliser import normalise
+from classifiers.word_cache import WordCache
 from policies.message import Person
 
 VOCATIVES = frozenset({"يا", "ya"})
@@ -48,17 +49,17 @@ def plain_words(text: str) -> list[str]:
 
 def named_in(text: str, members: Iterable[Person]) -> Iterator[Naming]:
     """Yield the members whom a text names, in that order. Of namesakes, the first is taken."""
-    words = normalise(text).split()[:_MOST_WORDS]
     by_outline: defaultdict[str, dict[tuple[str, ...], Person]] = defaultdict(dict)
     for member in members:
         if name := _short_name(member.name):
-            by_outline[_outline_of_name(name[0])].setdefault(name, member)
+            by_outline[_OUTLINES[name[0]]].setdefault(name, member)
+    words = normalise(text).split()[:_MOST_WORDS] if by_outline else []
     for place, word in enumerate(words):
         called = place > 0 and words[place - 1] in VOCATIVES
         # علي is also a preposition, and هادي a pronoun.
         if word in stop_words() and word not in _PREFIXES and not called:
             continue
-        for name, member in by_outline.get(_outline(word), {}).items():
+        for name, member in by_outline.get(_OUTLINES[word], {}).items():
             if _spells(words[place : place + len(name)], name):
                 yield Naming(member, called)
 
@@ -68,7 +69,7 @@ def _outline(word: str) -> str:
     return "".join(dict.fromkeys(_NOT_IN_OUTLINE.sub("", word).translate(_OUTLINE_LETTERS)))
 
 
-_outline_of_name = lru_cache(maxsize=20_000)(_outline)
+_OUTLINES = WordCache(_outline, 20_000)
 
 
 @lru_cache(maxsize=20_000)

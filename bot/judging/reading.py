@@ -116,11 +116,14 @@ class ContextReader:
         targets_lines = [each for each in line.before() if target and each.author.id == target.id]
         last = next(iter(targets_lines), None)
         was_addressed = last is not None and _is(addressee(last), line.author)
+        may_be_banter = EVERYDAY.issuperset(assessment.categories)
         context = Context(
             aimed_at=aim.at,
             circumstances=noted,
             playful=Signal.PLAYFUL in assessment.signals or laughs(line.words),
-            teasing=last is not None and self._jokes(last, line, with_author=was_addressed),
+            teasing=bool(
+                may_be_banter and last and self._jokes(last, line, with_author=was_addressed)
+            ),
             objects=was_addressed and Signal.OBJECTION in assessment.signals,
             target_spoke_at=last.message.time if last else 0.0,
         )

@@ -40,9 +40,6 @@ class AwaitedMembers:
         if len(self._waits) > _MOST_AWAITED:
             del self._waits[next(iter(self._waits))]
 
-    def includes(self, message: Message) -> bool:
-        return self._wait_for(message) is not None
-
     def take(self, message: Message) -> bool:
         """Say whether a message is awaited, and if so count it."""
         wait = self._wait_for(message)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from threading import Lock
+from typing import NamedTuple
 
 from cachetools import FIFOCache
 
@@ -34,6 +35,14 @@ _RESPONSES_READ = 4
 _MOST_PASSED = 5_000
 
 
+class _Response(NamedTuple):
+    """A line that may show how its author took something that was said to them."""
+
+    line: Line
+    insulted: bool
+    passed: Line | None  # what had the benefit of the doubt, and would lose it to an objection
+
+
 class Screener:
     """Follows the chats' conversations. It runs on message time, so a replay needs no clock."""
 
@@ -59,11 +68,19 @@ class Screener:
             lines = [(self._add(message), policy) for message, policy in batch]
             self._score(lines)
             joinings = self._join(lines)
-            self._reader.read_signals(line for line, _ in lines if self._is_awaited(line.message))
-            return [
-                self._follow(self._read(line, policy, joinings.get(line, ())), line)
-                for line, policy in lines
-            ]
+            screened, responses = [], {}
+            for place, (line, policy) in enumerate(lines):
+                read = self._read(line, policy, joinings.get(line, ()))
+                if response := self._response_in(line):
+                    responses[place] = response
+                screened.append(self._follow(read, line))
+            # Responses are read last, so that the network takes them all in one call.
+            self._reader.read_signals(
+                each.line for each in responses.values() if not each.line.message.form.is_emoji
+            )
+            for place, response in responses.items():
+                screened[place] = self._with_reception(screened[place], response)
+            return screened
 
     def screen_alone(self, messages: Sequence[Message], policy: Policy) -> list[ScreenedMessage]:
         """Read each message in its place if it is still remembered, and change nothing."""
@@ -185,21 +202,22 @@ class Screener:
         )
         return _screened(whole, policy, reading._replace(context=context))
 
-    def _is_awaited(self, message: Message) -> bool:
-        is_text = not message.form.is_emoji
-        return is_text and (self.awaited.includes(message) or self._doubted.includes(message))
+    def _response_in(self, line: Line) -> _Response | None:
+        insulted, doubted = self.awaited.take(line.message), self._doubted.take(line.message)
+        passed = objected_to(line) if doubted or follows_talk_of_its_author(line) else None
+        return _Response(line, insulted, passed) if insulted or passed else None
+
+    def _with_reception(self, screened: ScreenedMessage, response: _Response) -> ScreenedMessage:
+        line, insulted, passed = response
+        reception = reception_in(line, self._reader)
+        if reception and reception.objects and passed:
+            earlier = _screened(passed, screened.policy, resented(passed, line.author))
+            screened = screened._replace(resented=earlier)
+        return screened._replace(reception=reception) if insulted else screened
 
     def _follow(self, screened: ScreenedMessage, line: Line) -> ScreenedMessage:
-        """Note what later lines need to know of this one, and what it says of earlier ones."""
+        """Note what later lines need to know of this one."""
         message, policy = line.message, screened.policy
-        insulted, doubted = self.awaited.take(message), self._doubted.take(message)
-        doubted = doubted or follows_talk_of_its_author(line)
-        if (insulted or doubted) and (reception := reception_in(line, self._reader)):
-            passed = objected_to(line) if doubted and reception.objects else None
-            earlier = _screened(passed, policy, resented(passed, line.author)) if passed else None
-            screened = screened._replace(
-                reception=reception if insulted else None, resented=earlier
-            )
         if screened.reading:
             self._note(line, screened.reading)
         repeats = 0 if message.exempt else self._repeats.count(message, policy.patterns.flood)
