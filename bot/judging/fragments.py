@@ -78,6 +78,8 @@ def adds_abuse(joining: Joining, together: Assessment, line: Line) -> bool:
     if not _is_convincing(joining, together) or gravity(together) <= gravity(line.assessment):
         return False
     worst = max((piece.assessment for piece in joining.pieces), key=_strength)
+    if line.assessment.sure and worst.sure:  # two whole insults, which must count as two
+        return gravity(together) > gravity(worst)
     if _is_last_word(joining):
         return gravity(together) >= gravity(worst)
     return _strength(together) > _strength(worst)

@@ -93,3 +93,15 @@ class TestProtection:
         assert (await bot.sees(group, omar, MILD, mention=protected)).deleted
         await bot.command(group, owner, "protect", member=protected, duration="off")
         assert not (await bot.sees(group, omar, MILD, mention=protected)).deleted
+
+
+async def test_whole_insults_in_quick_succession_are_not_pieces_of_one(
+    bot, server, group, sara, omar
+):
+    sara.reachable = True
+    insults = [MILD, HATE, INSULT]
+    hers = server.post(group, sara, "متى موعد التسليم؟")
+    for insult in insults:
+        await bot.sees(group, omar, insult, reply_to=hers)
+    assert [case.evidence.text for case in await bot.cases(group)] == insults
+    assert posts_with("told the moderators", server, sara)
