@@ -38,7 +38,14 @@ class AdminsChanged:
     chat: str
 
 
-Event = Message | Request | Joined | Left | Migrated | AdminsChanged
+@dataclass(frozen=True, slots=True)
+class Blocked:
+    """The platform's own filter stopped a message before anyone saw it, so it has no id."""
+
+    message: Message
+
+
+Event = Message | Request | Blocked | Joined | Left | Migrated | AdminsChanged
 
 
 class Intake(Protocol):

@@ -26,7 +26,7 @@ from bot.domain.groups import Group
 from bot.domain.requests import Request
 from bot.judging.screened import ScreenedMessage
 from bot.judging.screening import Batch
-from bot.platforms.events import AdminsChanged, Event, Joined, Left, Migrated
+from bot.platforms.events import AdminsChanged, Blocked, Event, Joined, Left, Migrated
 from bot.runtime.long_messages import LongMessages
 from policies.message import Message
 
@@ -117,18 +117,25 @@ class LiveIntake:
                     messages.append(with_handles_hashed(event, self._context.database.cipher))
                 case Request():
                     requests.append(event)
-                case Joined():
-                    await membership.join(self._context, event)
-                case Left():
-                    await membership.leave(self._context, event)
-                case Migrated():
-                    await membership.migrate(self._context, event)
-                case AdminsChanged():
-                    self._context.admins.forget(event.chat)
+                case Blocked():
+                    await self._check_for_distress(event.message)
+                case _:
+                    await self._track_group(event)
         if messages:
             requests += await self._moderate(messages)
         if requests:
             await self._commands.accept(requests)
+
+    async def _track_group(self, event: Joined | Left | Migrated | AdminsChanged) -> None:
+        match event:
+            case Joined():
+                await membership.join(self._context, event)
+            case Left():
+                await membership.leave(self._context, event)
+            case Migrated():
+                await membership.migrate(self._context, event)
+            case AdminsChanged():
+                self._context.admins.forget(event.chat)
 
     async def _moderate(self, messages: Sequence[Message]) -> list[Request]:
         """Judge messages, and return the orders and reports among them."""
@@ -159,6 +166,16 @@ class LiveIntake:
     def _screen(self, batch: Batch) -> list[ScreenedMessage]:
         judge = self._context.judge
         return [*judge.screen(batch), *judge.screen_names(batch)]
+
+    async def _check_for_distress(self, blocked: Message) -> None:
+        """A blocked message hurt nobody, so it draws nothing. But it may be a cry for help."""
+        group = await self._group_of(blocked)
+        if not (group and await self._as_read(blocked, group)):
+            return
+        if await asyncio.to_thread(self._context.judge.shows_distress, blocked.text):
+            await self._context.database.transact(
+                partial(record_distress, group=group.id, messages=[(blocked, blocked.text)])
+            )
 
     async def _record_distress(self, distressed: Sequence[tuple[Group, ScreenedMessage]]) -> None:
         by_group: defaultdict[int, list[tuple[Message, str]]] = defaultdict(list)

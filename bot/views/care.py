@@ -25,7 +25,8 @@ def concern_card(
     group: Group, concern: Concern, attacks: Sequence[Case], platform: Platform
 ) -> Post:
     catalogue, member, helper = group.catalogue, concern.member, concern.helper
-    link = platform.link(group.chat, concern.messages[-1].channel, concern.messages[-1].id)
+    latest = concern.messages[-1]
+    link = platform.link(group.chat, latest.channel, latest.id) if latest.id else None
     is_reminder = not (concern.has_news or helper)
     text = lines(
         say(catalogue, "concern.reminder") if is_reminder else None,
@@ -36,6 +37,7 @@ def concern_card(
             say(catalogue, "card.text", text=spoiler(message.text, _QUOTED))
             for message in concern.messages[-_MESSAGES_SHOWN:]
         ),
+        None if latest.id else say(catalogue, "concern.blocked"),
         targeting(catalogue, attacks),
         (Link(catalogue("card.context"), link),) if link else None,
         (),

@@ -3,7 +3,7 @@
 import pytest
 
 from policies.durations import HOUR
-from tests.bot.stage import shown
+from tests.bot.stage import INSULT, shown
 from tests.servers.world import RIGHTS
 
 THEIRS = {"id": "1", "name": "Rifq", "creator_id": "2"}  # an admin's own, whatever its name
@@ -73,6 +73,17 @@ class TestOnDiscord:
         assert keywords(rules) == []
         await bot.after(HOUR + 1)
         assert keywords(rules) == [["بطيخ"]]
+
+    async def test_what_it_blocks_is_read_for_distress_alone(self, bot, server, group, sara, owner):
+        sara.reachable, earlier = True, len(server.posts_to(owner))
+        for text in (INSULT, "وداعًا +distress"):
+            server.block(group, sara, text)
+        await bot.settle()
+        (alert,) = server.posts_to(owner)[earlier:]
+        assert alert.spoilers == ["وداعًا +distress"]
+        assert "AutoMod blocked" in shown(alert)
+        assert "findahelpline.com" in shown(*server.posts_to(sara))
+        assert not await bot.cases(group)
 
     async def test_names_the_permission_that_it_lacks(self, bot, server, group):
         server.set_rights(group, server.bot, "delete", "restrict", "ban")

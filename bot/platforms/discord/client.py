@@ -60,6 +60,7 @@ class Client(RawClient):
                 guild_reactions=True,
                 dm_messages=True,
                 message_content=True,
+                auto_moderation_execution=True,
             ),
             shard_count=config.shard_count,
             shard_ids=list(config.shard_ids or range(config.shard_count)),

@@ -21,7 +21,7 @@ from bot.platforms.discord.interactions import Interactions
 from bot.platforms.discord.internals import Parser, Payload
 from bot.platforms.discord.messages import Reader, is_between_members, person_of
 from bot.platforms.discord.permissions import greeting_channel, rights_of
-from bot.platforms.events import AdminsChanged, Joined, Left
+from bot.platforms.events import AdminsChanged, Blocked, Joined, Left
 
 # Servers are bookmarked too, which shows a removal that happened while the bot was away.
 GUILD_KEY, PRESENT = "guild:", "present"
@@ -50,6 +50,7 @@ class GatewayListener:
             "MESSAGE_CREATE": self._message,
             "MESSAGE_UPDATE": self._edit,
             "MESSAGE_REACTION_ADD": self._reaction,
+            "AUTO_MODERATION_ACTION_EXECUTION": self._filtered,
             "INTERACTION_CREATE": self._interaction,
         }
         afterwards = {
@@ -115,6 +116,13 @@ class GatewayListener:
         guild = self._client.available(data.get("guild_id"))
         if guild and self._backlog.load < 1 and is_between_members(data, str(guild.me.id)):
             self._backlog.add(self._reader.read_reaction(guild, data))
+
+    def _filtered(self, data: Payload) -> None:
+        """AutoMod reports each of a rule's actions. Only a block keeps the message from the bot."""
+        guild = self._client.available(data["guild_id"])
+        blocks = data["action"]["type"] == discord.AutoModRuleActionType.block_message.value
+        if guild and blocks and data.get("channel_id") and self._backlog.load < 2:
+            self._backlog.add(Blocked(self._reader.read_blocked(guild, data)))
 
     def _interaction(self, data: Payload) -> None:
         # History does not hold these, so they get more room. Past it, Discord shows the failure.

@@ -86,6 +86,19 @@ class Reader:
             exempt=self.moderates(guild, member.id, roles),
         )
 
+    def read_blocked(self, guild: discord.Guild, data: Payload) -> Message:
+        """Read AutoMod's report of a message, which gives its author's id alone."""
+        channel_id = data["channel_id"]
+        return Message(
+            chat=str(guild.id),
+            channel=channel_id,
+            id="",
+            author=Person(data["user_id"]),
+            time=clock.now(),
+            text=data["content"],
+            scopes=_scopes(channel_id, guild.get_channel_or_thread(int(channel_id)), ()),
+        )
+
     def moderates(self, guild: discord.Guild, user: str, roles: Sequence[str]) -> bool:
         if int(user) == guild.owner_id:
             return True

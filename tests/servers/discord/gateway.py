@@ -13,6 +13,7 @@ from tests.servers.discord import objects
 GUILD_MEMBERS, PRESENCES, GUILD_MESSAGES, MESSAGE_CONTENT = 1 << 1, 1 << 8, 1 << 9, 1 << 15
 DIRECT_MESSAGES = 1 << 12
 GUILD_MESSAGE_REACTIONS = 1 << 10
+AUTO_MODERATION_EXECUTION = 1 << 21
 DISPATCH, HEARTBEAT, IDENTIFY, RESUME, REQUEST_MEMBERS = 0, 1, 2, 6, 8
 INVALID_SESSION, HELLO, HEARTBEAT_ACK = 9, 10, 11
 REPLAYABLE = 20_000
@@ -95,7 +96,10 @@ class Gateway:
         for session in self.sessions.values():
             if not (session.holds(group) if group else session.shard[0] == 0):
                 continue
-            if not event.startswith("MESSAGE_"):
+            if event == "AUTO_MODERATION_ACTION_EXECUTION":
+                if session.intents & AUTO_MODERATION_EXECUTION:
+                    session.dispatch(event, data)
+            elif not event.startswith("MESSAGE_"):
                 session.dispatch(event, data)
             elif event.startswith("MESSAGE_REACTION_"):
                 if session.intents & GUILD_MESSAGE_REACTIONS:

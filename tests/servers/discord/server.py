@@ -164,6 +164,15 @@ class DiscordServer(Server):
         self.publish(message)
         return message
 
+    def block(self, where, user, text):
+        """Have AutoMod stop a message and log that. A bot that manages the server hears of both."""
+        channel = channel_of(where)
+        data = {"rule_id": "1", "rule_trigger_type": 1, "channel_id": channel.id}
+        data |= {"user_id": user.id, "content": text}
+        for action in (1, 2) if "manage" in channel.group.members[self.bot].rights else ():
+            executed = data | {"action": {"type": action, "metadata": {}}}
+            self._announce(channel.group, "AUTO_MODERATION_ACTION_EXECUTION", executed)
+
     def react(self, message, user, emoji):
         group = message.channel.group
         data = {"channel_id": message.channel.id, "message_id": message.id, "user_id": user.id}
