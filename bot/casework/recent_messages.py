@@ -15,6 +15,11 @@ class MessageAddress(NamedTuple):
     channel: str
     id: str
 
+    @property
+    def key(self) -> str:
+        """The `Message.key` of the message there."""
+        return f"{self.channel}:{self.id}"
+
 
 class RecentMessages:
     """Noting a message is cheap, and a search is slow but rare. It is in memory only."""

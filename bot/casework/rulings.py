@@ -1,5 +1,6 @@
 """What a moderator can do: sanction a member, and settle a case."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from bot import clock
@@ -57,7 +58,21 @@ async def order(
     if ban_seconds is not None:  # it takes the place of any earlier ban
         await forget_bans(store, group.id, about.author.id)
     await store.cases.add([case])
+    await uphold_waiting(store, group, [about.key], by)
     return await sentence(store, group, case, response)
+
+
+async def uphold_waiting(
+    store: Transaction, group: Group, keys: Collection[str], by: Person
+) -> None:
+    """Confirm the waiting cases of messages that a moderator has dealt with by a command.
+
+    An appeal and an incident are about more than the message, so they still wait.
+    """
+    for case in (await store.cases.by_key(keys)).values():
+        is_about_more = case.appeal is Appeal.WAITING or case.raises_incident
+        if case.group == group.id and case.status is Status.OPEN and not is_about_more:
+            await settle(store, case, Status.CONFIRMED, by)
 
 
 async def sentence(store: Transaction, group: Group, case: Case, response: Response) -> Case:

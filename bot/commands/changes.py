@@ -46,6 +46,10 @@ def with_entries(key: str, entries: Iterable[str]) -> Edit:
     return of_document(lambda old: {**old, key: list(dict.fromkeys([*old.get(key, []), *entries]))})
 
 
+def without_entry(key: str, entry: str) -> Edit:
+    return of_document(lambda old: {**old, key: [it for it in old.get(key, []) if it != entry]})
+
+
 def exported(document: Document, cipher: Cipher) -> bytes:
     """Write a stored policy as a file that works without the bot's key."""
     if hashes := document.get("allowed_texts"):

@@ -49,6 +49,7 @@ async def purge(
     verdict = await call.verdict_on(about)
     async with call.effect() as store:
         case = await rulings.order(store, group, about, verdict, _DELETION, call.user)
+        await rulings.uphold_waiting(store, group, [each.key for each in others], call.user)
         await store.tasks.add(
             *(replace(_deletion(call, *address), case=case.number) for address in others),
             *_deletion_of_command(call),

@@ -6,7 +6,7 @@ from typing import Annotated
 from bot import clock
 from bot.commands.arguments import DurationType, Leftover, Member
 from bot.commands.call import Answer, Call, ObjectionError
-from bot.text.posts import name_of
+from bot.text.posts import quoted_name
 from policies.durations import DAY
 
 MOST_PROTECTED = 100
@@ -31,7 +31,7 @@ async def protect(
         await store.groups.save(replace(group, protected=protected))
     if duration:
         length = call.catalogue.duration(duration)
-        post = call.post("protection.started", name=name_of(member), length=length)
+        post = call.post("protection.started", name=quoted_name(member), length=length)
     else:
-        post = call.post("protection.ended", name=name_of(member))
+        post = call.post("protection.ended", name=quoted_name(member))
     return Answer(post, private=True, quiet=True)

@@ -13,7 +13,7 @@ from bot.domain.cases import Case, Status
 from bot.judging.verdict import Verdict
 from bot.store.database import Transaction
 from bot.store.tallies import Measure
-from bot.text.posts import Post, Text, lines, name_of, say, spoiler
+from bot.text.posts import Post, Text, lines, quoted_name, say, spoiler
 from bot.views import cards, care, labels, queues, verdicts
 from policies.decision import Decision
 from policies.durations import DAY
@@ -34,7 +34,7 @@ async def history(call: Call, member: Member) -> Answer:
     title = say(
         call.catalogue,
         "history.title" if shown else "history.clean",
-        name=name_of(member),
+        name=quoted_name(member),
         strikes=cards.live_strikes(group, record),
     )
     post = queues.listing(group, title, shown[: queues.LISTED])

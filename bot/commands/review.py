@@ -14,7 +14,7 @@ from bot.casework.incidents import (
 from bot.casework.lookups import incident_cases, load_case_file
 from bot.commands.arguments import Leftover, MemberOnRecord
 from bot.commands.call import Answer, Call, ObjectionError
-from bot.commands.changes import with_entries, write_change
+from bot.commands.changes import with_entries, without_entry, write_change
 from bot.commands.moderation import is_admin, refuse_admins
 from bot.domain.cases import Case, CaseFile, Origin, Status
 from bot.platforms.base import Right
@@ -73,7 +73,18 @@ async def reopen(call: Call, number: int) -> Answer:
                 restored = replace(each, offence=replace(each.offence, void=False))
                 _require_rights_to_undo(call, restored)
         await resume_incident(store, others)
-        return await updated_card(call, store, await rulings.reopen(store, case))
+        note = "done.disallowed" if await _end_allowance(call, store, case) else ""
+        return await updated_card(call, store, await rulings.reopen(store, case), note)
+
+
+async def _end_allowance(call: Call, store: Transaction, case: Case) -> bool:
+    """Take a dismissed case's text off the allowed texts. Return whether it was on them."""
+    text, digest = case.evidence.text, store.cipher.digest
+    if case.status is not Status.DISMISSED or not call.group.policy.allows_text(text, digest):
+        return False
+    call.require(Right.MANAGE)
+    await write_change(call, store, without_entry("allowed_texts", hash_entry(text, digest)))
+    return True
 
 
 async def mute(call: Call, number: int) -> Answer:

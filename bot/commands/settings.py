@@ -20,7 +20,7 @@ from bot.commands.keywords import in_english
 from bot.config import Language
 from bot.domain.groups import Settings
 from bot.platforms.base import Right
-from bot.text.posts import Post, lines, name_of, say
+from bot.text.posts import Post, lines, quoted_name, say
 from bot.views import notices, setup
 from bot.views.notices import neutral_mention
 from classifiers.taxonomy import Category
@@ -98,7 +98,7 @@ async def exempt(
         scope = f"{place.kind}:{place.id}"
         name = call.catalogue(f"scope.{place.kind}", id=place.name or place.id)
     elif member:
-        scope, name = f"member:{member.id}", f"{name_of(member)} ({member.id})"
+        scope, name = f"member:{member.id}", f"{quoted_name(member)} ({member.id})"
     else:
         raise ObjectionError("refuse.whom")
     removing = action == "remove"

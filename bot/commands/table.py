@@ -24,7 +24,7 @@ from bot.commands import (
 from bot.commands.call import Answer, Call, Handler
 from bot.platforms.base import STAFF, Right
 from bot.views.appeals import own_cases
-from bot.views.help import help_post
+from bot.views.help import help_post, short_help
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,8 +65,10 @@ async def said(call: Call, text: str = "") -> Answer:
         return await start(call)
     if await care.is_distressed(call, text):
         post = await care.kind_words(call)
+    elif cases := await appeals.own_cases(call):
+        post = own_cases(call.catalogue, cases)
     else:
-        post = (await start(call)).post
+        post = short_help(call.catalogue, call.context.platform.name)
     return Answer(await telling.offer_to_tell(call, post, text), private=True)
 
 

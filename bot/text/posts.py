@@ -117,6 +117,11 @@ def name_of(person: Person) -> str:
     return shorten(name or person.id, NAME_LENGTH)
 
 
+def quoted_name(person: Person) -> str:
+    """Name a member as the platform gave them. A stored name has its numbers hidden already."""
+    return name_of(replace(person, name=hide_phone_numbers(person.name)))
+
+
 def mention(person: Person) -> Mention:
     return Mention(name_of(person), person.id)
 

@@ -170,7 +170,7 @@ def _buttons(group: Group, file: CaseFile) -> Iterator[Button]:
         "allow": may_always_allow(case)
         and (case.reviewable or case.status is Status.DISMISSED)
         and not file.text_allowed,
-        "reopen": not case.reviewable and not file.text_allowed,
+        "reopen": not case.reviewable,
     }
     for command, applies in offered.items():
         if applies:

@@ -1,4 +1,4 @@
-"""The answer to /help."""
+"""The answer to /help, and to a private message that is no command."""
 
 from collections.abc import Iterator, Sequence
 
@@ -24,6 +24,11 @@ def help_post(
     elif not in_group:
         rows += [(), say(catalogue, "help.admins_ask_in_group")]
     return Post(lines(*rows))
+
+
+def short_help(catalogue: Catalogue, platform: str) -> Post:
+    """Answer someone who has just written to the bot. They may want help, and not a menu."""
+    return Post(lines(say(catalogue, "help.short"), say(catalogue, f"target.report.{platform}")))
 
 
 def _commands(catalogue: Catalogue, names: Sequence[str]) -> Iterator[Text]:

@@ -95,6 +95,8 @@ def _content(group: Group, case: Case) -> Span:
     evidence = case.evidence
     if evidence.text:
         return spoiler(evidence.text, _QUOTED)
+    if evidence.exposed:
+        return group.catalogue("queue.hidden")
     if case.penalised and not evidence.medium:
         return labels.penalty(group.catalogue, case)
     return group.catalogue(f"medium.{evidence.medium or 'unknown'}")

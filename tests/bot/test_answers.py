@@ -169,6 +169,25 @@ class TestInArabic:
             assert expected in said
             assert not re.search("[a-z]+ [a-z]+", said)
 
+    async def test_a_change_to_any_key_is_described_in_words(self, bot, group, owner):
+        settings = {
+            "hold_banter false": "مزاحًا ← لا",
+            "weights.animal 0.9": "تشبيه مهين ← 0.9",
+            "insult.actions delete": "قاعدة «إهانة»: الإجراء ← حذف",
+            "insult.aimed_at outsider": "موجّهة إلى ← طرف خارجي",
+            "mild.confidence unsure": "ثقة منخفضة",
+            "patterns.flood.within 2h": "إغراق بالتكرار: خلال ← ساعتين",
+            "strikes.ladder []": "عقوبات تكرارها",
+            "blocked.urgent true": "كلمة ممنوعة: تنبيه فوري ← نعم",
+            "rapid_abuse.count 6": "بلا أثر",
+        }
+        for value in settings:
+            await bot.command(group, owner, "policy", action="set", value=value)
+        await bot.command(group, owner, "helpline", text="المرشدة الطلابية")
+        listed = shown(*await bot.command(group, owner, "policy", action="changes"))
+        assert [words for words in settings.values() if words not in listed] == []
+        assert not re.search("[a-z]", listed.replace("Owner", ""))
+
     async def test_a_change_made_by_a_button_is_described_in_words(self, bot, group, owner):
         (panel,) = await bot.command(group, owner, "settings")
         for button in ("categories", "political", "ignore"):

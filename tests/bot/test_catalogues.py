@@ -6,6 +6,7 @@ import pytest
 
 import bot
 from bot.text.catalogues import load_catalogue
+from policies.schema import RapidAbuse, Rule, Strikes
 
 ARABIC, ENGLISH = load_catalogue("ar"), load_catalogue("en")
 
@@ -62,3 +63,8 @@ def test_a_warning_and_an_alert_have_a_word_each():
 )
 def test_plural_forms(seconds, arabic, english):
     assert (ARABIC.duration(seconds), ENGLISH.duration(seconds)) == (arabic, english)
+
+
+@pytest.mark.parametrize("table", [Rule, RapidAbuse, Strikes])
+def test_every_key_of_a_policy_has_a_name(table):
+    assert {f"setting.{key}" for key in table.model_fields.keys() - {"name"}} <= set(ARABIC.entries)

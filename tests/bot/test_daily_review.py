@@ -3,7 +3,7 @@
 import pytest
 
 from policies.durations import HOUR, MINUTE
-from tests.bot.stage import HARMLESS, HATE, INSULT, THREAT, UNSURE, in_about, shown
+from tests.bot.stage import HARMLESS, HATE, INSULT, MILD, THREAT, UNSURE, in_about, shown
 
 SUPPRESS_NOTIFICATIONS = 1 << 12
 
@@ -120,6 +120,21 @@ class TestUndoing:
         await bot.press(card, owner, "Undo")
         assert group.muted_until(sara) == in_about(HOUR - 10 * MINUTE)
 
+    async def test_always_allow_is_undone_by_whoever_may_change_the_policy(
+        self, bot, server, group, sara, omar, owner
+    ):
+        await bot.sees(group, sara, INSULT)
+        card = await card_of(bot, group, owner, 1)
+        await bot.press(card, owner, "Always allow")
+        cleaner = server.join(group, server.user("Cleaner", reachable=True), "delete")
+        refusal = await bot.press(await card_of(bot, group, cleaner, 1), cleaner, "Undo")
+        assert "needs the admin right" in shown(*refusal)
+        assert not (await bot.sees(group, omar, INSULT)).deleted
+        await bot.press(card, owner, "Undo")
+        assert "no longer allowed" in shown(card)
+        assert await bot.strikes(group, sara) == 1
+        assert (await bot.sees(group, omar, f"{INSULT}!")).deleted
+
     async def test_a_ban_pressed_by_mistake_can_be_dismissed_after_all(
         self, bot, group, sara, owner
     ):
@@ -174,3 +189,34 @@ async def test_an_exempt_place_is_listed_by_its_name(bot, server, group, owner):
     await bot.command(topic, owner, "exempt", action="add", **where)
     listed = shown(*await bot.command(group, owner, "exempt"))
     assert ("topic Topic" if server.platform == "telegram" else f"channel {topic.name}") in listed
+
+
+@pytest.mark.only("telegram")
+async def test_a_topic_has_its_latest_name_in_a_reply_too(bot, server, group, sara, owner):
+    topic = server.topic(group, owner)
+    server.rename_topic(topic, owner, "Poetry")
+    message = await bot.sees(topic, sara, HARMLESS)
+    answers = await bot.command(topic, owner, "exempt", scope="topic", reply_to=message)
+    assert "topic Poetry" in shown(*answers)
+
+
+@pytest.mark.parametrize("command", ["del", "purge"])
+async def test_a_command_settles_the_case_that_waited_on_its_message(
+    bot, server, group, sara, omar, owner, command
+):
+    sara.reachable = True
+    message = await bot.sees(group, omar, HARMLESS)
+    await bot.sees(group, omar, f"{HARMLESS} 2")
+    await bot.answers(server.report(message, sara))
+    about = {"reply_to": message} if command == "del" else {"member": omar}
+    await bot.command(group, owner, command, **about)
+    assert message.deleted
+    assert (await bot.cases(group))[0].status == "confirmed"
+    assert "acted" in shown(server.posts_to(sara)[-1])
+
+
+async def test_a_command_leaves_an_appeal_waiting(bot, group, sara, owner):
+    message = await bot.sees(group, sara, MILD)
+    await bot.command(None, sara, "appeal", case="1", reason="A joke")
+    await bot.command(group, owner, "del", reply_to=message)
+    assert (await bot.cases(group))[0].status == "open"

@@ -210,7 +210,7 @@ class TestRulings:
     ):
         _, card = await card_for(INSULT)
         await bot.press(card, owner, "Always allow")
-        assert not card.buttons
+        assert [button.data.split()[1] for button in card.buttons] == ["reopen"]
         assert not (await bot.sees(group, omar, INSULT)).deleted
         assert (await bot.sees(group, omar, f"{INSULT} كبير")).deleted
         assert f"1. allowed text: {INSULT}" in shown(*await bot.command(group, owner, "words"))

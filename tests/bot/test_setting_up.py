@@ -85,7 +85,7 @@ async def test_a_threshold_can_be_changed_listed_and_undone(bot, server, owner, 
     assert not await deletes(INSULT)
 
     changes = await run("policy", action="changes")
-    assert "1. Owner, 1 minute ago: policy set insult.min_severity" in changes
+    assert "1. Owner, 1 minute ago: the rule “insult”: least severity → 0.8" in changes
     await bot.press(server.posts_to(owner)[-1], owner, "Undo 1")
     assert await deletes(INSULT)
     assert await deletes("بطيخ")

@@ -42,6 +42,7 @@ class Chats:
         self._topics: FIFOCache[int, tuple[str, ...]] = FIFOCache(CHATS)
         # By chat and message: whether a thread of replies starts at a channel's post.
         self._is_post: FIFOCache[tuple[int, int], bool] = FIFOCache(THREADS)
+        self._topic_names: FIFOCache[tuple[int, str], str] = FIFOCache(THREADS)
 
     def is_news(self, chat: Raw) -> bool:
         """Say, once, that the core should hear of a chat: it is new, renamed or forgotten."""
@@ -62,12 +63,24 @@ class Chats:
         if topic := content.topic(message):
             latest = dict.fromkeys((topic, *self._topics.get(chat, ())))
             self._topics[chat] = tuple(latest)[:TOPICS_KEPT]
+            self._note_name(message, topic)
             return topic
         root, parent = message["message_thread_id"], message.get("reply_to_message", {})
         if parent.get("message_id") == root:
             self._is_post[chat, root] = "is_automatic_forward" in parent
         # Any chain of replies is a thread. One that began before the bot started may be comments.
         return f"{COMMENTS}{root}" if self._is_post.get((chat, root), True) else ""
+
+    def topic_name(self, message: Raw) -> str:
+        """Name a message's forum topic. A reply does not carry the name, so it is remembered."""
+        return self._topic_names.get((message["chat"]["id"], self.topic_of(message)), "")
+
+    def _note_name(self, message: Raw, topic: str) -> None:
+        key = message["chat"]["id"], topic
+        if renamed := message.get("forum_topic_edited", {}).get("name"):
+            self._topic_names[key] = renamed
+        elif key not in self._topic_names and (name := content.first_topic_name(message)):
+            self._topic_names[key] = name
 
     def active_topics(self, chat: str) -> tuple[str, ...]:
         """List the topics of a forum that were written in last, the latest first."""

@@ -95,9 +95,10 @@ def medium(message: Raw) -> Medium | None:
     return next((medium for key, medium in _MEDIA.items() if key in message), None)
 
 
-def topic_name(message: Raw) -> str:
+def first_topic_name(message: Raw) -> str:
     """A message in a topic replies to the topic's creation, unless it replies to another."""
-    return str(message.get("reply_to_message", {}).get("forum_topic_created", {}).get("name", ""))
+    creation = message if "forum_topic_created" in message else message.get("reply_to_message", {})
+    return str(creation.get("forum_topic_created", {}).get("name", ""))
 
 
 def attachments(message: Raw) -> tuple[str, ...]:

@@ -184,7 +184,7 @@ class Translator:
         return replace(
             self._request(raw, f"{found['name'].lower()} {argument}".strip()),
             person=person,
-            scope_name=content.topic_name(raw),
+            scope_name=self._chats.topic_name(raw),
             subject=self._message({"chat": raw["chat"], **parent}) if parent else None,
             attachment=document.get("file_id", ""),
         )

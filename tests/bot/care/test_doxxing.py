@@ -102,3 +102,18 @@ def test_a_number_is_hidden_in_either_digit_system(prefix, rest, arabic):
 @pytest.mark.parametrize("text", ["الموعد 2025-03-14 10:30", "السعر 15000", "12/10/2024"])
 def test_dates_and_prices_are_not(text):
     assert hide_phone_numbers(text) == text
+
+
+async def test_no_answer_repeats_a_number_in_a_name(bot, server, group, owner):
+    member = server.join(group, f"Laila {NUMBER}")
+    for command in ("history", "protect", "exempt"):
+        await bot.command(group, owner, command, member=member)
+    await bot.command(group, owner, "exempt")
+    await bot.command(group, owner, "policy", action="changes")
+    naming = [post for post in server.posts_to(owner) if "Laila ••••••••••" in shown(post)]
+    assert len(naming) == 4
+
+
+async def test_a_list_says_that_the_text_is_hidden(bot, group, omar, owner):
+    await bot.sees(group, omar, ADDRESS)
+    assert "the text is hidden" in shown(*await bot.command(group, owner, "cases"))

@@ -96,6 +96,7 @@ async def test_a_member_picks_the_group_and_whether_to_be_named(
 async def test_any_private_message_can_be_passed_on(bot, server, group, sara, owner):
     await bot.sees(None, sara, STORY)
     (answer,) = server.posts_to(sara)
+    assert "/privacy" not in shown(answer)
     for words in ("Tell the moderators", "Group", "Without my name"):
         await bot.press(answer, sara, words)
     assert len(posts_with(STORY, server, owner)) == 1
