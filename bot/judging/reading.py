@@ -22,6 +22,7 @@ _LONGEST_ANSWER = 2  # words
 _LONGEST_BOAST = 6  # a threat longer than this has room for a real place or time
 _HAS_AN_EDGE = 0.1  # the probability from which a harmless reply is referred if it is resented
 _BORDERLINE = 0.35  # and from which it is referred if it answers something personal
+_PARENT_READ = 500  # characters from its end, so that a short reply is never costly to judge
 _HINTS_OF_A_GAME = 2
 _IN_FUN = frozenset({Signal.PLAYFUL, Signal.AMUSEMENT})
 
@@ -194,7 +195,7 @@ class ContextReader:
         parent = line.message.parent
         if not (parent and parent.text and parent.by_member) or _is(parent.author, line.author):
             return frozenset()
-        return self._classifier.signals([parent.text])[0]
+        return self._classifier.signals([parent.text[-_PARENT_READ:]])[0]
 
 
 def _has_an_edge(reply: Line) -> bool:

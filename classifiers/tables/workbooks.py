@@ -2,6 +2,7 @@
 
 openpyxl reads which sheets and number formats there are. Rows and shared texts are streamed here,
 since openpyxl puts no bound on one row's size, and takes several times as long over each.
+calamine is quick, but allocates a sheet's whole rectangle, so one far cell can exhaust memory.
 """
 
 import os
@@ -35,6 +36,7 @@ ANY_RATIO_BYTES = 8 * MEGABYTE
 MAX_SHEETS = 200
 MAX_TEXTS_BYTES = 96 * MEGABYTE
 
+_ATTRIBUTES_AN_ELEMENT = 5  # so many take about as much memory as one element
 _ESCAPED = re.compile(r"_x(00[0-9A-F]{2})_")  # such as _x000D_ for a carriage return
 
 Sheet = Iterator[tuple[int, list[str]]]  # each row's number and cells
@@ -50,7 +52,8 @@ class _MeasuredArchive(zipfile.ZipFile):
     def read(self, name: Any, pwd: bytes | None = None) -> bytes:
         with self.open(name) as part:
             content = part.read(MAX_OTHER_BYTES + 1)
-        self.other.add(len(content), content.count(b"<") - content.count(b"</"))
+        elements = content.count(b"<") - content.count(b"</")
+        self.other.add(len(content), elements + content.count(b"=") // _ATTRIBUTES_AN_ELEMENT)
         return content
 
     def records(self, name: str, record: str) -> Iterator[list[Element]]:

@@ -125,6 +125,7 @@ def bloated_workbook(path, part, before, filling, padding):
 
 
 SHEET, TEXTS = "xl/worksheets/sheet1.xml", "xl/sharedStrings.xml"
+MANY_ATTRIBUTES = "<xf " + " ".join(f'a{number}=""' for number in range(100)) + "/>"
 ANOTHER_SHEET = f'<sheet name="a" sheetId="1" xmlns:r="{REL_NS}" r:id="rId1"/>'
 
 
@@ -136,6 +137,7 @@ ANOTHER_SHEET = f'<sheet name="a" sheetId="1" xmlns:r="{REL_NS}" r:id="rId1"/>'
         (TEXTS, "hello", "a", 12_000_000, 200_000, "a row or a cell is over"),
         (SHEET, "</sheetData>", "<a/>", 400_000, 0, "too much besides its cells"),
         ("xl/styles.xml", "</cellXfs>", "<xf/>", 400_000, 0, "too much besides its cells"),
+        ("xl/styles.xml", "</cellXfs>", MANY_ATTRIBUTES, 20_000, 400_000, "too much besides"),
         ("xl/workbook.xml", "</sheets>", ANOTHER_SHEET, 500, 0, "200 sheets"),
         (SHEET, "<worksheet", '<!DOCTYPE a [<!ENTITY b "c">]>', 1, 0, "not a readable xlsx"),
     ],

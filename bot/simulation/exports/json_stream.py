@@ -1,7 +1,8 @@
 """Taking the messages out of a JSON export one at a time, however large it is.
 
 Only the objects and lists around the messages are walked here. Each message is parsed whole by
-the standard library, which is several times quicker than building it from a stream of events.
+the standard library. ijson would build it from events, several times slower and with no bound on
+one value's size.
 """
 
 import json
@@ -19,6 +20,8 @@ MAX_VALUE_LENGTH = 8 * MEGABYTE
 Json = dict[str, Any]
 
 _HOLD_CHATS = frozenset({"chats", "left_chats", "list"})
+_DESCRIBE_CHAT = frozenset({"id", "name", "guild", "channel"})
+_LONGEST_DESCRIPTION = 50_000
 _TOO_DEEP = f"nested past the limit of {MAX_DEPTH} levels"
 _NOT_SPACE = re.compile(r"\S")
 _LONGEST_TOKEN = 32  # an error this near the end of what has been read may only be a cut there
@@ -36,6 +39,7 @@ class _Cursor:
         self._chunks = repaired_chunks(text)
         self._source = ""
         self._at = 0
+        self.last_length = 0  # of the text of the value that was read last
 
     def peek(self) -> str:
         """Move to the next character that is not a space and return it, or "" at the end."""
@@ -81,7 +85,7 @@ class _Cursor:
             except ValueError:
                 raise _BrokenJsonError("a number has too many digits") from None
             else:
-                self._at = end
+                self.last_length, self._at = end - self._at, end
                 return value
 
     def _read_more(self) -> bool:
@@ -153,7 +157,10 @@ class MessageStream:
             elif key in _HOLD_CHATS:
                 yield from self._chats(depth + 1)
             else:
-                fields[key] = cursor.value()
+                value = cursor.value()
+                if key in _DESCRIBE_CHAT and cursor.last_length <= _LONGEST_DESCRIPTION:
+                    fields[key] = value
+                del value  # or two large ones would be in memory at once
 
     def _messages(self, chat: Json) -> Iterator[tuple[Json, Json]]:
         self._has_messages = True

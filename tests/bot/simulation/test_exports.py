@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from bot.simulation.exports import Export, json_repair
+from bot.simulation.exports.json_stream import MessageStream
 from bot.simulation.exports.table import TableOptions
 from tests.bot.simulation import formats
 from tests.bot.simulation.formats import DAY, INSULT, STORY, Line, write_json, write_rows
@@ -362,3 +363,11 @@ def test_a_mangled_field_is_read_or_refused_but_never_crashes(
     message[data.draw(st.sampled_from(list(message)))] = data.draw(JSON_VALUES)
     result = rifq("simulate", telegram(tmp_path, message), "--json")
     assert "message" in result.error if result.error else json.loads(result.out)["messages"] <= 1
+
+
+def test_what_is_beside_the_messages_is_not_kept(tmp_path):
+    bulky = [{}] * 20_000
+    chat = {"id": 7, "guild": bulky, "stories": bulky, "name": "g", "messages": [post(1)]}
+    with write_json(tmp_path / "result.json", chat).open(encoding="utf-8") as text:
+        ((fields, _),) = MessageStream(text)
+    assert fields == {"id": 7, "name": "g"}
