@@ -14,6 +14,7 @@ from bot.config import DiscordConfig
 from bot.domain.places import Place
 from bot.domain.refusals import Refusal
 from bot.domain.requests import Request
+from bot.pacing.loops import repeat
 from bot.platforms.base import STAFF, MenuEntry, RefusedError, Restriction, Right, WordFilter
 from bot.platforms.discord import automod, errors, routes
 from bot.platforms.discord.backlog import Backlog
@@ -32,7 +33,7 @@ from bot.platforms.discord.two_factor import TwoFactor
 from bot.platforms.events import Intake
 from bot.platforms.network import create_connector
 from bot.text.posts import Post, shorten
-from policies.durations import DAY, MINUTE
+from policies.durations import DAY, HOUR, MINUTE
 from policies.message import Message, Person
 
 # Each a little short of Discord's limit, for clocks that differ.
@@ -83,7 +84,6 @@ class DiscordPlatform:
         await self.sign_in()
         backlog = Backlog(intake, await intake.positions())
         catch_up = CatchUp(self._client, backlog, self._reader, self._config.catch_up)
-        catch_up.forget_old_positions()
         listener = GatewayListener(
             self._client, backlog, self._reader, catch_up, self._interactions
         )
@@ -92,6 +92,7 @@ class DiscordPlatform:
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._interactions.register())
                 tasks.create_task(backlog.deliver())
+                tasks.create_task(repeat(catch_up.forget_old_positions, HOUR))
                 for _ in range(READERS):
                     tasks.create_task(catch_up.read())
                 await self._client.listen()

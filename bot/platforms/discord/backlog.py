@@ -59,7 +59,10 @@ class Backlog:
         self._due.set()
 
     def mark(self, key: str, value: str) -> None:
+        """An empty value forgets the key."""
         self.positions[key] = self._moved[key] = value
+        if not value:
+            del self.positions[key]
 
     def position(self, channel: str) -> int:
         return int(self.positions.get(channel) or 0)

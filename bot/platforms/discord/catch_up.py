@@ -44,10 +44,10 @@ class CatchUp:
         joined = guild.me.joined_at
         return max(clock.now() - self._bound, joined.timestamp() if joined else 0)
 
-    def forget_old_positions(self) -> None:
+    async def forget_old_positions(self) -> None:
         """Threads come and go, and a position beyond the bound says nothing."""
         oldest = _first_id_at(clock.now() - self._bound)
-        for key in self._backlog.positions:
+        for key in list(self._backlog.positions):
             if key.isdecimal() and 0 < self._backlog.position(key) < oldest:
                 self._backlog.mark(key, "")
 
