@@ -9,6 +9,7 @@ from benchmarks.speed.results import Measurement
 from bot.config import Config
 from bot.domain.cases import Case, Evidence, Origin, Status
 from bot.runtime.service import running
+from bot.store.cases import Counters
 from bot.store.database import Transaction
 from bot.store.tallies import Measure
 from classifiers.taxonomy import Category
@@ -53,6 +54,7 @@ async def _fill(store: Transaction, count: int, members: Sequence[User]) -> None
         await store.tallies.add(
             ((1, Measure.CATEGORY, c.offence.categories[0]) for c in cases), moment
         )
+    await store.cases.advance({1: Counters(last_case=count, revision=0)})
 
 
 def _commands(server: DiscordServer, group: Group) -> dict[str, Callable[[User], Ask]]:
