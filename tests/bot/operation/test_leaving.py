@@ -113,3 +113,20 @@ async def test_what_falls_due_before_the_news_of_a_removal_waits_too(
     assert not group.banned(omar)
     assert insult.deleted
     assert not (await bot.sees(group, owner, INSULT)).deleted
+
+
+@pytest.mark.only("telegram")
+async def test_what_a_moved_group_did_before_the_news_is_kept(bot, server):
+    group = server.group(basic=True)
+    server.add_bot(group)
+    sara, owner = server.join(group, "Sara"), group.owner
+    owner.reachable = True
+    await bot.sees(group, sara, HATE)
+    with unannounced(server) as announce:
+        server.migrate(group)
+    await bot.command(group, owner, "alerts")
+    await bot.sees(group, sara, THREAT)
+    announce()
+    await bot.after(20 * MINUTE)
+    assert [case.number for case in await bot.cases(group)] == [1, 2]
+    assert shown(*server.posts_to(owner)).count("Nobody has handled") == 1
