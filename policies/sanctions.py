@@ -17,7 +17,7 @@ def respond(
     *,
     tally: bool,
 ) -> Decision:
-    """Soften what the rules ask for, in a burst, a mute or a retort."""
+    """Apply the rules, less the warning or strike that a burst, a mute or a retort spares."""
     muted = offence.time < history.muted_until
     burst = [
         past
@@ -60,7 +60,7 @@ def conclude(
     strike: bool,
     withheld: Collection[Action] = (),
 ) -> Decision:
-    """Merge the responses with the ladder's, less what this same message has drawn before."""
+    """Merge the responses with the ladder's step, and drop what this message already drew."""
     earlier = history.earlier if history.earlier and not history.earlier.void else None
     strike = strike and not (earlier and earlier.strike)
     live_strikes = strike + sum(now - time < strikes.expire_after for time in history.strikes)

@@ -28,6 +28,7 @@ from policies.decision import Action, Pattern
 from policies.durations import DAY, HOUR, MINUTE, parse_duration
 
 LONGEST_MUTE = 28 * DAY  # Discord's limit; Telegram's is longer
+ENTRY_LISTS = ("blocked_words", "allowed_words", "allowed_texts")  # the keys that /words edits
 MAX_WORDS = 2_000
 LONGEST_WORD = 100
 MAX_WINDOW_COUNT = 50

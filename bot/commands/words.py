@@ -12,9 +12,8 @@ from bot.text.posts import File, Post, lines, say, spoiler
 from classifiers.words import problem_with, spelling
 from policies.allowed_texts import hash_entry, is_hash
 from policies.documents import Document
-from policies.schema import Policy
+from policies.schema import ENTRY_LISTS, Policy
 
-_LISTS = ("blocked_words", "allowed_words", "allowed_texts")
 _KEYS = {"block": "blocked_words", "allow": "allowed_words"}
 _QUOTED = 60
 _HASH_SHOWN = 11
@@ -109,7 +108,7 @@ async def _readable_entries(call: Call) -> list[tuple[str, str]]:
 
 
 def _entries(policy: Policy) -> list[tuple[str, str]]:
-    return [(key, entry) for key in _LISTS for entry in getattr(policy, key)]
+    return [(key, entry) for key in ENTRY_LISTS for entry in getattr(policy, key)]
 
 
 def _identity(entry: str) -> str:
@@ -123,7 +122,7 @@ def _without(entries: Collection[str]) -> Edit:
     def edit(document: Document) -> Document:
         return document | {
             key: [entry for entry in document[key] if _identity(entry) not in gone]
-            for key in _LISTS
+            for key in ENTRY_LISTS
             if key in document
         }
 

@@ -7,9 +7,8 @@ from bot.text.catalogues import Catalogue
 from bot.views.policy_differences import differences
 from policies.documents import Document
 from policies.loading import build_policy
-from policies.schema import Policy
+from policies.schema import ENTRY_LISTS, Policy
 
-_WORD_LISTS = ("blocked_words", "allowed_words", "allowed_texts")
 _MOST_LISTED = 3
 
 
@@ -56,14 +55,14 @@ def _policy(catalogue: Catalogue, before: Settings, after: Settings) -> Iterator
                 category=_name(catalogue, "category", category),
                 response=_name(catalogue, "shorthand", new_responses.get(category, "default")),
             )
-    for key in _WORD_LISTS:
+    for key in ENTRY_LISTS:
         if old.get(key, []) != new.get(key, []):
             yield catalogue(f"change.{key}", old=len(old.get(key, [])), new=len(new.get(key, [])))
 
 
 def _without_words(document: Document) -> Policy:
     """Building the word lists of each old version would be slow."""
-    return build_policy({key: each for key, each in document.items() if key not in _WORD_LISTS})
+    return build_policy({key: each for key, each in document.items() if key not in ENTRY_LISTS})
 
 
 def _name(catalogue: Catalogue, table: str, written: str | None) -> str:

@@ -15,7 +15,7 @@ _MOST_HELD = 20_000
 
 @dataclass(slots=True)
 class FlaggedMessage:
-    """A message that some policy took a second look at, with each policy's verdict."""
+    """A message that was suspect under some policy, with each policy's verdict."""
 
     entry: ExportEntry
     target: Person | None

@@ -13,9 +13,8 @@ from bot.simulation.simulation import Candidate
 from classifiers.words import LONGEST_ENTRY, problem_with
 from policies.context import Circumstance
 from policies.decision import Pattern
-from policies.schema import MAX_WINDOW_COUNT
+from policies.schema import ENTRY_LISTS, MAX_WINDOW_COUNT
 
-_LISTS = ("blocked_words", "allowed_words", "allowed_texts")
 _NOT_IN_THE_TEXT = frozenset({Circumstance.FRAGMENTS, Circumstance.GESTURE})
 
 
@@ -46,12 +45,12 @@ def corrections_for(verdict: Verdict) -> Iterator[Correction]:
 def editable_policy(candidate: Candidate) -> dict[str, Any]:
     """Split a policy into the lists that the script edits, and the rest as finished TOML."""
     document = candidate.document
-    rest = {key: value for key, value in document.items() if key not in _LISTS}
+    rest = {key: value for key, value in document.items() if key not in ENTRY_LISTS}
     repeats = min(2 * candidate.policy.patterns.flood.count, MAX_WINDOW_COUNT)
     patterns = rest.get("patterns", {})
     flood = {**patterns.get("flood", {}), "count": repeats}
     return {
-        "lists": {key: document.get(key, []) for key in _LISTS},
+        "lists": {key: document.get(key, []) for key in ENTRY_LISTS},
         "rest": tomli_w.dumps(rest),
         "repeats": repeats,
         "restWithRepeats": tomli_w.dumps({**rest, "patterns": {**patterns, "flood": flood}}),
