@@ -86,6 +86,8 @@ async def neighbour(
         for group in crowd:  # a list is compiled for its group's first message
             server.post(group, server.join(group, "Member"), "صباح الخير")
         await bot.until(lambda now: now["rifq_messages_total"] >= groups, 300)
+        # The last of those lists are compiled only once a message behind them has been dealt with.
+        await _slowest_deletion(server, victim, asyncio.sleep(0), PROBE_EVERY)
 
         attacks = (
             (hostile.import_overlapping_phrases, 2),

@@ -50,6 +50,8 @@ class CommandQueue:
         self._context = context
         self._lines = JobLines()
         self._member_answers = asyncio.Semaphore(MEMBERS_ANSWERED_AT_ONCE)
+        # So that a crowd of requests has one place in the queue for the database, and not hundreds.
+        self._finishing = asyncio.Lock()
         self._warnings = RateLimit.per_minute(1)
         self._asking = RateLimit.per_minute(REQUESTS_A_MINUTE)
         self._answering = RateLimit.per_minute(PUBLIC_ANSWERS_A_MINUTE)
@@ -154,7 +156,8 @@ class CommandQueue:
             log.exception("A command failed")
             call = Call(self._context, request)
             answer = self._apology(call)
-        await self._finish(request)
+        async with nullcontext() if staff else self._finishing:
+            await self._finish(request)
         if answer and not self._may_answer_publicly(call):
             answer = replace(answer, quiet=True)
         if self._lines.waiting(line := _answer_line(request)) < MOST_UNANSWERED:
