@@ -21,7 +21,7 @@ from pydantic_core import PydanticCustomError
 from classifiers.errors import InputError
 from classifiers.severity import LEVEL_FLOORS, Level
 from classifiers.taxonomy import WEIGHTS, Category
-from classifiers.words import WordList
+from classifiers.words import LONGEST_ENTRY, WordList
 from policies.allowed_texts import AllowedTexts, Digest
 from policies.context import AimedAt
 from policies.decision import Action, Pattern
@@ -30,7 +30,6 @@ from policies.durations import DAY, HOUR, MINUTE, parse_duration
 LONGEST_MUTE = 28 * DAY  # Discord's limit; Telegram's is longer
 ENTRY_LISTS = ("blocked_words", "allowed_words", "allowed_texts")  # the keys that /words edits
 MAX_WORDS = 2_000
-LONGEST_WORD = 100
 MAX_WINDOW_COUNT = 50
 
 
@@ -77,7 +76,7 @@ Duration = Annotated[int, BeforeValidator(_duration)]
 MuteLength = Annotated[Duration, AfterValidator(_mute_length)]
 Confidence = Annotated[Literal["sure", "unsure"] | float, PlainValidator(_confidence)]
 Word = Annotated[
-    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_WORD)
+    str, StringConstraints(strip_whitespace=True, min_length=1, max_length=LONGEST_ENTRY)
 ]
 _Entries = Annotated[tuple[Word, ...], Field(max_length=MAX_WORDS), AfterValidator(WordList)]
 # Checked as a list of entries, and held as a `WordList`.
