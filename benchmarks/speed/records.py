@@ -46,6 +46,7 @@ async def _fill(store: Transaction, count: int, members: Sequence[User]) -> None
                 True,
                 0.5,
                 actions=(Action.DELETE,),
+                strike=number % CASES_A_MEMBER == 1,
             )
             status = Status.CLOSED if number % 10 else Status.OPEN
             evidence = Evidence(f"رسالة {number}", "عضو")
@@ -75,7 +76,10 @@ def _commands(server: DiscordServer, group: Group) -> dict[str, Callable[[User],
 
 
 async def _time(server: DiscordServer, asked: Ask) -> float:
-    answer, *_ = await server.until(lambda: server.answers(asked), seconds=60)
+    """Discord's answers are private, which tells them from an earlier command's notice."""
+    answer, *_ = await server.until(
+        lambda: [post for post in server.answers(asked) if post.only], seconds=60
+    )
     await server.settled(seconds=60)
     return 1000 * (answer.sent_at - asked.time)
 
