@@ -11,7 +11,9 @@ FILLERS = ["😡", "*", "a."]
 
 
 @pytest.fixture(params=["en", "ar"])
-async def bot(request, stopped_bot, group):
+async def bot(request, stopped_bot, group, monkeypatch):
+    # Otherwise a flood of long messages is judged one at a time, with a rest after each.
+    monkeypatch.setattr("bot.runtime.long_messages.AT_ONCE", 1_000)
     await stopped_bot.start(language=request.param)
     return stopped_bot
 
