@@ -78,8 +78,9 @@ async def uphold_waiting(
 async def sentence(store: Transaction, group: Group, case: Case, response: Response) -> Case:
     """Add a moderator's sanction to a case. One case never gives more than one strike."""
     now = clock.now()
-    ledger = await load_ledger(store, group, now, live=True)
     offence = case.offence
+    # Only the member's own record bears on it, and a large group's whole ledger is slow to load.
+    ledger = await load_ledger(store, group, now, live=True, author=offence.author)
     if not case.live:
         offence = replace(offence, actions=(), strike=False, tallied=False, muted_until=None)
     repeatable = set(case.failures)

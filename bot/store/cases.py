@@ -111,14 +111,19 @@ class Cases(Repository):
         found = await self._load(_BY_KEY, {"keys": list(keys)})
         return {(case.group, case.offence.key): case for case in found}
 
-    async def offences(self, group: int, since: float, *, live: bool) -> list[Offence]:
+    async def offences(
+        self, group: int, since: float, *, live: bool, author: str | None = None
+    ) -> list[Offence]:
         """Return a group's offences in order. If there are too many, strikes are kept first."""
-        rows = await self._connection.execute(
+        query = (
             select(cases.c.number, cases.c.body)
             .where(cases.c.group_id == group, cases.c.time >= since, cases.c.live == live)
             .order_by(cases.c.strike.desc(), cases.c.time.desc())
             .limit(MOST_OFFENCES)
         )
+        if author is not None:
+            query = query.where(cases.c.author == author)
+        rows = await self._connection.execute(query)
         return [_OFFENCE.validate_json(body).offence for _, body in sorted(rows)]
 
     async def noted_since(self, moment: float) -> list[tuple[int, Offence]]:

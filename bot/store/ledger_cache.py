@@ -17,9 +17,12 @@ def reach(group: Group) -> int:
     return max(group.policy.memory, group.policy.strikes.expire_after, LONGEST_MUTE)
 
 
-async def load_ledger(store: Transaction, group: Group, now: float, *, live: bool) -> Ledger:
+async def load_ledger(
+    store: Transaction, group: Group, now: float, *, live: bool, author: str | None = None
+) -> Ledger:
     """Load a group's real offences, or those recorded in watch mode, which count separately."""
-    return Ledger(await store.cases.offences(group.id, now - reach(group), live=live))
+    since = now - reach(group)
+    return Ledger(await store.cases.offences(group.id, since, live=live, author=author))
 
 
 class LedgerCache:
