@@ -5,6 +5,7 @@ None is acknowledged until its cases and tasks are stored, except in a flood of 
 
 import asyncio
 import logging
+import re
 import time
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
@@ -22,6 +23,7 @@ from bot.casework.review_chats import is_for_review
 from bot.commands.admin_calls import report_in
 from bot.commands.bare_words import order_in
 from bot.commands.queue import CommandQueue
+from bot.commands.table import COMMANDS
 from bot.domain.groups import Group
 from bot.domain.requests import Request
 from bot.judging.screened import ScreenedMessage
@@ -37,6 +39,7 @@ _FULL_BATCH = 100
 _BEHIND_SECONDS = 0.25
 # Only one thread, because each thread that screens a batch holds on to that much memory.
 _SCREENER = ThreadPoolExecutor(1)
+_COMMAND = re.compile(r"/(\w+)")
 
 FAILING_COUNT, FAILING_SECONDS = 5, 300
 
@@ -180,11 +183,22 @@ class LiveIntake:
     async def _record_distress(self, distressed: Sequence[tuple[Group, ScreenedMessage]]) -> None:
         by_group: defaultdict[int, list[tuple[Message, str]]] = defaultdict(list)
         for group, screened in distressed:
-            by_group[group.id].append((screened.message, screened.words))
+            if not await self._is_admins_command(group, screened.message):
+                by_group[group.id].append((screened.message, screened.words))
         for group_id, messages in by_group.items():
             await self._context.database.transact(
                 partial(record_distress, group=group_id, messages=messages)
             )
+
+    async def _is_admins_command(self, group: Group, message: Message) -> bool:
+        """What an admin types after /check or /helpline says nothing of how they feel."""
+        typed = _COMMAND.match(message.text)
+        command = COMMANDS.get(typed[1].lower()) if typed else None
+        if not (command and command.rights):
+            return False
+        admins = self._context.admins
+        await admins.glance([group])
+        return message.author.id == group.chat or admins.knows_as_admin(group, message.author.id)
 
     async def _record(self, suspects: Sequence[tuple[Group, ScreenedMessage]]) -> None:
         """Open cases for the suspects that do not turn out to be admins' messages."""

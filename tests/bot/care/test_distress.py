@@ -234,3 +234,14 @@ async def test_it_outlasts_late_news_that_the_group_has_moved(stopped_bot, serve
     assert reminder.spoilers == [DESPAIR]
     await bot.press(alert, owner, "reach out")
     assert "Reaching out: Owner" in shown(alert)
+
+
+@pytest.mark.parametrize("command", ["check", "helpline"])
+async def test_an_admins_command_is_no_cry_for_help_but_a_members_may_be(
+    bot, server, group, sara, owner, command
+):
+    await bot.command(group, owner, command, text=DESPAIR)
+    assert not posts_with(KIND_WORDS, server, owner)
+    assert not await stored(bot, tables.concerns)
+    await bot.sees(group, sara, f"/{command} {DESPAIR}")
+    assert len(await stored(bot, tables.concerns)) == 1
