@@ -83,7 +83,7 @@ cases = Table(
     Column("key", _AnyText, nullable=False),
     Column("author", _AnyText, nullable=False),
     Column("handle_id", _AnyText, nullable=False),  # a keyed hash of its author's @handle
-    Column("target", _AnyText, index=True),
+    Column("target", _AnyText),
     Column("time", Double, nullable=False),
     Column("opened_at", Double, nullable=False),
     Column("live", Boolean, nullable=False),
@@ -96,6 +96,8 @@ cases = Table(
     Index("ix_cases_evidence", "opened_at", sqlite_where=_SEALED, postgresql_where=_SEALED),
     Index("ix_cases_time", "group_id", "time"),
     Index("ix_cases_author", "author", "group_id", "time"),
+    Index("ix_cases_target", "target", "group_id", "time"),
+    Index("ix_cases_handle", "handle_id", "group_id", "number"),
     Index("ix_cases_queue", "status", "group_id", "priority", "number"),
 )
 
