@@ -45,10 +45,10 @@ async def test_settings_at_their_limits(bot, server, group, owner):
     words = ", ".join(f'"{"ك" * 95}{number}"' for number in range(200))
     policy = f"blocked_words = [{words}]\n"
     policy += "".join(rule.format(f"{'😡' * 95}{number}") for number in range(100))
-    await bot.command(group, owner, "policy", action="import", file=("p.toml", policy.encode()))
     for _ in range(MOST_EXEMPTIONS):
         server.command(group, owner, "exempt", member=server.join(group, "😡" * 32))
     await bot.settle()
+    await bot.command(group, owner, "policy", action="import", file=("p.toml", policy.encode()))
 
     assert "😡" in shown(*await bot.command(group, owner, "policy"))
     assert "😡" in shown(*await bot.command(group, owner, "exempt"))
