@@ -23,16 +23,16 @@ async def _megabytes(server: Server, texts: Sequence[str], count: int) -> list[f
     groups = count // MESSAGES_A_GROUP
     crowd = Crowd(server, groups, MEMBERS)
     turns = crowd.turns(f"{text} {number}" for number, text in enumerate(cycle(texts)))
-    sizes, sent = [], 0
+    sizes, messages, events = [], 0, 0  # the bot counts a reaction as a message too
     with tempfile.TemporaryDirectory() as folder:
         async with Process(server, Path(folder)) as bot:
             await bot.start()
             await bot.until(lambda now: now["rifq_groups"] == groups, PATIENCE)
             for step in range(1, STEPS + 1):
-                earlier = sent
-                while sent < count * step // STEPS:
+                earlier = events
+                while messages < count * step // STEPS:
                     crowd.play(turn := next(turns))
-                    sent += not turn.is_reaction
+                    messages, events = messages + (not turn.is_reaction), events + 1
                 # It stays a step behind, so that the server and the bot work at once.
                 now = await bot.until(
                     lambda now, n=earlier: now["rifq_messages_total"] >= n, PATIENCE
