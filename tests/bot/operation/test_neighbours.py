@@ -207,3 +207,11 @@ def test_a_groups_word_lists_take_less_memory_than_their_text():
     tracemalloc.stop()
     assert held < written
     assert settings.document["allowed_words"][-1] == "كلمة0"
+
+
+async def test_a_changed_group_is_not_loaded_again(bot, group):
+    await import_policy(bot, group, blocked_words=["بطيخ"])
+    (runner,) = bot.service.runners
+    (before,) = runner.context.groups
+    await runner.context.groups.refresh()
+    assert runner.context.groups.get(before.id) is before
