@@ -21,6 +21,21 @@ from train.recipes.rifq.network import Trainer
 from train.shipped_rows import SEED, gather, weight
 from train.sources import columns
 
+# Chosen on the validation rows and the open halves of the yardsticks.
+THRESHOLDS = Thresholds(unsure=0.35, sure=0.85)
+SIGNAL_THRESHOLDS = dict.fromkeys(Signal, Thresholds()) | {
+    # These are read only beside a suspect message, where a miss costs more than a false one.
+    Signal.PLAYFUL: Thresholds(unsure=0.3),
+    Signal.OBJECTION: Thresholds(unsure=0.3),
+    Signal.AMUSEMENT: Thresholds(unsure=0.3),
+    Signal.QUESTION: Thresholds(unsure=0.2),
+    Signal.PERSONAL: Thresholds(unsure=0.35),
+    Signal.BARBED: Thresholds(unsure=0.35),
+    # These call a moderator by themselves.
+    Signal.DISTRESS: Thresholds(unsure=0.7, sure=0.9),
+    Signal.EXPOSURE: Thresholds(unsure=0.5, sure=0.9),
+}
+
 
 def build(
     rows: Sequence[Example], validation: Sequence[Example], report: Callable[[str], None]
@@ -32,9 +47,8 @@ def build(
     trainer = Trainer(rows, draws, SEED)
     trainer.fit(report)
     graphs[NETWORK] = trainer.graph()
-    return combine(
-        graphs, validation, np.ones(len(validation)), dict.fromkeys(Signal, Thresholds())
-    )
+    model = combine(graphs, validation, np.ones(len(validation)), SIGNAL_THRESHOLDS)
+    return Model(model.manifest.model_copy(update={"thresholds": THRESHOLDS}), model.files)
 
 
 def _texts(paths: Sequence[Path]) -> list[Example]:
