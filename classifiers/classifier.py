@@ -114,8 +114,10 @@ class Classifier:
             return _HARMLESS[0]
         probability = scores[0]
         by_category = dict(zip(self.model.manifest.categories, scores[1:], strict=False))
-        sure = probability >= self.thresholds.sure
-        return Assessment(probability, True, sure, *explain(plain.split(), by_category))
+        categories, terms, emphasis = explain(plain.split(), by_category)
+        own_bars = self.model.manifest.sure_by_category
+        bar = min(own_bars.get(category, self.thresholds.sure) for category in categories)
+        return Assessment(probability, True, probability >= bar, categories, terms, emphasis)
 
     def _with_signals(self, assessment: Assessment, scores: Sequence[float]) -> Assessment:
         thresholds = self.model.manifest.signals

@@ -42,7 +42,7 @@ def undisguise(text: str) -> str:
 
 
 def _choose(disguise: re.Pattern[str], readings_of: _Readings, text: str) -> str:
-    """Put in each match's place the first of its readings in which terms cover the most words."""
+    """Put in each match's place the first of its readings that holds the most listed words."""
     budget = _MOST_CHOICES
 
     def best(found: re.Match[str]) -> str:
@@ -58,9 +58,14 @@ def _choose(disguise: re.Pattern[str], readings_of: _Readings, text: str) -> str
 
 
 def _listed_words(text: str) -> int:
-    """Count the words in bullying terms, but for two-letter terms, which turn up by chance."""
-    matches = shipped_lexicon().scan(normalise(text).split())
-    return sum(stop - start for start, stop, entry in matches if entry.category and entry.text[2:])
+    """Count cues, and terms twice over. Those of two letters turn up by chance."""
+    words, lexicon = normalise(text).split(), shipped_lexicon()
+    in_terms = sum(
+        stop - start
+        for start, stop, entry in lexicon.scan(words)
+        if entry.category and entry.text[2:]
+    )
+    return 2 * in_terms + sum(lexicon.is_cue(word) for word in words if word[2:])
 
 
 def _reversals(overridden: re.Match[str]) -> Iterator[str]:

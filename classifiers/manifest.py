@@ -52,6 +52,8 @@ class Manifest(_Frozen):
     # A text of more words than this is judged in windows.
     longest_text: int | None = Field(default=None, ge=8)
     thresholds: Thresholds = Thresholds()
+    # Replaces `thresholds.sure` for a text whose only category is one of these.
+    sure_by_category: dict[Category, Probability] = {}
 
     @property
     def files(self) -> set[str]:

@@ -25,14 +25,16 @@ def unpadded(text: str) -> Iterator[str]:
     words = text.split()
     tags = shipped_lexicon().tags(words)
     for first, stop in _stretches(words, tags):
-        # What is left of a greeting may come before the word of address.
-        addresses = (at for at in range(first, stop) if first and tags[at] in _ADDRESSING)
-        start = next(addresses, first)
+        # One word of a greeting may be left over.
+        is_left_over = first > 0 and not tags[first]
+        start = first + is_left_over
         if not _EXCUSING.isdisjoint(tags[:start]):
             return
         is_part = _FEWEST_WORDS <= stop - start <= min(_MOST_WORDS, len(words) - 1)
-        if is_part and (_is_addressed(tags[start:stop]) or _is_all_the_arabic(words, start, stop)):
+        if is_part and _is_addressed(tags[start:stop]):
             yield " ".join(words[start:stop])
+        elif _is_all_the_arabic(words, first, stop):
+            yield " ".join(words[first:stop])
 
 
 def outbursts(words: Sequence[str]) -> Iterator[slice]:
@@ -68,4 +70,6 @@ def _is_addressed(tags: Sequence[int]) -> bool:
 
 
 def _is_all_the_arabic(words: Sequence[str], start: int, stop: int) -> bool:
-    return not words[start].isascii() and "".join([*words[:start], *words[stop:]]).isascii()
+    rest = "".join([*words[:start], *words[stop:]])
+    is_short = _FEWEST_WORDS <= stop - start <= _MOST_WORDS
+    return is_short and bool(rest) and rest.isascii() and not words[start].isascii()

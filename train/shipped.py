@@ -12,7 +12,7 @@ from classifiers.errors import InputError
 from classifiers.manifest import Thresholds
 from classifiers.model import SHIPPED_MODEL, Model
 from classifiers.tables import read_table
-from classifiers.taxonomy import Signal
+from classifiers.taxonomy import Category, Signal
 from train.dataset import Example
 from train.export import check_destination, export
 from train.recipes.rifq.consensus import LINEAR, NETWORK, combine
@@ -22,17 +22,19 @@ from train.shipped_rows import SEED, gather, weight
 from train.sources import columns
 
 # Chosen on the validation rows and the open halves of the yardsticks.
-THRESHOLDS = Thresholds(unsure=0.35, sure=0.85)
+THRESHOLDS = Thresholds(unsure=0.35, sure=0.9)
+# Friends threaten each other in fun. An unsure threat still calls a moderator at once.
+SURE_BY_CATEGORY = {Category.THREAT: 0.975}
 SIGNAL_THRESHOLDS = dict.fromkeys(Signal, Thresholds()) | {
     # These are read only beside a suspect message, where a miss costs more than a false one.
-    Signal.PLAYFUL: Thresholds(unsure=0.3),
+    Signal.PLAYFUL: Thresholds(unsure=0.15),
     Signal.OBJECTION: Thresholds(unsure=0.3),
     Signal.AMUSEMENT: Thresholds(unsure=0.3),
     Signal.QUESTION: Thresholds(unsure=0.2),
     Signal.PERSONAL: Thresholds(unsure=0.35),
     Signal.BARBED: Thresholds(unsure=0.35),
     # These call a moderator by themselves.
-    Signal.DISTRESS: Thresholds(unsure=0.7, sure=0.9),
+    Signal.DISTRESS: Thresholds(unsure=0.88, sure=0.97),
     Signal.EXPOSURE: Thresholds(unsure=0.5, sure=0.9),
 }
 
@@ -48,7 +50,8 @@ def build(
     trainer.fit(report)
     graphs[NETWORK] = trainer.graph()
     model = combine(graphs, validation, np.ones(len(validation)), SIGNAL_THRESHOLDS)
-    return Model(model.manifest.model_copy(update={"thresholds": THRESHOLDS}), model.files)
+    chosen = {"thresholds": THRESHOLDS, "sure_by_category": SURE_BY_CATEGORY}
+    return Model(model.manifest.model_copy(update=chosen), model.files)
 
 
 def _texts(paths: Sequence[Path]) -> list[Example]:
