@@ -28,7 +28,9 @@ async def test_an_edit_or_a_preview_raises_a_case_only_if_it_got_worse(bot, serv
     await bot.settle()
     assert message.deleted
     assert len(await bot.cases(group)) == await bot.strikes(group, sara) == 1
-    assert len(notices(server, group, sara)) == 1
+    warning, deletion = (shown(post).lower() for post in notices(server, group, sara))
+    assert "strike" not in warning
+    assert "strike" in deletion
 
 
 async def test_captions_polls_and_rich_messages_are_judged(bot, server, group, sara):
