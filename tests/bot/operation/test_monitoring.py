@@ -107,7 +107,7 @@ async def test_stopping_finishes_a_deletion_but_leaves_a_paced_notice(
     assert not server.posts
     monkeypatch.setattr(Dispatcher, "_wait_to_post", lambda self, key: 0)
     await stopped_bot.start()
-    assert "Sara" in server.posts_in(group)[-1].text
+    assert sara.id in server.posts_in(group)[-1].pings
     assert len(server.called("delete")) == 1
 
 
