@@ -34,7 +34,7 @@ SIGNAL_THRESHOLDS = dict.fromkeys(Signal, Thresholds()) | {
     Signal.PERSONAL: Thresholds(unsure=0.35),
     Signal.BARBED: Thresholds(unsure=0.35),
     # These call a moderator by themselves.
-    Signal.DISTRESS: Thresholds(unsure=0.88, sure=0.97),
+    Signal.DISTRESS: Thresholds(unsure=0.85, sure=0.97),
     Signal.EXPOSURE: Thresholds(unsure=0.5, sure=0.9),
 }
 

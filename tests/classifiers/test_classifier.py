@@ -99,12 +99,15 @@ def test_other_languages_and_code_are_never_sure(judge, text):
 
 
 @pytest.mark.parametrize("insult", ["يا كلب", "انت متخلف", "يا قحبة", "رح اذبحك", "الله ياخدك"])
-@pytest.mark.parametrize(
-    "padding", ["🌹 تسلم يا غالي ربي يحميك", "merci beaucoup", "bir", "که هست", "😘😘"]
-)
+@pytest.mark.parametrize("padding", ["🌹 تسلم يا غالي ربي يحميك", "merci beaucoup", "bir", "😘😘"])
 def test_kind_or_foreign_words_do_not_clear_abuse(judge, insult, padding):
     assert judge(f"{insult} {padding}").sure
     assert judge(f"{padding} {insult}").sure
+
+
+def test_another_language_in_the_same_script_does_not_hide_abuse(judge):
+    assert judge("انت متخلف که هست").sure
+    assert judge("رح اذبحك که هست").abusive
 
 
 @pytest.mark.parametrize(

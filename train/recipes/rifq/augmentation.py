@@ -21,6 +21,11 @@ _DENIAL_FRAMES = (
 )
 _DENIABLE = frozenset({Category.PSYCHOLOGICAL, Category.APPEARANCE})
 _LOOKALIKE = tag_of("topics", "lookalike")
+_IDENTITY_TAGS = frozenset({tag_of("topics", "faith"), tag_of("topics", "nationality")})
+_IDENTITY_FRAMES = (
+    *("انت {}", "انتي {}", "انتا {}", "هل انت {}", "انت {} صح", "انت {} ولا لا", "هو انت {}"),
+    *("انت {} والا شنو", "طيب انت {}", "يعني انت {}", "انت {} اصلا", "انت {} مثلي", "نتا {}"),
+)
 _THREAT_FRAMES = ("رح {}", "راح {}", "والله {}", "والله ل{}", "انا {}", "سوف {}", "غادي {}")
 _IDENTIFIER_ALPHABETS = ("0123456789abcdef", ascii_letters + digits)
 _IDENTIFIERS = 3000
@@ -38,6 +43,7 @@ def augment(rows: Sequence[Example], seed: int) -> list[Example]:
         *_denials(rows, random),
         *_blunt_threats(rows, random),
         *_identifiers(random),
+        *_identity_questions(),
         *_masked(rows),
         *_transliterated(rows, random),
         *_mistyped(rows, random),
@@ -92,6 +98,13 @@ def _blunt_threats(rows: Sequence[Example], random: Random) -> Iterator[Example]
                 if entry.category is Category.THREAT and phrase.endswith("ك"):
                     text = random.choice(_THREAT_FRAMES).format(phrase)
                     yield _plain_abuse(text, Category.THREAT)
+
+
+def _identity_questions() -> Iterator[Example]:
+    """Teach that asking about a faith or a nationality is harmless, though tweets seldom do it."""
+    for entry in shipped_lexicon().entries:
+        if entry.tag in _IDENTITY_TAGS and not entry.text.isascii():
+            yield from (Example(frame.format(entry.text), False) for frame in _IDENTITY_FRAMES)
 
 
 def _identifiers(random: Random) -> Iterator[Example]:
