@@ -6,7 +6,6 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, suppress
 from datetime import UTC, datetime
 
-import aiohttp
 import discord
 
 from bot import clock
@@ -16,14 +15,14 @@ from bot.domain.refusals import Refusal
 from bot.domain.requests import Request
 from bot.pacing.loops import repeat
 from bot.platforms.base import STAFF, MenuEntry, RefusedError, Restriction, Right, WordFilter
-from bot.platforms.discord import automod, errors, routes
+from bot.platforms.discord import attachments, automod, errors, routes
 from bot.platforms.discord.backlog import Backlog
 from bot.platforms.discord.catch_up import READERS, CatchUp
 from bot.platforms.discord.client import Client, shard_of
 from bot.platforms.discord.content import is_written
 from bot.platforms.discord.errors import translated, until_answered
 from bot.platforms.discord.interactions import Interactions
-from bot.platforms.discord.internals import TIMEOUT, Payload
+from bot.platforms.discord.internals import Payload
 from bot.platforms.discord.invalid_requests import InvalidRequests
 from bot.platforms.discord.listener import GatewayListener
 from bot.platforms.discord.messages import Reader
@@ -31,7 +30,6 @@ from bot.platforms.discord.permissions import POSTING, closed_to_members, first_
 from bot.platforms.discord.posting import DiscordPoster
 from bot.platforms.discord.two_factor import TwoFactor
 from bot.platforms.events import Intake
-from bot.platforms.network import create_connector
 from bot.text.posts import Post, shorten
 from policies.durations import DAY, HOUR, MINUTE
 from policies.message import Message, Person
@@ -256,17 +254,7 @@ class DiscordPlatform:
         return None
 
     async def download(self, attachment: str, limit: int) -> bytes:
-        with translated():
-            async with (
-                aiohttp.ClientSession(connector=create_connector(self._config)) as session,
-                session.get(attachment, timeout=TIMEOUT) as response,
-            ):
-                if not response.ok:
-                    raise discord.HTTPException(response, None)
-                try:
-                    return await response.content.readexactly(limit)
-                except asyncio.IncompleteReadError as shorter:
-                    return shorter.partial
+        return await attachments.download(self._config, attachment, limit)
 
     def link(self, chat: str, channel: str, message_id: str) -> str | None:
         return f"https://discord.com/channels/{chat}/{channel}/{message_id}"
