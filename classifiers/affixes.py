@@ -39,7 +39,7 @@ _ENDINGS_BY_LAST_TWO = {
     last: sorted((ending for ending in _ENDINGS if last.endswith(ending[-2:])), key=len)
     for last in {ending[-2:] for ending in _ENDINGS}
 }
-_OPENING = 3  # letters enough to rule most words out at once
+_OPENING = 3  # most words can be ruled out by this many first letters
 _UNCUT = [("", 0)]
 
 

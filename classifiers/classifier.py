@@ -23,7 +23,7 @@ DEFAULT_CACHE_SIZE = 20_000
 _BATCH_CHARACTERS = 32_000  # bounds memory however long the texts are
 _CHARACTERS_PER_TEXT = 16  # or however short
 _DECIMALS = 3
-# Most messages are harmless, and these cover every harmless verdict that has no signal.
+# Most messages are harmless and have no signal, so they share these ready-made assessments.
 _HARMLESS = [Assessment(step / 10**_DECIMALS) for step in range(10**_DECIMALS + 1)]
 
 
@@ -57,7 +57,10 @@ class Classifier:
 
     @classmethod
     def load(cls, folder: Path | None = None, cache_size: int = DEFAULT_CACHE_SIZE) -> Self:
-        """Load a model folder, or the shipped model, which also lends its signals to the others."""
+        """Load a model folder, or by default the shipped model.
+
+        A model that has no signals of its own uses the shipped model's.
+        """
         model = Model.load(folder or SHIPPED_MODEL)
         borrows = folder and not model.manifest.signals
         return cls(model, cache_size, cls.load(cache_size=0) if borrows else None)
@@ -80,7 +83,7 @@ class Classifier:
         return [known[text] for text in texts]
 
     def signals(self, texts: Sequence[str]) -> list[frozenset[Signal]]:
-        """Read each text for signals however ordinary it looks, at a few times `assess`'s cost."""
+        """Return each text's signals, even if it looks ordinary. This is slower than `assess`."""
         if self._signaller:
             return self._signaller.signals(texts)
         cleaned = list(map(self.model.preprocess, texts))
@@ -149,7 +152,10 @@ def _borrow_signals(own: Assessment, lent: Assessment) -> Assessment:
 
 
 def _spare_the_distressed(assessment: Assessment) -> Assessment:
-    """People in despair insult themselves. Only sure abuse of someone else stays abuse."""
+    """Clear the abuse from a text that shows distress, unless it surely abuses someone else.
+
+    People in despair often insult themselves.
+    """
     at_others = assessment.sure and assessment.aim not in (None, Signal.AT_WRITER)
     if Signal.DISTRESS not in assessment.signals or at_others:
         return assessment

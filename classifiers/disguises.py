@@ -58,7 +58,10 @@ def _choose(disguise: re.Pattern[str], readings_of: _Readings, text: str) -> str
 
 
 def _listed_words(text: str) -> int:
-    """Count cues, and terms twice over. Those of two letters turn up by chance."""
+    """Score a reading: one point for each cue, and two for each word of a term.
+
+    Cues and terms of two letters are ignored, since they turn up by chance.
+    """
     words, lexicon = normalise(text).split(), shipped_lexicon()
     in_terms = sum(
         stop - start
@@ -69,7 +72,7 @@ def _listed_words(text: str) -> int:
 
 
 def _reversals(overridden: re.Match[str]) -> Iterator[str]:
-    """A direction override can make a screen show the letters in reverse."""
+    """Yield the text reversed, as a direction override can make a screen show it."""
     yield overridden[1][::-1]
 
 
@@ -85,6 +88,6 @@ def _spellings(found: re.Match[str]) -> Iterator[str]:
 
 
 def _divisions(spaced: re.Match[str]) -> Iterator[str]:
-    """With every letter spaced out, nothing shows where one word ends and the next begins."""
+    """Yield each way to split spaced-out letters into two words."""
     letters = spaced[0].replace(" ", "")
     yield from (f" {letters[:cut]} {letters[cut:]}" for cut in range(2, len(letters) - 1))

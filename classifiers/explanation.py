@@ -29,7 +29,7 @@ def explain(
     )
     ranked = sorted(probabilities, key=probabilities.__getitem__, reverse=True)
     likely = [category for category in ranked if probabilities[category] >= _LIKELY]
-    # `general` is for want of a better category, so a general term does not add it to others.
+    # `general` is the fallback, so a general term does not add it beside other categories.
     specific = (term.category for term in terms if term.category != Category.GENERAL)
     listed = sorted(specific, key=lambda category: -probabilities.get(category, 0.0))
     guess = [c for c in ranked if c not in DANGEROUS and probabilities[c] >= _PLAUSIBLE][:1]

@@ -30,7 +30,10 @@ class Entry:
 
 
 def tag_of(section: str, name: str) -> int:
-    """Number a list in a way that outlives edits to the lexicon; the low bits are its section."""
+    """Return a list's tag, which stays the same when the lexicon is edited.
+
+    Its low bits give the list's section.
+    """
     return crc32(name.encode()) & 0xFFFFFC | _SECTIONS.index(section)
 
 

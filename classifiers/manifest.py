@@ -24,11 +24,11 @@ class Thresholds(_Frozen):
 
 
 class Stage(_Frozen):
-    """One opinion: an ONNX graph and what feeds it.
+    """One stage of a model: an ONNX graph and the featuriser that feeds it.
 
-    The graph's first output has a row for each text: a score of abuse, then optionally the
-    log-odds of each of the manifest's categories, then optionally those of its signals. A first
-    stage that comes before others may have two columns instead: abuse, and any urgent signal.
+    The graph's first output has a row for each text: a score of abuse, then optionally the log-odds
+    of each of the manifest's categories, then optionally those of its signals. A first stage that
+    comes before others may have two columns instead: abuse, and any urgent signal.
     """
 
     graph: FileName
@@ -40,14 +40,14 @@ class Stage(_Frozen):
 class Manifest(_Frozen):
     """The log-odds of abuse are `bias` plus the weighted sum of the stages' scores."""
 
-    format: Literal[1, 2] = 2  # the second added signals
+    format: Literal[1, 2] = 2  # format 2 has signals
     recipe: str
     preprocessor: str
     categories: tuple[Category, ...] = ()  # with none, the lexicon's are used
     signals: dict[Signal, Thresholds] = {}
     stages: tuple[Stage, ...] = Field(min_length=1)
     bias: float = 0.0
-    # A text that the first stage alone scores under these log-odds goes no further.
+    # If the first stage scores a text below these log-odds, the later stages are skipped.
     settled_below: float | None = None
     # A text of more words than this is judged in windows.
     longest_text: int | None = Field(default=None, ge=8)

@@ -16,7 +16,7 @@ from classifiers.registry import FEATURISERS, PREPROCESSORS
 
 SHIPPED_MODEL = Path(__file__).parent / "data" / "model"
 
-# A file stays on disk if it is there, so that a large graph is not in memory twice.
+# A graph on disk is given by its path, so that it is not held in memory twice.
 Files = Mapping[str, bytes | Path]
 
 _Registered = TypeVar("_Registered")

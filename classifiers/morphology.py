@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 _SHORTEST_STEM = 3
 
-# Each layer gives up one affix at most, and layers come off from the outside in.
+# Affixes come off in layers, from the outside in, and at most one from each layer.
 _CONJUNCTIONS = ("و",)
 _ARTICLES = ("بال", "كال", "فال", "ال")
 _DIALECT_ARTICLES = ("بهال", "لهال", "عهال", "هال", "عال", "يال", "يا", *_ARTICLES)

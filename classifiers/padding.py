@@ -1,4 +1,4 @@
-"""Finds a short insult among kind or foreign words, which must not be able to clear it."""
+"""Finds a short insult that is hidden among kind or foreign words."""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby

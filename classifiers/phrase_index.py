@@ -20,7 +20,7 @@ WILDCARD = "*"
 _REMEMBERED_WORDS = 30_000
 _NUMBER = re.compile("[0-9]+")
 _STEMMER = Stemmer(STACKED_PREFIXES)
-# What a word may be does not depend on the list, so every group shares this.
+# A word's stems do not depend on the list, so every group shares this cache.
 _STEM_HASHES = WordCache(lambda word: tuple(map(hash, _STEMMER.stems(word))), _REMEMBERED_WORDS)
 
 

@@ -16,7 +16,8 @@ _WORDS_BEFORE_TERM = 4
 _WORDS_AFTER_TERM = 3
 _MOST_CLOSE_UPS = 50
 _EDGE_WORDS = (3, 5, 8)
-# Among many harmless pieces one looks bad by chance, so each pays for the number of its kind.
+# Among many harmless pieces, one may look abusive by chance. So a piece's log-odds are lowered by
+# this factor times the log of the number of such pieces.
 _DISCOUNT = 0.8
 # In log-odds. Only a clearly abusive piece can add to what the rest of its text shows.
 _CLEARLY_HARMLESS, _CLEARLY_ABUSIVE = -3.0, 2.0
@@ -39,7 +40,7 @@ def score_in_windows(
 
 
 def _see_through_padding(model: Model, texts: Sequence[str], scores: NDArray[np.float64]) -> None:
-    """Read a text that is plainly abusive without its padding as if it had none."""
+    """Raise a text's scores if it is plainly abusive without its kind or foreign words."""
     suspects = (scores[:, 0] >= _CLEARLY_HARMLESS).nonzero()[0].tolist()
     parts = [(row, part) for row in suspects for part in unpadded(texts[row])]
     if not parts:
@@ -57,7 +58,7 @@ def _score_long(model: Model, text: str, longest: int) -> NDArray[np.float64]:
 
 
 def _merged(model: Model, pieces: NDArray[np.float64], telling: int) -> NDArray[np.float64]:
-    """Give one row for a text's pieces, of which the `telling` one shows its aim and tone."""
+    """Merge the scores of a text's pieces. Aim and tone come from the piece at `telling`."""
     worst = pieces[pieces[:, 0] >= min(pieces[:, 0].max(), _CLEARLY_ABUSIVE)]
     first_signal, dangers = 1 + len(model.manifest.categories), _danger_columns(model)
     merged: NDArray[np.float64] = pieces[telling].copy()
@@ -67,7 +68,7 @@ def _merged(model: Model, pieces: NDArray[np.float64], telling: int) -> NDArray[
 
 
 def _danger_columns(model: Model) -> list[int]:
-    """Danger can be anywhere in a text, and not only beside its abuse."""
+    """Return the columns of distress and doxxing, which count in any piece of a text."""
     columns = enumerate(model.manifest.signals, 1 + len(model.manifest.categories))
     return [column for column, signal in columns if signal in (Signal.DISTRESS, Signal.EXPOSURE)]
 

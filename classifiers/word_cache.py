@@ -8,7 +8,7 @@ _LONGEST_REMEMBERED = 24
 
 
 class WordCache(dict[str, Value]):
-    """Starts afresh when full. A hit in a plain dict is several times cheaper than an LRU's."""
+    """A cache that empties when full. A hit in a plain dict is much cheaper than in an LRU."""
 
     def __init__(self, compute: Callable[[str], Value], capacity: int) -> None:
         self._compute, self._capacity = compute, capacity

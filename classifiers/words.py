@@ -116,7 +116,8 @@ def _unpacked(packed: bytes) -> list[str]:
     return entries
 
 
-# Keyed by hash, since a key that was the list itself would outlive its group uncounted.
+# Keyed by the list's hash. As a key, the list itself would stay in memory without counting towards
+# the cache's size.
 @cached(
     LRUCache(COMPILED_BYTES, getsizeof=lambda index: index.size + _INDEX_OVERHEAD),
     key=hash,

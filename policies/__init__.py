@@ -1,1 +1,1 @@
-"""Assessment, history and policy to decision."""
+"""The policy engine: turns an assessment, a history and a policy into a decision."""

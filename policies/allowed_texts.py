@@ -93,7 +93,10 @@ class AllowedTexts:
         )
 
     def include(self, text: str, digest: Digest | None) -> bool:
-        """Without the `digest` that made them, keyed hashes match nothing."""
+        """Say whether a text is allowed.
+
+        Keyed hashes match only with the `digest` that made them.
+        """
         fingerprint = _fingerprint(text)
         if fingerprint in self._known:
             return True

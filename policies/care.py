@@ -15,7 +15,7 @@ from policies.schema import RapidAbuse, Rule
 
 RAPID_ABUSE = "rapid_abuse"
 
-# It has no offence: despair is nothing that its writer did wrong, and must never count as such.
+# This decision has no offence, so distress never counts against its writer.
 DISTRESS = Decision(actions=(Action.ESCALATE,), rule="distress", urgent=True)
 
 _DOXXING = Rule.model_construct(
@@ -38,7 +38,10 @@ def shows_distress(assessment: Assessment) -> bool:
 
 
 def is_doxxing(assessment: Assessment) -> bool:
-    """Someone in despair who gives a relative's number is asking for help."""
+    """Say whether a text exposes someone's details.
+
+    A text that shows distress never does: its writer may be giving a relative's number for help.
+    """
     return Signal.EXPOSURE in assessment.signals and not shows_distress(assessment)
 
 
@@ -100,6 +103,6 @@ def spree_before(offence: Offence, own: Sequence[Offence], limit: RapidAbuse) ->
 
 
 def is_attack(offence: Offence) -> bool:
-    """A flood of harmless text is no attack, and neither is a victim's answering back."""
+    """Say whether an offence counts as rapid abuse. A harmless flood or a retort does not."""
     harmful = bool(offence.categories) or offence.blocked or offence.doxxing
     return harmful and not (offence.retort or offence.excused)

@@ -27,7 +27,7 @@ class Circumstance(StrEnum):
     FRAGMENTS = "fragments"
     BARBED = "barbed"
     GESTURE = "gesture"
-    RESENTED = "resented"  # it had passed, until the member whom it followed objected
+    RESENTED = "resented"  # it was let through, and then a member objected to it
     RETORT = "retort"
     PROTEST = "protest"  # a retort that only complains or curses
 
@@ -48,7 +48,7 @@ class Circumstance(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Context:
-    """The default is a message to a stranger, with nothing before it."""
+    """What the conversation shows about a message. By default, it shows nothing."""
 
     aimed_at: AimedAt = AimedAt.MEMBER
     circumstances: tuple[Circumstance, ...] = ()

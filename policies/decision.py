@@ -36,11 +36,11 @@ class Pattern(StrEnum):
 
 
 class Hold(StrEnum):
-    """Where an insult stands that may have been a joke."""
+    """The state of an insult that was held because it may have been a joke."""
 
     WAITING = "waiting"
     LAPSED = "lapsed"  # it was taken well
-    RELEASED = "released"  # it was not, and has been acted on
+    RELEASED = "released"  # it was not taken well, and has been acted on
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,7 +101,7 @@ class Decision:
     """The actions that a message draws, and why."""
 
     actions: tuple[Action, ...] = ()
-    rule: str | None = None  # the matching rule that asks for most
+    rule: str | None = None  # the name of the severest rule that matched
     severity: Severity = field(default_factory=Severity)
     blocked: tuple[str, ...] = ()  # the group's blocked words that it holds
     patterns: tuple[Pattern, ...] = ()

@@ -21,7 +21,7 @@ Model = TypeVar("Model", bound=BaseModel)
 
 
 class MistakeError(InputError):
-    """A wrong key or value, also in parts from which to say so in another language."""
+    """A wrong key or value. Its attributes let the bot word the error in another language."""
 
     def __init__(self, message: str, kind: str, key: str = "", expected: str = "") -> None:
         super().__init__(message)
@@ -73,7 +73,7 @@ def validate(model: type[Model], document: Document) -> Model:
 
 
 def _key(error: ErrorDetails, document: Document) -> str:
-    """Name a rule as its author does, and any other item of a list by its place."""
+    """Return the wrong key's path. A rule is given by its name, other list items by number."""
     path = [part for part in error["loc"] if part != "[key]"]
     match path, document.get("rules"):
         case ["rules", int(index), *_], list(rules):

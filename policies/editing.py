@@ -67,7 +67,7 @@ def _with_rule_value(document: Document, rule_name: str, key: str, value: Any) -
         raise MistakeError(f"{name}: no such rule; there are {names}", "no_rule", name, names)
     others = [rule for rule in document.get("rules", []) if rule["name"] != rule_name]
     changed = {**document, "rules": [{**rules[rule_name], key: value}, *others]}
-    # A document that gains its first rule must go on extending what it did.
+    # A document with rules and no `extends` inherits no rules, so name the default preset.
     return changed if "rules" in document else {"extends": str(Preset.BALANCED), **changed}
 
 

@@ -20,7 +20,7 @@ NOTHING = Decision()
 NO_CONTEXT = Context()
 ALERT_QUIET_SECONDS = 300
 
-# What someone who has just been wronged says: "may God judge you", "have you no shame?"
+# The categories of a wronged person's protests: "may God judge you", "have you no shame?"
 _PROTESTS = frozenset({Category.CURSE, Category.GENERAL, Category.CULTURAL})
 
 
@@ -33,9 +33,10 @@ def decide(
     *,
     context: Context = NO_CONTEXT,
 ) -> Decision:
-    """Decide what a message draws. For an edit, that is only what it has not drawn already.
+    """Decide which actions a message draws.
 
-    The engine reads no text: `assessment`, `blocked` and `context` say what the judge found.
+    An edit draws only those not yet taken. The engine reads no text: `assessment`, `blocked` and
+    `context` say what the judge found.
     """
     if not care.shows_distress(assessment):
         return _decide_on_conduct(message, assessment, policy, history, blocked, context=context)
@@ -48,7 +49,10 @@ def decide(
 def settle(
     offence: Offence, outcome: Circumstance, policy: Policy, history: History, now: float
 ) -> Decision:
-    """Record how an insult was taken. If badly, one that was held or doubted is judged now."""
+    """Record how an insult's target took it.
+
+    If they took it badly, an insult that was held or unsure is judged now.
+    """
     offence = replace(offence, circumstances=(*offence.circumstances, outcome))
     if outcome in holds.TAKEN_WELL:
         hold = Hold.LAPSED if offence.hold is Hold.WAITING else offence.hold
@@ -58,7 +62,7 @@ def settle(
         offence = replace(offence, sure=True)
     elif not holds.is_undecided(offence):
         return Decision(offence=offence)
-    # It dates from now, so that all that is released together makes one burst and one notice.
+    # Date it from now, so that insults released together make one burst and one notice.
     offence = replace(offence, hold=offence.hold and Hold.RELEASED, time=now, patterns=())
     hounding = find_hounding(offence, history, policy.patterns)
     decision = _apply_rules(offence, hounding, (), policy, history)
@@ -68,7 +72,10 @@ def settle(
 def impose(
     offence: Offence, response: Response, policy: Policy, history: History, now: float
 ) -> Decision:
-    """Decide what a moderator's order comes to. No burst softens it; a strike climbs the ladder."""
+    """Turn a moderator's order into a decision.
+
+    Nothing is withheld for being part of a burst, and a strike counts on the ladder as usual.
+    """
     offence = replace(offence, hold=offence.hold and Hold.RELEASED)
     if offence.form in lasting.UNDELETABLE_FORMS:
         response = response.model_copy(update={"actions": response.actions - {Action.DELETE}})
@@ -117,7 +124,7 @@ def _decide_on_conduct(
 
     decision = _weigh(offence, context, doxxing, policy, history)
     if at_no_member and not (decision.rule or history.earlier):
-        return Decision(severity=severity)  # nobody here was wronged, so nothing is kept
+        return Decision(severity=severity)  # no member was wronged, so no offence is stored
     return replace(decision, severity=severity, blocked=blocked)
 
 
@@ -166,14 +173,22 @@ def _apply_rules(
 
 
 def _rules_for_abuse(offence: Offence, hounding: Hounding, policy: Policy) -> Iterable[Rule]:
-    """An emoji that its target has complained of is taken as an unsure insult."""
+    """Return the rules that match.
+
+    A rude emoji matches only an incident's rules, unless its target has complained. It is then
+    treated as an unsure insult.
+    """
     if offence.gesture and holds.COMPLAINTS.isdisjoint(offence.circumstances):
         return gesture_rules(offence, hounding, policy)
     return abuse_rules(offence, hounding, policy)
 
 
 def _is_protest(offence: Offence, context: Context, hounding: Hounding) -> bool:
-    """One sign is not enough: anyone can curse, and anyone can sound offended."""
+    """Say whether an insult is only a victim's protest.
+
+    It needs two of three signs, since each alone is easy to fake: its author was just attacked, it
+    only curses, and it objects.
+    """
     only_curses = _PROTESTS.issuperset(offence.categories) and not offence.gesture
     was_attacked = hounding.provoked or hounding.retort
     return (only_curses or context.objects) if was_attacked else (only_curses and context.objects)
@@ -199,7 +214,7 @@ def _was_flooding(own: Iterable[Offence], now: float, policy: Policy) -> bool:
 
 
 def _has_just_alerted(own: Iterable[Offence], offence: Offence) -> bool:
-    """Say whether the moderators were just called for the same thing, so this one can queue."""
+    """Say whether moderators were just alerted to the same author, target and kind of harm."""
     return any(
         past.urgent
         and offence.time - past.time < ALERT_QUIET_SECONDS

@@ -15,14 +15,14 @@ Item = TypeVar("Item")
 
 @dataclass(frozen=True, slots=True)
 class History:
-    """What bears on one message. The default is a member's first message."""
+    """The past that matters to one message. The default is that of a member's first message."""
 
-    offences: tuple[Offence, ...] = ()  # by or at its author or target, itself aside
+    offences: tuple[Offence, ...] = ()  # by or at its author or target, except this message's own
     strikes: tuple[float, ...] = ()  # when its author earned each
     muted_until: float = 0.0
     earlier: Offence | None = None  # this same message, before an edit
     repeats: int = 0  # how often its author has just sent this text
-    cleared_until: float = 0.0  # a moderator has dismissed an incident between its two members
+    cleared_until: float = 0.0  # until when a moderator's dismissal covers its author and target
 
     @property
     def earlier_drew(self) -> bool:
@@ -95,5 +95,8 @@ class Ledger:
 
 
 def _append(latest: dict[str, tuple[Item, ...]], member: str, item: Item) -> None:
-    """Most members have one entry, for which a deque would take ten times a tuple's memory."""
+    """Append to a member's latest items.
+
+    Most members have one item, and a deque would take ten times a tuple's memory for it.
+    """
     latest[member] = (*latest.get(member, ())[1 - DEPTH :], item)

@@ -13,10 +13,10 @@ from policies.schema import Policy
 # How soon a laugh or an objection must follow an insult to be about it.
 RECEPTION_SECONDS = 10 * MINUTE
 UNAIMED_RECEPTION_SECONDS = 2 * MINUTE  # if the insult's target is not known
-REPLY_SECONDS = DAY  # if it replies to the insult's author
+REPLY_SECONDS = DAY  # if the response is a reply to the insult's author
 
-RAPPORT_SECONDS = 30 * MINUTE  # how long a shared laugh lasts
-GRUDGE_SECONDS = DAY  # how long an insult that was no joke rules out the next being one
+RAPPORT_SECONDS = 30 * MINUTE  # how long after a shared laugh an insult still counts as teasing
+GRUDGE_SECONDS = DAY  # how long after a real insult the next one cannot be held as a joke
 CLEARED_SECONDS = DAY  # how long a moderator's dismissal of an incident holds
 _ROUND_SECONDS = 3 * MINUTE
 _SAME_TURN_SECONDS = 15
@@ -25,7 +25,8 @@ _LIKELY = 0.65  # a probability
 
 TAKEN_WELL = frozenset({Circumstance.LAUGHED, Circumstance.TEASED_BACK})
 COMPLAINTS = frozenset({Circumstance.OBJECTED, Circumstance.REPORTED})
-# A moderator has vouched for these, so only the target can say that they went too far.
+# Insults held for these reasons rest on a moderator's word. Only the target's complaint releases
+# them.
 _VOUCHED_FOR = frozenset({Circumstance.FRIENDS, Circumstance.CLEARED})
 
 
@@ -51,7 +52,7 @@ def reason_to_hold(
         return None
     if not teasing and _is_under_attack(offence, history, policy):
         return None
-    # One unanswered tease is the limit, or two if the target has shown no sign of minding.
+    # Hold one unanswered tease at most, or two if the target has shown no sign of minding.
     at_ease = (
         teasing or same_turn or not any(_is_pressed(each, offence, context) for each in waiting)
     )
@@ -67,7 +68,7 @@ def is_cleared(offence: Offence, history: History) -> bool:
 
 
 def is_confirmed(offence: Offence, policy: Policy) -> bool:
-    """Say whether an objection settles the model's doubt about an insult that it found likely."""
+    """Say whether the target's objection makes an unsure but likely insult sure."""
     is_likely = policy.sure_at is None and offence.probability >= _LIKELY
     was_doubted = not offence.sure and Circumstance.RESENTED not in offence.circumstances
     return is_likely and was_doubted and Circumstance.OBJECTED in offence.circumstances
@@ -79,7 +80,10 @@ def is_undecided(offence: Offence) -> bool:
 
 
 def unanswered(offence: Offence, history: History, policy: Policy) -> list[Offence]:
-    """Return the held messages that an attack carries on from: its author's, or recent ones."""
+    """Return the held insults that an attack continues.
+
+    They have the same target, and are either by the same author or recent enough for a pile-on.
+    """
 
     def is_continued(past: Offence) -> bool:
         age, patterns = offence.time - past.time, policy.patterns
@@ -98,7 +102,7 @@ def unanswered(offence: Offence, history: History, policy: Policy) -> list[Offen
 
 
 def returned(tease: Offence, history: History) -> list[Offence]:
-    """Return the insults that a tease answers in kind."""
+    """Return the earlier insults to which a tease is the target's joking answer."""
     return [
         past
         for past in _unsettled(history.offences)
@@ -108,7 +112,10 @@ def returned(tease: Offence, history: History) -> list[Offence]:
 
 
 def received(message: Message, reception: Reception, offences: Iterable[Offence]) -> list[Offence]:
-    """Return the insults that a laugh or an objection is about, with its writer as their target."""
+    """Return the insults that a laugh or an objection responds to.
+
+    Each is returned with the responding member as its target.
+    """
     member, addressee = message.author.id, reception.addressee
     insults = [
         past
@@ -134,7 +141,7 @@ def received(message: Message, reception: Reception, offences: Iterable[Offence]
 
 
 def reported(key: str, reporter: str, offences: Sequence[Offence]) -> list[Offence]:
-    """Return the insults that a member's report of a message aimed at them is about."""
+    """Return the insults that a report settles, if the reporter is the message's target."""
     subject = next((past for past in offences if past.key == key and not past.void), None)
     if subject is None or subject.author == reporter or subject.target not in (reporter, None):
         return []
@@ -164,7 +171,10 @@ def _unsettled(offences: Iterable[Offence]) -> list[Offence]:
 
 
 def _between(offence: Offence, history: History) -> list[Offence]:
-    """Include the target's insults at no known member, which this one may be the answer to."""
+    """Return the past offences between an offence's author and its target.
+
+    They include the target's insults at no known member, which this one may be answering.
+    """
     pairs = ({offence.author, offence.target}, {offence.target, None})
     return [past for past in history.offences if {past.author, past.target} in pairs]
 
@@ -179,13 +189,17 @@ def _has_complaint(offence: Offence, between: Iterable[Offence]) -> bool:
 
 
 def _is_attack(past: Offence) -> bool:
-    """One unsure guess is no sign of bad blood, and neither is an insult that got a laugh."""
+    """Say whether a past offence was clearly hostile: not just unsure, and not laughed off."""
     is_clear = past.sure or past.hold is Hold.RELEASED or bool(past.patterns)
     return past.counts and is_clear and TAKEN_WELL.isdisjoint(past.circumstances)
 
 
 def _is_grudge(past: Offence, offence: Offence, policy: Policy) -> bool:
-    """Someone who has used up their wait gets no other while it could be the same campaign."""
+    """Say whether the author's earlier attack rules out holding this insult.
+
+    It does so for a day. If it was released from a hold or was part of a pattern, it does so for
+    the whole window of repeated targeting.
+    """
     used_up = past.hold is Hold.RELEASED or bool(past.patterns)
     lasts = policy.patterns.repeated_targeting.within if used_up else GRUDGE_SECONDS
     return past.author == offence.author and _is_attack(past) and offence.time - past.time <= lasts
@@ -210,7 +224,7 @@ def _is_rapport(past: Offence, offence: Offence) -> bool:
 
 
 def _is_in_high_spirits(offence: Offence, history: History) -> bool:
-    """Say whether the target has just been trading teases with anyone, and a friend chimes in."""
+    """Say whether the target has just shared a joke with anyone, and no attack came with it."""
     latest = [
         past
         for past in history.offences
@@ -227,6 +241,6 @@ def _is_same_turn(past: Offence, offence: Offence) -> bool:
 
 
 def _is_pressed(held: Offence, offence: Offence, context: Context) -> bool:
-    """Say whether a recent tease is being pressed: by its author, or on someone gone quiet."""
+    """Say whether a recent tease is repeated by its author, or while its target is silent."""
     is_pressed = held.author == offence.author or context.target_spoke_at <= held.time
     return is_pressed and offence.time - held.time <= RAPPORT_SECONDS

@@ -36,7 +36,10 @@ def build_policy(document: Document) -> Policy:
 
 
 def resolve(document: Document) -> Document:
-    """Merge a document over what it extends. One with its own rules may extend nothing."""
+    """Merge a document over the preset that it extends.
+
+    A document with rules and no `extends` takes the default's settings, but none of its rules.
+    """
     base = _preset(Preset.BALANCED)
     if "extends" not in document and "rules" in document:
         return _merge({**base, "rules": []}, document)

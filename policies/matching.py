@@ -25,7 +25,8 @@ def abuse_rules(offence: Offence, hounding: Hounding, policy: Policy) -> Iterato
     for rule in policy.rules:
         if not _is_met(rule, offence):
             continue
-        # A category's own response replaces the rules that punish, not those that ask a person.
+        # A category's entry in `responses` replaces the rules that punish it. Rules that only refer
+        # it, and rules for patterns, still apply.
         covered = ruled if rule.punishes and not rule.patterns else heeded
         if not covered or (rule.categories and rule.categories.isdisjoint(covered)):
             continue
@@ -40,7 +41,7 @@ def abuse_rules(offence: Offence, hounding: Hounding, policy: Policy) -> Iterato
 
 
 def gesture_rules(offence: Offence, hounding: Hounding, policy: Policy) -> Iterator[Rule]:
-    """An emoji matches only an incident's rules, which may remove it but sanction nobody."""
+    """Yield the rules for a rude emoji: those of an open incident, without their sanctions."""
     for rule in abuse_rules(replace(offence, sure=True, probability=1.0), hounding, policy):
         if rule.patterns:
             yield without(rule, *SANCTIONS).model_copy(update={"strike": False})

@@ -27,7 +27,7 @@ class Person:
 
 
 def pair_of(one: str, other: str) -> tuple[str, str]:
-    """Name two members by their ids, alike whichever comes first."""
+    """Return two member ids in a fixed order, so that a pair has one key."""
     return min(one, other), max(one, other)
 
 
@@ -101,7 +101,7 @@ class Message:
     author_tag: str = ""  # shown beside the author's name
     topic: str = ""
     scopes: tuple[str, ...] = ()  # the roles and channels that an exemption could name
-    exempt: bool = False  # the platform shows that it comes from an admin
+    exempt: bool = False  # its author is an admin, or is exempt from moderation
     forwarded: bool = False
     original: bool = True  # false for an edit, or an album's later items: no part of a flood
     form: Form = Form.TEXT
@@ -128,7 +128,7 @@ class Message:
 
     @property
     def target(self) -> Person | None:
-        """The member whom it first mentions, or else replies to, unless the judge knows better."""
+        """The target that the judge inferred, or else the member mentioned or replied to."""
         if self.inferred_target:
             return self.inferred_target
         replied_to = self.parent.author if self.parent and self.parent.by_member else None

@@ -1,4 +1,4 @@
-"""Telling hounding from a quarrel."""
+"""Finding repeated targeting and pile-ons ("hounding"), and telling them from a quarrel."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,12 +15,12 @@ _RETORTS_A_PROVOCATION = 2
 
 @dataclass(frozen=True, slots=True)
 class Hounding:
-    """Where an abusive message stands among the incidents around it."""
+    """How an abusive message relates to incidents of repeated targeting or piling on."""
 
     part_of: tuple[Pattern, ...] = ()
-    opened: tuple[Pattern, ...] = ()  # those of them that begin with it
-    target_under: tuple[Pattern, ...] = ()  # all incidents open on its target, whoever is behind
-    retort: bool = False  # its author is the victim of one, answering back
+    opened: tuple[Pattern, ...] = ()  # the incidents in `part_of` that this message starts
+    target_under: tuple[Pattern, ...] = ()  # all incidents open on its target, by any author
+    retort: bool = False  # its author is an incident's victim, answering back
     provoked: bool = False  # there is no incident, but its author has just been attacked
 
 
@@ -82,7 +82,10 @@ def _is_incident(
 
 
 def _was_hounded(past: Offence) -> bool:
-    """A hounded member's retorts never turn the incident into a quarrel."""
+    """Say whether an offence was a retort by an incident's victim.
+
+    Such retorts are not counted, or they would make the incident look like a quarrel.
+    """
     return past.retort and Circumstance.RETORT not in past.circumstances
 
 
@@ -98,7 +101,10 @@ def _answers_back(offence: Offence, pattern: Pattern, recent: Sequence[Offence])
 
 
 def _is_answered_by(past: Offence, offence: Offence) -> bool:
-    """An insult at no known member was at whoever answers it."""
+    """Say whether `offence` answers `past`.
+
+    An insult at no known member is taken as aimed at whoever answers it.
+    """
     if past.target is None:
         return past.aimed_at is AimedAt.MEMBER and offence.target == past.author
     return past.target == offence.author and offence.target in (past.author, None)

@@ -15,7 +15,10 @@ class RepeatCounter:
         self._sent: FIFOCache[int, Sendings] = FIFOCache(size)
 
     def count(self, message: Message, window: Window) -> int:
-        """Count a message in. Congratulating six people in turn is six different texts."""
+        """Record a message, and return how often its author has just sent that text.
+
+        The same text sent to different targets, as in congratulating six people, is not a repeat.
+        """
         is_text = message.text and not message.form.is_emoji
         if not (is_text and message.original and message.author.id):
             return 0

@@ -17,7 +17,11 @@ def respond(
     *,
     tally: bool,
 ) -> Decision:
-    """Apply the rules, less the warning or strike that a burst, a mute or a retort spares."""
+    """Turn the matching rules into a decision, withholding what would punish twice.
+
+    A burst of messages earns one warning and one strike. A muted member earns no sanction, and a
+    retort earns no strike. With `tally`, a warning counts towards a strike.
+    """
     muted = offence.time < history.muted_until
     burst = [
         past

@@ -155,7 +155,7 @@ class Step(Table):
 
 
 class Window(Table):
-    """So many within so long."""
+    """A pattern's threshold: `count` events within `within` seconds."""
 
     count: int = Field(ge=2, le=MAX_WINDOW_COUNT)
     within: Duration
@@ -244,7 +244,10 @@ class Policy(Table):
         }
 
     def _punished_when_aimed_at(self, category: Category) -> frozenset[AimedAt]:
-        """A category's own response changes what is done, but not who is protected."""
+        """Return the kinds of target for which the rules punish a category.
+
+        An entry in `responses` applies to the same ones.
+        """
         return frozenset(
             aim
             for rule in self.rules
@@ -254,7 +257,7 @@ class Policy(Table):
 
     @cached_property
     def memory(self) -> int:
-        """How many seconds back an offence can still bear on a decision, its strike aside."""
+        """How many seconds an offence can still affect decisions, not counting its strike."""
         windows = [self.rapid_abuse, *(window for _, window in self.patterns)]
         return max(self.strikes.warnings_within, *(window.within for window in windows))
 

@@ -74,7 +74,7 @@ _TATOEBA_HEADINGS = ["english", "arabic", "credit"]
 TATOEBA = Corpus("tatoeba", ["ara.txt"], unlabelled("arabic", headings=_TATOEBA_HEADINGS))
 TATOEBA_ENGLISH = Corpus("tatoeba", ["ara.txt"], unlabelled("english", headings=_TATOEBA_HEADINGS))
 QURAN = Corpus("quran", ["quran.json"], _verses)
-# Written with care, and so taken as harmless without a reading.
+# Edited text, which is taken as harmless without being labelled.
 EDITED = (
     TATOEBA,
     Corpus(

@@ -30,7 +30,7 @@ def parse_categories(listing: str) -> tuple[Category, ...]:
 
 
 def fingerprint(text: str) -> str:
-    """Name a text without holding it, however its spaces fall and whatever the normaliser does."""
+    """Return a short hash of a text. It ignores spacing, and does not use the normaliser."""
     return sha256(" ".join(text.split()).encode()).hexdigest()[:_FINGERPRINT_DIGITS]
 
 

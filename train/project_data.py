@@ -10,7 +10,7 @@ from train.sources import DATA, columns
 
 CHAT = "chat"
 MARKED = "marked"
-# Whole batches are held out, so that validation measures more than memory of near pairs.
+# Whole batches are held out, since rows in one batch can be near copies of each other.
 _VALIDATION_BATCHES = "*-03.tsv"
 _GAPS_VALIDATION_SHARE = 0.07
 _MARKED_HEADINGS = {

@@ -1,4 +1,7 @@
-"""Whom abuse is aimed at. The model says what kind of target; the conversation says who."""
+"""Finds whom abuse is aimed at.
+
+The model gives the kind of target, and the conversation shows which member it is.
+"""
 
 from collections.abc import Iterator
 from itertools import takewhile
@@ -20,7 +23,10 @@ _SAME_TURN = 30  # seconds
 
 
 class Aim(NamedTuple):
-    """For an outsider, `member` is whom it would be about if that reading were wrong."""
+    """Whom abuse is aimed at.
+
+    For an outsider, `member` is the member who might be the real target, in case they object.
+    """
 
     at: AimedAt
     member: Person | None
@@ -28,12 +34,12 @@ class Aim(NamedTuple):
 
 
 def find_aim(line: Line, grammar: Signal | None, *, answers_personal: bool = False) -> Aim:
-    """Place an abusive line. `grammar` is the model's view, if it has one."""
+    """Find an abusive line's target. `grammar` is the model's aim signal, if any."""
     match grammar:
         case Signal.AT_LISTENER:
             return _listener(line)
         case Signal.AT_THIRD_PARTY if len(plain_words(line.words)) == 1:
-            return _listener(line)  # one word has no room for anyone else
+            return _listener(line)  # a single word cannot name a third party
         case Signal.AT_THIRD_PARTY:
             return _third_party(line, answers_personal=answers_personal)
         case Signal.AT_IDENTITY:
@@ -44,12 +50,15 @@ def find_aim(line: Line, grammar: Signal | None, *, answers_personal: bool = Fal
 
 
 def addressee(line: Line) -> Person | None:
-    """Return whom a line replies to or mentions, or else whose turn it answers."""
+    """Return whom a line replies to or mentions, or else the last other speaker."""
     return _stated_target(line) or _last_speaker(line)
 
 
 def gesture_target(line: Line) -> Person | None:
-    """An emoji that is no reply is aimed at the last speaker only if they are under attack."""
+    """Return whom a rude emoji is aimed at.
+
+    Without a reply or a mention, that is the last speaker, but only if they are under attack.
+    """
     if line.message.target or not line.is_turn:
         return _stated_target(line)
     speaker = _last_speaker(line)
@@ -76,7 +85,8 @@ def _third_party(line: Line, *, answers_personal: bool) -> Aim:
     if stated and line.message.mentions and not rant:
         return Aim(AimedAt.MEMBER, stated)
     named = next((each.member for each in _namings(line) if not each.called), None)
-    # In a rant a name is a namesake's, unless the rant began as an answer to that very member.
+    # During a rant about an outsider, a member's name probably means someone else of that name,
+    # unless the rant began as an answer to that member.
     if named and (rant is None or _began_after(rant, named)):
         return Aim(AimedAt.MEMBER, named)
     topic = next(_recent_abuse(line), None)
@@ -89,13 +99,16 @@ def _third_party(line: Line, *, answers_personal: bool) -> Aim:
 
 
 def _is_explicit(attack: Line) -> bool:
-    """Say whether an attack itself showed its target. One guess must not be built on another."""
+    """Say whether an attack stated its target, so that the target was not just a guess."""
     is_direct_reply = attack.message.target and attack.assessment.aim is Signal.AT_LISTENER
     return bool(is_direct_reply or attack.message.mentions or _namings(attack))
 
 
 def _names_no_subject(line: Line) -> bool:
-    """Say whether only "this" or "she" comes before the insult, and may point at the parent."""
+    """Say whether only words like "this" or "she" come before the insult.
+
+    Such an insult may be about the author of the message replied to.
+    """
     words = plain_words(line.words)
     starts = [start for start, _, entry in shipped_lexicon().scan(words) if entry.category]
     return bool(starts) and min(starts) > 0 and stop_words().issuperset(words[: min(starts)])
@@ -136,7 +149,7 @@ def _recent_abuse(line: Line) -> Iterator[Line]:
 
 
 def _rant_before(line: Line) -> Line | None:
-    """Return the first line of the talk about an outsider that a line follows, if it does."""
+    """Return the first line of the rant about an outsider that this line follows, if any."""
     rant = takewhile(lambda each: each.aimed_at is not AimedAt.MEMBER, _recent_abuse(line))
     about_another = [each for each in rant if each.assessment.aim is not Signal.AT_LISTENER]
     return about_another[-1] if about_another else None
@@ -148,7 +161,11 @@ def _began_after(rant: Line, member: Person) -> bool:
 
 
 def _namings(line: Line) -> list[Naming]:
-    """A member who has used the name themselves was speaking of a namesake."""
+    """Return the recent speakers who are named in a line, or in its author's lines just before.
+
+    If a member has used their own name too, it is taken to mean someone else, unless they are
+    addressed by it.
+    """
     others = [each for each in line.before() if each.author.id != line.author.id]
     members = {each.author.id: each.author for each in others}
     same_turn = takewhile(lambda each: each.author.id == line.author.id, line.before(_SAME_TURN))

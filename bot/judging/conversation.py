@@ -23,7 +23,7 @@ class Line:
     """A message in its place in a conversation, and what the judge made of it."""
 
     message: Message
-    words: str  # the author's own
+    words: str  # the author's own words, without names and quotes
     assessment: Assessment = _UNSCORED
     previous: "Line | None" = None
     following: "Line | None" = None
@@ -31,7 +31,7 @@ class Line:
     aimed_at: AimedAt | None = None  # None unless it was taken for abuse
     target: Person | None = None
     answers: bool = False  # it is a rude word that answers a question
-    doubted: bool = False  # it passed only by the benefit of the doubt
+    doubted: bool = False  # it was let through, but an objection would reopen it
 
     @property
     def author(self) -> Person:
@@ -39,7 +39,7 @@ class Line:
 
     @property
     def is_turn(self) -> bool:
-        """Whether its author took a turn in the conversation, as a reaction does not."""
+        """Whether it takes a turn in the conversation. A reaction does not."""
         return self.message.form is not Form.REACTION
 
     def before(
@@ -91,7 +91,7 @@ class Conversations:
         return line if line and beside.time - line.message.time <= REMEMBERED_SECONDS else None
 
     def with_parent(self, message: Message) -> Message:
-        """Fill in a parent of which the platform says little: a deleted one, or a reaction's."""
+        """Fill in the parent's author and text from memory, if the platform left them out."""
         line = self.find(message, message.parent.id) if message.parent else None
         if line is None:
             return message

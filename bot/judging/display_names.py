@@ -18,7 +18,7 @@ NAMES_KEPT = 50_000
 
 
 class NameScreener:
-    """Remembers, by hash, whose name it has read in which chat."""
+    """Screens each name once, remembering a hash of the chat, the member and the name."""
 
     def __init__(self, classifier: Classifier, digest: Digest | None) -> None:
         self._assess = partial(score, classifier, digest)
@@ -32,7 +32,7 @@ class NameScreener:
         for (name, policy), assessment in zip(names, assessments, strict=True):
             blocked = policy.blocked_in(name.text)
             if blocked or (assessment.abusive and assessment.sure):
-                # A name has no conversation, and is no cry for help.
+                # Drop the signals: a name is not part of a conversation, or a cry for help.
                 plain = replace(assessment, signals=frozenset(), sure_signals=frozenset())
                 suspects.append(ScreenedMessage(name, policy, name.text, plain, blocked))
         return suspects
@@ -50,7 +50,10 @@ class NameScreener:
 
 
 def _as_message(seen_in: Message, kind: str, text: str) -> Message:
-    """Each is an edit of the same message, so that a member's name makes one case at most."""
+    """Wrap a name or a tag as a message.
+
+    Its id is the same whatever the name, so a changed name counts as an edit of one case.
+    """
     author = seen_in.author
     id_ = f"{kind}:{author.id}"
     return Message(

@@ -1,4 +1,4 @@
-"""Looking again at a line that had the benefit of the doubt, once a member objects to it."""
+"""Finding the line that a member objects to, among those that were let through."""
 
 from itertools import takewhile
 
@@ -12,13 +12,19 @@ _NEARBY_LINES = 4
 
 
 def follows_talk_of_its_author(line: Line) -> bool:
-    """A member who had not yet spoken was taken for an outsider, and may now be speaking up."""
+    """Say whether a line's author was named in recent abuse that seemed aimed at an outsider.
+
+    That happens when a member had not spoken yet. They may now be objecting.
+    """
     nearby = line.before(RECEPTION_SECONDS, _NEARBY_LINES)
     return any(_names(each, line.author) for each in nearby if each.doubted)
 
 
 def objected_to(objection: Line) -> Line | None:
-    """Return the doubted line, since the member last spoke, that their objection is about."""
+    """Return the let-through line that an objection is about, if any.
+
+    Only lines sent since the objecting member last spoke are considered.
+    """
     member, addressee = objection.author, objection.message.target
     since = takewhile(lambda line: line.author.id != member.id, objection.before(RECEPTION_SECONDS))
     doubted = [line for line in since if line.doubted]

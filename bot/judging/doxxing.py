@@ -11,8 +11,9 @@ _SEXUAL = frozenset({Category.SEXUAL, Category.PHYSICAL_SEXUAL})
 
 
 def with_phone_numbers(assessment: Assessment, words: str) -> Assessment:
-    """A number beside sure abuse confirms suspected doxxing. Beside sexual abuse it suggests it.
+    """Raise the doxxing signal of an abusive text that holds a phone number.
 
+    A number beside sure abuse confirms suspected doxxing, and one beside sexual abuse suggests it.
     Any other number is left alone, since it may be the writer's own or a shop's.
     """
     if Signal.EXPOSURE in assessment.signals:

@@ -1,4 +1,4 @@
-"""Laughter and rude emoji: the only things that the judge knows from a list."""
+"""Recognising laughter and rude emoji, from fixed lists rather than by the model."""
 
 import re
 
@@ -30,7 +30,10 @@ def without_laughter(text: str) -> str:
 
 
 def gesture_in(text: str) -> Category | None:
-    """Return the kind of insult that a text makes with emoji. Among words, a cow is just a cow."""
+    """Return the category of an insult made with emoji, if there is one.
+
+    A middle finger always counts. An animal counts only in a message with no words.
+    """
     found = _GESTURE.search(text)
     if found is None:
         return None

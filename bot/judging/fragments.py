@@ -15,14 +15,14 @@ _LONGEST_GAP = 12  # seconds
 _MOST_PIECES = 8
 _LONGEST_PIECE = 32  # characters
 _LONGEST_SCRAP = 2  # words
-_LONGEST_SYLLABLE = 3  # and no innocent remark is lost with a piece as short as this
+_LONGEST_SYLLABLE = 3  # letters; a piece this short may be part of a word
 
 
 class Joining(NamedTuple):
-    """One way to read a line together with those before it."""
+    """One way to join a line to the messages just before it."""
 
     lines: tuple[Line, ...]  # the oldest first
-    glued: int = 0  # how many of the last ones continue the word before them
+    glued: int = 0  # how many of the last lines are joined on with no space
 
     @property
     def pieces(self) -> tuple[Line, ...]:
@@ -46,7 +46,7 @@ def run_before(line: Line) -> list[Line]:
 
 
 def joinings(line: Line, run: Sequence[Line]) -> Iterator[Joining]:
-    """Yield the run as a sentence, and with each possible ending glued into one word."""
+    """Yield the lines joined by spaces, then each way to glue the last ones into one word."""
     lines = (*run, line)
     yield Joining(lines)
     parts = [each.words.strip() for each in lines]
@@ -59,7 +59,7 @@ def joinings(line: Line, run: Sequence[Line]) -> Iterator[Joining]:
 
 
 def endings(joining: Joining) -> Iterator[Joining]:
-    """Yield the same reading with fewer of the earlier lines, the shortest first."""
+    """Yield the same joining without some of its earlier lines, the shortest first."""
     for count in range(max(1, joining.glued) + 1, len(joining.lines)):
         yield Joining(joining.lines[-count:], joining.glued)
 
@@ -69,7 +69,7 @@ def rank(scored: tuple[Joining, Assessment]) -> tuple[tuple[bool, ...], float]:
 
 
 def gravity(assessment: Assessment) -> tuple[bool, bool, bool]:
-    """Order assessments by how much they would draw."""
+    """Return a key that sorts assessments from the mildest to the gravest."""
     return assessment.abusive, assessment.sure, not EVERYDAY.issuperset(assessment.categories)
 
 
@@ -92,7 +92,11 @@ def spells_blocked_word(joining: Joining, policy: Policy) -> bool:
 
 
 def _is_convincing(joining: Joining, together: Assessment) -> bool:
-    """Unrelated lines make odd text, and glued ones nonsense, which a model may take for abuse."""
+    """Say whether there is enough evidence to trust the score of a joined text.
+
+    Joining unrelated lines makes odd text, which a model may take for abuse. So a glued word must
+    be in the lexicon, and other text needs a listed term, a sure score or a grave category.
+    """
     if together.terms or joining.glued:
         return bool(together.terms)
     return together.sure or not EVERYDAY.issuperset(together.categories)
@@ -114,14 +118,14 @@ def adds_distress(whole: Joining, together: Assessment) -> bool:
 
 
 def ends_harmlessly(whole: Joining, together: Assessment) -> bool:
-    """Say whether a rude word only finishes a harmless sentence, as in "I rode / a donkey"."""
+    """Say whether a rude word just ends a harmless sentence, as in "I rode / a donkey"."""
     *pieces, last = whole.lines
     harmless = not (together.abusive or any(piece.assessment.abusive for piece in pieces))
     return harmless and not last.message.target and EVERYDAY.issuperset(last.assessment.categories)
 
 
 def with_lead_in(pieces: Sequence[Line], run: Sequence[Line]) -> tuple[Line, ...]:
-    """Add to an insult's pieces the scraps, such as يا, that come before them in their run."""
+    """Add to an insult's pieces the very short messages, such as يا, sent just before them."""
     earlier = reversed(run[: len(run) - len(pieces)])
     scraps = list(takewhile(lambda line: len(line.words.strip()) <= _LONGEST_SYLLABLE, earlier))
     return (*reversed(scraps), *pieces)
@@ -145,5 +149,5 @@ def _leads_into(earlier: Line, later: Line) -> bool:
 
 
 def _needs_care(line: Line) -> bool:
-    """A cry for help must never go with other pieces, nor doxxing be lost among them."""
+    """Say whether a line shows distress or doxxing, and so must be judged by itself."""
     return shows_distress(line.assessment) or is_doxxing(line.assessment)

@@ -18,10 +18,11 @@ from policies.schema import Policy
 
 
 class Judge:
-    """Judges in two halves, so that a harmless message costs no query.
+    """Judges in two steps, so that a harmless message costs no query.
 
-    `screen` needs only what the judge holds in memory. `decide` needs the group's ledger, which
-    the live bot loads only for a suspect. Both run on message time, so a replay needs no clock.
+    `screen` needs only what the judge holds in memory. `decide` needs the group's ledger, which the
+    live bot loads only for a suspect. Both take the time from the message, so a replay needs no
+    clock.
     """
 
     def __init__(self, classifier: Classifier, digest: Digest | None = None) -> None:
@@ -31,7 +32,7 @@ class Judge:
         self._names = NameScreener(classifier, digest)
 
     def screen(self, batch: Batch) -> list[ScreenedMessage]:
-        """Take in the chats' next messages, in the order sent."""
+        """Score a batch of new messages in their conversations. Give them in the order sent."""
         return self._screener.screen(batch)
 
     def screen_names(self, batch: Batch) -> list[ScreenedMessage]:
@@ -49,8 +50,8 @@ class Judge:
     ) -> Verdict:
         """Apply the policy, and enter any offence in the group's ledger.
 
-        `friends` holds each `pair_of` members. An edit normally counts only if it is worse than
-        before; `afresh` treats it as new.
+        `friends` holds the pairs of friends, as `pair_of` makes them, and `protected` holds member
+        ids. An edit normally counts only if it is worse than before; `afresh` treats it as new.
         """
         message, policy, now = screened.message, screened.policy, screened.message.time
         context = _context(screened, friends)
@@ -68,7 +69,8 @@ class Judge:
         decision = _decide(screened, context, ledger, afresh=afresh)
         if decision.offence and (ended := _end_holds(decision.offence, ledger, policy)):
             settled += ended
-            if decision.offence.hold is None:  # what was released counts towards its patterns
+            # Decide again, since the released insults count towards this one's patterns.
+            if decision.offence.hold is None:
                 decision = _decide(screened, _carrying_on(context, ended), ledger, afresh=afresh)
         if decision.offence:
             ledger.remember(decision.offence)
@@ -79,7 +81,7 @@ class Judge:
     def hear_report(
         self, key: str, reporter: str, ledger: Ledger, policy: Policy, now: float
     ) -> list[Decision]:
-        """Act on what is held, if the member who reports a message is its target."""
+        """Act on the held insults against a member who reports one that was aimed at them."""
         insults = holds.reported(key, reporter, ledger.concerning(reporter))
         return _settle(insults, Circumstance.REPORTED, ledger, policy, now)
 
@@ -89,14 +91,14 @@ class Judge:
         return [self.decide(each, Ledger()) for each in screened]
 
     def shows_distress(self, text: str) -> bool:
-        """Read a text that is in no group, and so under no policy."""
+        """Say whether a text from outside any group, such as a private one, shows distress."""
         return care.shows_distress(self._classifier.assess([text])[0])
 
     def own_words(self, message: Message) -> str:
         return self._screener.own_words(message)
 
     def resume(self, chat: str, held: Offence) -> None:
-        """Listen again, after a restart, for how a held message is taken."""
+        """After a restart, watch again for the target's response to a held insult."""
         self._screener.awaited.add(chat, held.target, held.author, held.time)
 
     def forget_old(self, now: float) -> None:
@@ -125,7 +127,11 @@ def _decide(
 
 
 def _end_holds(offence: Offence, ledger: Ledger, policy: Policy) -> list[Decision]:
-    """A tease in return lets the teasing that it answers lapse. A further attack releases it."""
+    """End the holds that a new offence settles, and return the decisions on them.
+
+    If it teases back, the insults that it answers lapse. If it is another attack on the same
+    target, the held insults are acted on.
+    """
     history, now = ledger.history_of(offence), offence.time
     if offence.hold is Hold.WAITING:
         returned = holds.returned(offence, history)
@@ -139,7 +145,7 @@ def _end_holds(offence: Offence, ledger: Ledger, policy: Policy) -> list[Decisio
 
 
 def _carrying_on(context: Context, released: Sequence[Decision]) -> Context:
-    """Give the attack that ended a wait the same reason as the messages that it released."""
+    """Add to an attack's context the reason why it released the held insults."""
     outcomes = [each.offence.circumstances[-1] for each in released if each.offence]
     circumstances = (*context.circumstances, *outcomes[:1])
     return replace(context, circumstances=circumstances, playful=False, teasing=False)

@@ -48,7 +48,10 @@ def plain_words(text: str) -> list[str]:
 
 
 def named_in(text: str, members: Iterable[Person]) -> Iterator[Naming]:
-    """Yield the members whom a text names, in that order. Of namesakes, the first is taken."""
+    """Yield the members whom a text names, in the order named.
+
+    If two members share a name, the first in `members` is taken.
+    """
     by_outline: defaultdict[str, dict[tuple[str, ...], Person]] = defaultdict(dict)
     for member in members:
         if name := _short_name(member.name):

@@ -53,7 +53,7 @@ def _is_name(mention: MemberMention, message: Message) -> bool:
     if shown.strip("<@!>") in (member.id.casefold(), member.handle):
         return True
     if member.id == message.author.id and not shown.startswith("@"):
-        return False  # they chose it, and can change it back while the message stays
+        return False  # a member could rename themselves to an insult, mention it and change back
     words, name = shown.removeprefix("@").split(), member.name.casefold().removeprefix("@").split()
     return words == name[: len(words)]
 
@@ -75,7 +75,7 @@ def _said_by_others(
     """Yield the quoted lines that come from the parent, or that someone else has just said."""
     author, parent = message.author.id, message.parent
     if parent and parent.author and parent.author.id == author:
-        parent = None  # replying to yourself makes nothing someone else's
+        parent = None  # a quote of your own message is still your own words
     parents_words = _unquoted(parent) if parent else ""
     answered = parent.author.id if parent and parent.author else None
     # Repeating someone's insult with nothing added is joining in, not quoting.
@@ -89,13 +89,14 @@ def _said_by_others(
             yield passage
         elif adds_words:
             speaker = recent.author_of(_closed_up(line), message)
-            # In a reply, a third member's insult would be aimed at the member replied to.
+            # In a reply, only the member replied to may be quoted. Anyone else's insult would now
+            # be aimed at that member.
             if speaker not in (None, author) and answered in (None, speaker):
                 yield passage
 
 
 def _unquoted(parent: Parent) -> str:
-    """Leave out what the parent quotes in its turn, which may be the replier's own words."""
+    """Return the parent's text without its own quotes, which may be the replier's words."""
     text = parent.text or ""
     return " ".join(_blanked(text, _quoted_lines(text, parent.quotes)).split())
 

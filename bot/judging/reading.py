@@ -1,4 +1,7 @@
-"""What a line means in its conversation: a riddle's answer, a game, a barb or an insult."""
+"""Reading a line in its conversation, where it may be an answer, game talk or an insult.
+
+A "barb" is a remark that is harmless alone, but insulting in reply to something personal.
+"""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -19,16 +22,16 @@ from policies.message import Form, Person
 _QUESTION_SECONDS = 5 * MINUTE
 _NEARBY_LINES = 6
 _LONGEST_ANSWER = 2  # words
-_LONGEST_BOAST = 6  # a threat longer than this has room for a real place or time
-_HAS_AN_EDGE = 0.1  # the probability from which a harmless reply is referred if it is resented
-_BORDERLINE = 0.35  # and from which it is referred if it answers something personal
-_PARENT_READ = 500  # characters from its end, so that a short reply is never costly to judge
+_LONGEST_BOAST = 6  # words; a longer threat could name a real place or time
+_HAS_AN_EDGE = 0.1  # from this probability, a harmless reply is referred if its target objects
+_BORDERLINE = 0.35  # from this probability, a reply to something personal is referred
+_PARENT_READ = 500  # only this many of the parent's last characters are read, to bound the cost
 _HINTS_OF_A_GAME = 2
 _IN_FUN = frozenset({Signal.PLAYFUL, Signal.AMUSEMENT})
 
 
 class Reading(NamedTuple):
-    """How the policy should take a line."""
+    """A line's assessment, context and target, once its conversation has been read."""
 
     assessment: Assessment
     context: Context
@@ -36,18 +39,18 @@ class Reading(NamedTuple):
 
     @property
     def passes(self) -> bool:
-        """Whether it is let off by a reading that could be wrong."""
+        """Whether it is taken as harmless, or as aimed at no member. An objection can undo that."""
         return self.context.aimed_at in AT_NO_MEMBER or not self.assessment.abusive
 
 
 class ContextReader:
-    """Reads the lines around a suspect one. A plainly harmless line costs it nothing."""
+    """Reads the lines around a suspect line. Plainly harmless lines skip this work."""
 
     def __init__(self, classifier: Classifier) -> None:
         self._classifier = classifier
 
     def read(self, line: Line, assessment: Assessment) -> Reading | None:
-        """Return None if the conversation adds nothing to a harmless text."""
+        """Read a line in its conversation. Return None if it is harmless there too."""
         if assessment.abusive:
             return self._read_abuse(line, assessment)
         if Signal.DISTRESS in assessment.signals:
@@ -66,7 +69,7 @@ class ContextReader:
         return line.signals or line.assessment.signals
 
     def read_signals(self, lines: Iterable[Line]) -> None:
-        """Read the lines that the model passed over as ordinary. One call is much the cheapest."""
+        """Fill in the signals of lines that the model skipped as ordinary, in one batch."""
         unread = [line for line in lines if line.signals is None and not line.assessment.signals]
         if unread:
             found = self._classifier.signals([line.words for line in unread])
@@ -133,7 +136,7 @@ class ContextReader:
     def _jokes(self, earlier: Line, line: Line, *, with_author: bool) -> bool:
         """Say whether the target has just joked with the author, or laughed at themselves."""
         if line.message.time - earlier.message.time > TURN_SECONDS or earlier.aimed_at:
-            return False  # how an insult was meant is for the ledger to say
+            return False  # an earlier insult is weighed later, from the ledger
         if not with_author:
             return is_sheepish(earlier.words)
         signals = self.signals(earlier)
@@ -153,7 +156,10 @@ class ContextReader:
         return self._answers_question(line)
 
     def _answers_question(self, line: Line) -> bool:
-        """A quiz goes on with "and this one?", so the lines before the last count too."""
+        """Say whether a line answers a recent question.
+
+        A quiz goes on with "and this one?", so several earlier lines are searched.
+        """
         if addressee(line) is None or _follows_attack(line):
             return False
         parents = self._parents_signals(line)
@@ -183,7 +189,7 @@ class ContextReader:
             return False
         self.read_signals(others)
         hints += sum(Signal.GAME in self.signals(each) for each in others)
-        # The model sees a game in many a line, so one hint must not excuse a sure threat.
+        # The model often sees a game where there is none, so a sure threat needs two hints.
         return hints >= (_HINTS_OF_A_GAME if assessment.sure else 1)
 
     def _any_shows(self, signal: Signal, lines: Iterable[Line]) -> bool:
@@ -217,7 +223,10 @@ def _follows_attack(line: Line) -> bool:
 
 
 def _follows_talk_of_animals(line: Line) -> bool:
-    """An animal's name is likely meant as such just after any question, or after another one's."""
+    """Say whether a one-word line follows a question, or a message that names an animal.
+
+    An animal's name is then probably meant literally.
+    """
     asker, nearby = addressee(line), line.before(_QUESTION_SECONDS, _NEARBY_LINES)
     asked = next((each for each in nearby if _is(asker, each.author)), None)
     if asked is None or _follows_attack(line) or len(plain_words(line.words)) > 1:
@@ -232,7 +241,7 @@ def listed_in(text: str) -> set[Category]:
 
 
 def is_bare(line: Line) -> bool:
-    """Say whether a line is only a word or two, and calls nobody by them."""
+    """Say whether a line is only a word or two, with no mention and no vocative such as يا."""
     words = plain_words(line.words)
     calls = any(word in VOCATIVES or word.startswith(("يال", "yal")) for word in words)
     return len(words) <= _LONGEST_ANSWER and not (calls or line.message.mentions)
@@ -246,14 +255,18 @@ def excused(line: Line, assessment: Assessment, why: Circumstance) -> Reading:
 
 
 def resented(line: Line, by: Person) -> Reading:
-    """Take a line that had passed as aimed at the member who objects. A moderator will decide."""
+    """Read a line that was let through as unsure abuse of the member who objects to it."""
     categories = line.assessment.categories or (Category.GENERAL,)
     assessment = replace(line.assessment, abusive=True, sure=False, categories=categories)
     return Reading(assessment, Context(circumstances=(Circumstance.RESENTED,)), by)
 
 
 def _without_threat(assessment: Assessment) -> Assessment:
-    """Keep only what a listed term shows: the other categories may be the threat's echo."""
+    """Remove the threat from the assessment of game talk.
+
+    Other categories stay only if a listed term supports them, since the model may have inferred
+    them from the threat. Urging self-harm always stays.
+    """
     terms = tuple(term for term in assessment.terms if term.category is not Category.THREAT)
     listed = {term.category for term in terms} | {Category.SELF_HARM}
     categories = tuple(each for each in assessment.categories if each in listed)

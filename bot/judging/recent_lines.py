@@ -10,7 +10,7 @@ _LINES_A_MESSAGE = 20  # so that a few long messages cannot push out all the res
 
 
 class RecentLines:
-    """The authors of the latest `size` lines. It keeps hashes, and so nobody's words."""
+    """The authors of the latest `size` lines. It keeps hashes of the lines, not their text."""
 
     def __init__(self, size: int = 20_000) -> None:
         self._said: FIFOCache[int, tuple[str, float]] = FIFOCache(size)

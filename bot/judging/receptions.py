@@ -1,4 +1,4 @@
-"""Listening for how a remark was taken, only among members who have just been its target."""
+"""Watching an insulted member's next messages, to see whether they laugh or object."""
 
 from dataclasses import dataclass
 
@@ -23,15 +23,15 @@ class _Wait:
 
 
 class AwaitedMembers:
-    """The members who have just been insulted. Nobody else's messages cost a second look."""
+    """The members who have just been insulted. Only their messages are read for a response."""
 
     def __init__(self, messages: int) -> None:
-        """A member who has sent that many `messages` since an insult has moved on from it."""
+        """Wait for at most this many `messages` from a member after each insult."""
         self._messages = messages
         self._waits: dict[tuple[str, str | None], _Wait] = {}
 
     def add(self, chat: str, member: str | None, author: str, time: float) -> None:
-        """With no member, anyone in the chat may turn out to be the target."""
+        """Start waiting for a member's response. If the target is unknown, wait for anyone's."""
         earlier = self._waits.pop((chat, member), _Wait(time, 0, frozenset()))
         authors = earlier.authors if len(earlier.authors) < _MOST_AUTHORS else frozenset()
         self._waits[chat, member] = _Wait(
@@ -79,7 +79,11 @@ def reception_in(line: Line, reader: ContextReader) -> Reception | None:
 
 
 def _complains(assessment: Assessment, signals: frozenset[Signal]) -> bool:
-    """Friends tease back with "shut up, you", which sounds like an objection. They do not curse."""
+    """Say whether a response is a complaint.
+
+    Friends tease back with "shut up, you", which sounds like an objection. So an abusive response
+    counts only if it is a curse or a sure objection.
+    """
     if assessment.abusive:
         curses = (
             Category.CURSE in assessment.categories[:1]

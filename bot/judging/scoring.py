@@ -13,7 +13,7 @@ from policies.schema import Policy
 def score(
     classifier: Classifier, digest: Digest | None, texts: Sequence[tuple[str, Policy]]
 ) -> list[Assessment]:
-    """The classifier takes them all in one call, and caches by text."""
+    """Score each text under its policy, in one call to the classifier."""
     if not texts:
         return []
     assessments = classifier.assess(

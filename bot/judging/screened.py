@@ -21,12 +21,13 @@ class ScreenedMessage(NamedTuple):
     blocked: tuple[str, ...]  # the policy's blocked words that it holds
     repeats: int = 1  # how often its author has just sent this text, this time included
     reading: Reading | None = None
-    reception: Reception | None = None  # if its author has just been insulted
-    resented: "ScreenedMessage | None" = None  # an earlier message that had passed, until this one
+    reception: Reception | None = None  # how its author took a recent insult, if it shows that
+    # An earlier message that was let through, and that this one objects to.
+    resented: "ScreenedMessage | None" = None
 
     @property
     def steps(self) -> tuple["ScreenedMessage", ...]:
-        """What there is to decide, in order."""
+        """The messages to decide, in order: any that this one objects to, and then this one."""
         return (self.resented, self._replace(resented=None)) if self.resented else (self,)
 
     def exempted(self) -> "ScreenedMessage":
@@ -38,7 +39,7 @@ class ScreenedMessage(NamedTuple):
 
     @property
     def suspect(self) -> bool:
-        """Whether it may draw something, or settle an earlier one. If not, it needs no ledger."""
+        """Whether it may draw an action, or settle a held insult. Only then is a ledger needed."""
         return self.suspect_itself or bool(self.reception or self.resented)
 
     @property
@@ -50,7 +51,7 @@ class ScreenedMessage(NamedTuple):
 
     @property
     def distressed(self) -> bool:
-        """Whether its writer may be in danger from themselves. Admins can be, too."""
+        """Whether its writer may harm themselves. This applies to exempt members too."""
         return care.shows_distress(self.assessment)
 
     @property

@@ -1,4 +1,4 @@
-"""The judge's first half: all that can be told of a message from memory, with no query."""
+"""The judge's first step: scoring messages in their conversations, with no database query."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -40,11 +40,11 @@ class _Response(NamedTuple):
 
     line: Line
     insulted: bool
-    passed: Line | None  # what had the benefit of the doubt, and would lose it to an objection
+    passed: Line | None  # an earlier line that was let through, and that an objection would reopen
 
 
 class Screener:
-    """Follows the chats' conversations. It runs on message time, so a replay needs no clock."""
+    """Scores messages, and remembers each chat's recent lines to read the next ones by."""
 
     def __init__(self, classifier: Classifier, digest: Digest | None) -> None:
         self.awaited = AwaitedMembers(_RESPONSES_READ)  # the targets of insults
@@ -55,12 +55,13 @@ class Screener:
         self._conversations = Conversations()
         self._recent = RecentLines()
         self._repeats = RepeatCounter()
-        # Telegram sends a message again as an edit, long after what excused it is forgotten.
+        # The readings that let rude messages through. Telegram can send a message again as an edit,
+        # long after the conversation that excused it is forgotten.
         self._passed: FIFOCache[int, Reading] = FIFOCache(_MOST_PASSED)
         self._turn = Lock()
 
     def screen(self, batch: Batch) -> list[ScreenedMessage]:
-        """Take in the chats' next messages, in the order sent."""
+        """Score a batch of new messages in their conversations. Give them in the order sent."""
         if not batch:
             return []
         with self._turn:
@@ -83,7 +84,7 @@ class Screener:
             return screened
 
     def screen_alone(self, messages: Sequence[Message], policy: Policy) -> list[ScreenedMessage]:
-        """Read each message in its place if it is still remembered, and change nothing."""
+        """Score messages without remembering them. A recent one is read in its conversation."""
         lines = [(Line(message, self.own_words(message)), policy) for message in messages]
         for line, _ in lines:
             if known := self._conversations.find(line.message, line.message.id):
@@ -96,7 +97,7 @@ class Screener:
         return own_words(message, self._recent)
 
     def forget_old(self, now: float) -> None:
-        """Forget a chat that has gone quiet. If a batch is in hand, that has just been done."""
+        """Drop expired lines. This is skipped while `screen` runs, since it drops them itself."""
         if self._turn.acquire(blocking=False):
             try:
                 self._conversations.forget_old(now)
@@ -116,7 +117,7 @@ class Screener:
             line.assessment = assessment
 
     def _text_to_score(self, line: Line, policy: Policy) -> str:
-        """A sticker or a reaction has no words for the model."""
+        """Return the words to score: none for a sticker, a reaction or an allowed text."""
         is_text = not line.message.form.is_emoji
         return line.words if is_text and not _is_allowed(line, policy, self._digest) else ""
 
@@ -190,7 +191,7 @@ class Screener:
     def _read_pieces(
         self, line: Line, policy: Policy, text: str, assessment: Assessment, pieces: Sequence[Line]
     ) -> ScreenedMessage:
-        """Read several messages as one, which stands where the first of them did."""
+        """Read several messages as one, in the context of the lines before the first."""
         first = pieces[0]
         message = replace(line.message, inferred_target=line.message.target or first.message.target)
         whole = Line(message, text, assessment, first.previous)
@@ -216,7 +217,7 @@ class Screener:
         return screened._replace(reception=reception) if insulted else screened
 
     def _follow(self, screened: ScreenedMessage, line: Line) -> ScreenedMessage:
-        """Note what later lines need to know of this one."""
+        """Remember a line's reading for later lines, and count how often it was repeated."""
         message, policy = line.message, screened.policy
         if screened.reading:
             self._note(line, screened.reading)
@@ -256,7 +257,7 @@ def _may_be_held(reading: Reading) -> bool:
 
 
 def _is_allowed(line: Line, policy: Policy, digest: Digest | None) -> bool:
-    """An allowed text may include the names in it, which are no part of the author's own words."""
+    """Say whether the group allows the whole message, with its mentions and quotes."""
     message = line.message
     return policy.allows_text(message.text, digest) and not file_words(message.attachments)
 

@@ -23,7 +23,7 @@ class Certainty(StrEnum):
 
 
 class Treatment(StrEnum):
-    """The most that a decision does, the mildest first."""
+    """The severest thing that a decision does. The values are listed from the mildest."""
 
     REFERRED = "referred"
     WARNED = "warned"
@@ -49,7 +49,7 @@ class Verdict(NamedTuple):
     terms: tuple[str, ...] = ()  # from the lexicon and from the policy's blocked words
     decision: Decision = NOTHING
     context: Context = NO_CONTEXT
-    # On earlier messages, whose fate this one decided. They come before its own decision.
+    # Decisions on earlier messages that this one settled. Carry them out before `decision`.
     settled: tuple[Decision, ...] = ()
 
     @property
@@ -60,7 +60,10 @@ class Verdict(NamedTuple):
 
     @property
     def categories(self) -> tuple[Category, ...]:
-        """What it was judged as, which for an emoji or a barb is not what its text shows."""
+        """The categories that it was judged under.
+
+        For a rude emoji or a barb they come from the conversation, not from the text's score.
+        """
         offence = self.decision.offence
         return offence.categories if offence else self.assessment.categories
 
@@ -102,14 +105,14 @@ class Verdict(NamedTuple):
         ]
 
     def why(self, catalogue: Catalogue, target: str = "") -> str:
-        """Say what the conversation did to it, given its target's name. Empty if nothing."""
+        """Explain how the conversation changed the verdict, or return "". `target` is a name."""
         return explain(catalogue, self.circumstances, target)
 
     def after(self, settling: Decision) -> "Verdict":
-        """Return it as it stands once a later message has shown how it was taken."""
+        """Return this verdict, updated by the decision that ended its hold."""
         if settling.rule is None or settling.offence is None:
             return self._replace(decision=replace(self.decision, offence=settling.offence))
-        whole = settling.offence  # with what it had drawn before
+        whole = settling.offence  # includes the actions that it drew earlier
         return self._replace(decision=replace(settling, actions=whole.actions, urgent=whole.urgent))
 
     def as_json(self, text: str) -> dict[str, Any]:

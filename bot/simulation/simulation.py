@@ -31,7 +31,7 @@ class ResultSink(Protocol):
 
 
 class Candidate(NamedTuple):
-    """A policy on trial."""
+    """A policy that is being simulated, with its name and its document."""
 
     name: str
     document: Document
@@ -48,7 +48,7 @@ class Candidate(NamedTuple):
 
     @classmethod
     def load(cls, sources: Sequence[str]) -> list[Self]:
-        """Name each by its file, without the folder unless that is all that tells them apart."""
+        """Load policies, naming each by its file name, or by its path if two names are the same."""
         names = [
             each.lower() if each.lower() in list(Preset) else Path(each).name for each in sources
         ]

@@ -60,7 +60,7 @@ def fold(text: str) -> str:
 
 
 def locate(columns: Sequence[Column], headings: Sequence[str]) -> dict[str, int]:
-    """Return the position of each column that is there. No heading serves two."""
+    """Return the position of each column that is there. A heading matches one column at most."""
     free = {fold(heading): place for place, heading in reversed(list(enumerate(headings)))}
     places = {}
     for wanted in sorted(columns, key=lambda each: not each.required):

@@ -21,7 +21,7 @@ _DAMAGED_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 _DAMAGED_XML = (ExpatError, LookupError, OverflowError, SyntaxError, TypeError, ValueError)
 _DAMAGED_WORKBOOK = (*_DAMAGED_ARCHIVE, *_DAMAGED_XML)
 
-# The first is in no text: where a table has one column, its commas separate nothing.
+# The first separator occurs in no text. It reads a one-column table without splitting at commas.
 _SEPARATORS = "\x1f,;\t|؛"
 
 Record = tuple[int, Sequence[str]]
@@ -34,7 +34,10 @@ class _Header(NamedTuple):
 
     @property
     def fit(self) -> tuple[int, int, int]:
-        """Rank by the columns named; where none is, by which row an error had best quote."""
+        """A key that ranks candidate header rows by how many wanted columns they name.
+
+        If none names any, the best is the row that is most useful to quote in the error.
+        """
         width = len(self.headings)
         return len(self.places), width if self.places else min(width, 2), -self.line
 

@@ -52,7 +52,7 @@ def is_workbook(file: BinaryIO) -> bool:
 
 
 def _read_json_lines(text: TextIO, columns: Sequence[Column]) -> Iterator[Row]:
-    """Read objects, each of which may leave keys out: only some need have a required one."""
+    """Read one object a line. A required key may be missing from some, but not from all."""
     blanks = {wanted.name: "" for wanted in columns if wanted.required}
     keys: list[str] = []
     places: dict[str, int] = {}

@@ -22,7 +22,7 @@ _SEED = 0
 _TEST_SHARES = (0.3, 0.5, 0.7)
 _CATEGORY_TEST_SHARE = 0.2
 _TWO_CLASSES = ["Accuracy", "Macro-F1", "Recall", "False alarms"]
-# A lone member's vote runs from -½ to ½, and this spreads it over the range of the thresholds.
+# One member's vote runs from -½ to ½. This weight spreads it over the range of the thresholds.
 _LONE_WEIGHT = 4.0
 
 

@@ -21,7 +21,7 @@ DISSERTATION_CATEGORIES = (
 
 
 def open_corpora(folder: Path | None, most_rows: int | None = None) -> Splits:
-    """Give the rows that cleaning leaves a word of, in an order that mixes the corpora."""
+    """Give the rows that still have a word after cleaning, in an order that mixes the corpora."""
     train, validation, test = (_arabic(part) for part in labelled_arabic(folder))
     validation = without(validation, test)
     train = without(train, validation + test)[:most_rows]

@@ -7,7 +7,7 @@ from scipy.special import log_expit, log_softmax
 
 from train.recipes.preparation import NO_CATEGORY
 
-# In units of the scores' spread. A few unlucky rows must not flatten a model or turn it round.
+# In units of the scores' spread. A few unlucky rows must not flatten or invert a model's scores.
 _LEAST_SLOPE = 0.1
 _USUAL_SHARPNESS = 2.0
 

@@ -16,7 +16,7 @@ from train.dataset import Example
 from train.recipe import Job
 
 NO_CATEGORY = -1
-# The log-odds of a text in which a model knows no word. Its bias alone must accuse nobody.
+# The log-odds of a text in which a model knows no word, so that its bias alone flags nothing.
 NO_EVIDENCE = -10.0
 
 _FEWEST_CATEGORY_ROWS = 3

@@ -32,8 +32,11 @@ _LABELS = {
 def run_check(
     texts: list[str], file: Path | None, model: Path | None, policy: str, *, as_json: bool
 ) -> Iterator[bytes]:
-    """Yield what to print for each batch. From the first full one, other cores share the work."""
-    _load.cache_clear()  # either may have changed on disk since the last call
+    """Yield what to print for each batch.
+
+    Once a batch is full, several processes share the work.
+    """
+    _load.cache_clear()  # the model or the policy may have changed on disk
     check = partial(_check_batch, model, policy, as_json)
     batches = chain([texts], read_messages(file) if file else ())
     for batch in batches:
@@ -46,7 +49,7 @@ def run_check(
 def _in_parallel(
     check: Callable[[list[str]], bytes], batches: Iterator[list[str]]
 ) -> Iterator[bytes]:
-    """Keep the order, and read only a little ahead, which `Executor.map` would not."""
+    """Check batches in parallel and in order. `Executor.map` would read all the input first."""
     with ProcessPoolExecutor(_WORKERS, initializer=signal, initargs=(SIGINT, SIG_IGN)) as workers:
         started = deque(workers.submit(check, batch) for batch in islice(batches, 2 * _WORKERS))
         while started:

@@ -54,7 +54,7 @@ class Skip(StrEnum):
 
 
 class Chat(NamedTuple):
-    """A group or server: the reach of a strike."""
+    """A group or server. Strikes are counted separately in each."""
 
     id: str
     name: str = ""
@@ -99,7 +99,7 @@ class ExportEntry:
     mentions: tuple[MemberMention, ...] | None = None  # None if the format does not mark them
     quotes: tuple[Passage, ...] = ()
     attachments: tuple[str, ...] = ()
-    channel: str = ""  # where `id` is unique, and the reach of a conversation
+    channel: str = ""  # ids and conversations are separate in each channel
     row: int = 0  # in a table, where an id that was typed twice is not an edit
     forwarded: bool = False
     form: Form = Form.TEXT  # a sticker's `text` is the emoji that it stands for
@@ -108,5 +108,5 @@ class ExportEntry:
 
     @property
     def alone(self) -> bool:
-        """Whether it lacks what strikes and patterns are counted by."""
+        """Whether it has no author or no time, and so is judged without strikes or patterns."""
         return self.moment is None or not self.author.id

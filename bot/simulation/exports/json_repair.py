@@ -6,7 +6,7 @@ from typing import TextIO
 
 _CHUNK_LENGTH = 256 * 1024
 
-# Sound escapes are matched too, so that the search never starts in the middle of one.
+# Valid escapes are matched too, so that the search never starts in the middle of one.
 _ESCAPE = re.compile(
     r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|\\x(?P<control>[0-9a-f]{2})|(?P<half>\\ud[89a-f]\w\w)",
     re.IGNORECASE,

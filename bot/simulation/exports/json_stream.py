@@ -24,7 +24,7 @@ _DESCRIBE_CHAT = frozenset({"id", "name", "guild", "channel"})
 _LONGEST_DESCRIPTION = 50_000
 _TOO_DEEP = f"nested past the limit of {MAX_DEPTH} levels"
 _NOT_SPACE = re.compile(r"\S")
-_LONGEST_TOKEN = 32  # an error this near the end of what has been read may only be a cut there
+_LONGEST_TOKEN = 32  # an error this near the buffer's end may only mean that a token was cut
 _parse_value = json.JSONDecoder(strict=False).raw_decode
 
 

@@ -43,7 +43,10 @@ def join_cells(date: str, time: str) -> str:
 def read_times(
     lines: Sequence[int], cells: Sequence[str], order: DateOrder | None
 ) -> Iterator[Moment | None]:
-    """Read a whole column, since one row's 25/01 settles another's 01/02."""
+    """Read a column of times.
+
+    A date such as 25/01 in one row shows how to read 01/02 in another.
+    """
     order = order or _find_order(lines, cells)
     in_days = all(_is_excel_day(cell) for cell in cells if _NUMBER.fullmatch(cell))
     for line, cell in zip(lines, cells, strict=True):

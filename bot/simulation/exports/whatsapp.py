@@ -51,7 +51,10 @@ def is_whatsapp(opening: str) -> bool:
 
 
 def _heading_style(opening: str) -> re.Pattern[str] | None:
-    """Go by the first message, so that lines pasted from another phone start no message."""
+    """Return the pattern, Android's or iOS's, that starts the first message.
+
+    Only that pattern is then used, so lines pasted from the other kind of phone start no message.
+    """
     for line in opening.lstrip().splitlines()[: _MOST_TITLE_LINES + 1]:
         if style := next((each for each in (_ANDROID, _IOS) if each.match(line)), None):
             return style
@@ -107,7 +110,11 @@ class WhatsAppChat:
         return ExportEntry(self._chat, message_id, author, moment, text, mentions=mentions)
 
     def _find_order(self) -> DateOrder:
-        """Find the order in which every date exists and, failing that, never goes backwards."""
+        """Find whether the day or the month comes first.
+
+        Take the order in which every date is valid or, if both are, the one in which the dates
+        never go backwards.
+        """
         days: dict[DateOrder, list[int]] = {order: [] for order in _ORDERS}
         doubt, is_arabic = "", False
         for written, messages in groupby(self._messages(), key=lambda each: each[1]["date"]):

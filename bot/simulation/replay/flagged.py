@@ -1,4 +1,4 @@
-"""Flagged messages, kept back while later ones can still change their fate."""
+"""Flagged messages, kept back while later messages can still change their verdicts."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -25,7 +25,7 @@ class FlaggedMessage:
 
     @property
     def verdict(self) -> Verdict:
-        """The main policy's."""
+        """The main policy's verdict."""
         return self.verdicts[0]
 
     @property

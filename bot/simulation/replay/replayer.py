@@ -59,11 +59,11 @@ class Replayer:
 
     @property
     def judge(self) -> Judge:
-        """The main policy's."""
+        """The main policy's judge."""
         return self._tracks[0].judge
 
     def replay(self, batches: Iterable[Sequence[AdmittedEntry]]) -> Iterator[FlaggedMessage]:
-        """Yield each flagged message once its fate is known, which for a held one is later."""
+        """Yield each flagged message once later messages can no longer change its verdicts."""
         for batch in batches:
             self._take(batch)
             yield from self._pending.overflow()
@@ -105,7 +105,7 @@ class Replayer:
             flagged.target = message.target
 
     def _follow_up(self, place: int, message: Message, verdict: Verdict, *, alone: bool) -> None:
-        """Carry out what one policy's verdict means for the messages before it."""
+        """Update the earlier messages that a verdict settles or deletes, and note any mute."""
         for decision in verdict.settled:
             offence = decision.offence
             if offence and (held := self._pending.find(message.chat, offence.key)):

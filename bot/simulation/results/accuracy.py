@@ -85,7 +85,7 @@ class Accuracy:
 
     @property
     def points(self) -> list[tuple[float, Score]]:
-        """The curve at its start, at the threshold in force, and at each twentieth."""
+        """Scores at the lowest threshold, at the current one, and at each multiple of 0.05."""
         marks = {self.steps[0], self.current_step, *range(0, STEPS, STEPS // 20)}
         curve = self.curve
         return [(step / STEPS, curve.at(step)) for step in sorted(marks) if step in self.steps]
@@ -112,7 +112,7 @@ class Accuracy:
         if_unsure = self._judge.judge_alone(messages, self._never_sure)
         if_sure = self._judge.judge_alone(messages, self._always_sure)
         for (message, label), unsure, sure in zip(rows, if_unsure, if_sure, strict=True):
-            # By its text, so that a repeated message is never on both sides.
+            # Split by text, so that a repeated message is never both tuned on and held out.
             held_out = zlib.crc32(normalise(message.text).encode()) % _HELD_OUT_ONE_IN == 0
             curve = self.held_out if held_out else self.tuning
             curve.rows[label, _highest_step(unsure, sure)] += 1

@@ -32,7 +32,7 @@ class Anonymiser:
         self._messages = 0
 
     def apply(self, flagged: FlaggedMessage) -> FlaggedMessage | None:
-        """Return what may be shared. That a member is in distress may not, even as a total."""
+        """Return an anonymous copy, or None for distress, which is left out even of totals."""
         if any(verdict.decision.rule == DISTRESS.rule for verdict in flagged.verdicts):
             return None
         return FlaggedMessage(

@@ -17,7 +17,7 @@ from policies.message import Person
 
 
 def victim_of(flagged: FlaggedMessage) -> Person | None:
-    """Return the member whom a message abuses. Answering back makes no victim of an aggressor."""
+    """Return the member whom a message abuses. A retort has no victim."""
     offence, author, target = flagged.verdict.decision.offence, flagged.entry.author, flagged.target
     is_attack = offence and (offence.counts or offence.doxxing) and not offence.retort
     return target if is_attack and target and author.id and target.id != author.id else None

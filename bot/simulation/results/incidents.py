@@ -25,7 +25,7 @@ class Incident:
 
 
 class IncidentLog:
-    """The main policy's incidents, with what its mutes would have stopped, which still hurt."""
+    """The main policy's incidents. They include messages that a mute would have stopped."""
 
     def __init__(self, patterns: Patterns) -> None:
         self._incidents: list[Incident] = []

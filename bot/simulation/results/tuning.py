@@ -13,7 +13,7 @@ FEWEST_ROWS = 5  # of each label, in the part tuned on and in the part held out
 
 @dataclass(frozen=True)
 class Tuning:
-    """A threshold, and how it and the old one fare on rows that had no say in it."""
+    """A tuned threshold, and how it and the old one score on the held-out rows."""
 
     budget: float
     threshold: float

@@ -22,7 +22,7 @@ PIECE_DROPOUT = 0.05
 
 _LENGTH_JITTER = 0.05
 _WARM_UP_SHARE = 0.03
-_FAST_LEARNING_RATE = 1e-3  # of the outputs, which are new, and of pieces, each seldom met
+_FAST_LEARNING_RATE = 1e-3  # for the new output layer, and the seldom-seen piece vectors
 _STEPS_BETWEEN_REPORTS = 200
 _UNKNOWN_PIECE = 1
 _SPECIAL_PIECES = 4

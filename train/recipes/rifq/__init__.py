@@ -1,4 +1,4 @@
-"""The shipped model's recipe: hashed n-grams first, and a network for what they leave open."""
+"""The shipped model's recipe: hashed n-grams, then a network for texts that they do not clear."""
 
 from dataclasses import dataclass
 

@@ -76,7 +76,7 @@ def _from_lexicon(random: Random) -> Iterator[Example]:
 
 
 def _denials(rows: Sequence[Example], random: Random) -> Iterator[Example]:
-    """Teach that an insult denied is a comfort, with the words that insults most often use."""
+    """Teach that denying an insult ("you are not stupid") is harmless."""
     terms = [
         entry.text
         for row in rows

@@ -22,7 +22,7 @@ _LONG_ROW_WORDS = 10
 _EXCERPT_SHARE = 0.3
 # Kinds that would mean something else among other words, or already stand among them.
 _KINDS_LEFT_ALONE = frozenset({"implicit", "embedded", "foreign"})
-# The others describe a whole message, and may not hold once words are added to it.
+# The signals that still hold once words are added to a message. The others may not.
 _LASTING_SIGNALS = frozenset({*AIMS, Signal.PLAYFUL, Signal.GAME, Signal.DISTRESS, Signal.EXPOSURE})
 _SHORT_ROW_WORDS = 8
 _KIND_EMOJI = "❤️ 🌹 😘 🥰 😍 🙏 💕 👍 😊 🤍 💐 ✨".split()  # noqa: SIM905

@@ -23,12 +23,12 @@ BATCH = 64
 LEARNING_RATE = 2e-3
 TABLE_LEARNING_RATE = 0.1
 FEATURE_DROPOUT = 0.3
-SPELLING_DROPOUT = 0.1  # of a word's letters, which leaves its lexicon tag to speak for it
+SPELLING_DROPOUT = 0.1  # the chance that a word's letters are dropped, leaving only its tag
 TAG_DROPOUT = 0.2
 PERTURBATION = 0.4
 TABLE_ROWS = 160_000
 
-_TELLING_USE = 2  # a rare feature earns its row sooner in abuse, or beside a signal
+_TELLING_USE = 2  # uses in abusive rows or rows with signals count double when features are chosen
 _LONGEST_TEXT = 56
 _WARM_UP_STEPS = 100
 _LENGTH_JITTER = 0.2

@@ -1,4 +1,4 @@
-"""Starts the network's feature table from what words mean, which needs no labels."""
+"""Initialises the network's feature table from word vectors, which need no labels."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""The report: one HTML file that needs no network, and that forbids itself any."""
+"""The report: one HTML file that works offline, and whose security policy blocks the network."""
 
 import base64
 import hashlib
