@@ -3,6 +3,7 @@
 import tempfile
 import time
 from collections.abc import AsyncIterator, Callable, Sequence
+from itertools import cycle
 from statistics import median
 
 from benchmarks.speed.results import Measurement
@@ -16,7 +17,7 @@ from classifiers.taxonomy import Category
 from policies.decision import Action, Offence
 from policies.durations import DAY
 from tests.servers.discord import DiscordServer
-from tests.servers.world import Ask, Group, User
+from tests.servers.world import RIGHTS, Ask, Group, User
 
 SMALL = 1_000
 CASES_A_MEMBER = 20
@@ -60,9 +61,11 @@ async def _fill(store: Transaction, count: int, members: Sequence[User]) -> None
 
 def _commands(server: DiscordServer, group: Group) -> dict[str, Callable[[User], Ask]]:
     """Give a way to run each command, about a member or as one."""
+    # One admin alone would pass the limit on a person's requests.
+    admins = cycle([server.join(group, f"Admin {number}", *RIGHTS) for number in range(ASKS)])
 
     def order(name: str, **options: object) -> Ask:
-        return server.command(group, group.owner, name, **options)
+        return server.command(group, next(admins), name, **options)
 
     return {
         "cases": lambda _: order("cases"),
