@@ -51,7 +51,8 @@ def post(server: Server, group: Group, tweets: list[str], export: Path) -> list[
 def predict(export: Path) -> Actions:
     command = [sys.executable, "-m", "bot", "simulate", str(export), "--json"]
     decisions = json.loads(subprocess.check_output(command))["decisions"]
-    return {decision["message_id"]: decision["actions"] for decision in decisions}
+    # Distress raises an alert but never opens a case, so there is none to compare it with.
+    return {each["message_id"]: each["actions"] for each in decisions if not each["distress"]}
 
 
 async def recorded(bot: Process) -> Actions:
