@@ -24,6 +24,7 @@ from bot.store.locks import file_lock
 from bot.store.opening import open_database
 from classifiers.classifier import Classifier
 from classifiers.errors import InputError
+from classifiers.lexicon import shipped_lexicon
 
 log = logging.getLogger(__name__)
 
@@ -102,6 +103,7 @@ async def running(config: Config, classifier: Classifier | None = None) -> Async
     async with AsyncExitStack() as stack:
         stack.enter_context(file_lock(config))
         classifier = classifier or Classifier.load(config.model)
+        shipped_lexicon()  # built now, or the first messages would wait for it
         database = await stack.enter_async_context(open_database(config))
         groups = GroupCache(database)
         await database.unless_damaged(groups.refresh())
