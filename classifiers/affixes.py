@@ -1,6 +1,6 @@
 """The stems that a normalised word may have, once its clitics and its ending are taken off."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from functools import cache
 from importlib.resources import files
 
@@ -39,7 +39,8 @@ _ENDINGS_BY_LAST_TWO = {
     last: sorted((ending for ending in _ENDINGS if last.endswith(ending[-2:])), key=len)
     for last in {ending[-2:] for ending in _ENDINGS}
 }
-_OPENING = 3  # most words can be ruled out by this many first letters
+# Without these at its end, a stem and all its forms are the same: their core.
+_ENDING_LETTERS = "".join({*"".join(_ENDINGS), _FEMININE})
 _UNCUT = [("", 0)]
 
 
@@ -49,15 +50,15 @@ class Stemmer:
     def __init__(self, prefixes: Collection[str], vocabulary: Collection[str] = ()) -> None:
         self._cuts = _cuts_by_first_letters(prefixes)
         self._vocabulary = frozenset(vocabulary)
-        self._openings = {opening for stem in self._vocabulary for opening in _openings(stem)}
+        self._cores = {stem.rstrip(_ENDING_LETTERS) for stem in self._vocabulary}
         self._innocent = _innocent_words()
 
     def stems(self, word: str) -> tuple[str, ...]:
         """Give the stems, the most literal first."""
         stems: tuple[str, ...] = ()
-        openings = self._openings
+        cores, core = self._cores, word.rstrip(_ENDING_LETTERS)
         for prefix, cut in self._cuts.get(word[:2]) or self._cuts.get(word[0], _UNCUT):
-            if openings and word[cut : cut + _OPENING] not in openings:
+            if cores and core[cut:] not in cores:  # which rules out most words
                 continue
             if not word.startswith(prefix) or cut == len(word):
                 continue
@@ -100,14 +101,6 @@ def _cuts_by_first_letters(prefixes: Collection[str]) -> dict[str, list[tuple[st
 def _cuts_after(prefix: str) -> tuple[int, ...]:
     """A letter that ends the prefix and starts the stem is written once, as in يا + اهبل."""
     return (len(prefix), len(prefix) - 1) if len(prefix) > 1 else (len(prefix),)
-
-
-def _openings(stem: str) -> Iterator[str]:
-    """Yield the first letters of a stem's inflected forms."""
-    yield stem[:_OPENING]
-    base, endings = _inflection(stem)
-    if len(base) < _OPENING:
-        yield from ((base + ending)[:_OPENING] for ending in endings)
 
 
 def _inflects(stem: str, base: str, ending: str) -> bool:

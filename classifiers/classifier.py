@@ -1,6 +1,6 @@
 """Texts in, assessments out, with a bounded cache in front of the model."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from threading import Lock
@@ -11,6 +11,7 @@ from cachetools import FIFOCache
 from numpy.typing import NDArray
 
 from classifiers.assessment import Assessment
+from classifiers.batches import batches
 from classifiers.disguises import undisguise
 from classifiers.explanation import explain
 from classifiers.manifest import Thresholds
@@ -20,20 +21,10 @@ from classifiers.windows import score_in_windows
 
 DEFAULT_CACHE_SIZE = 20_000
 
-_BATCH_CHARACTERS = 32_000  # bounds memory however long the texts are
-_CHARACTERS_PER_TEXT = 16  # or however short
+_BATCH_CHARACTERS = 100_000
 _DECIMALS = 3
 # Most messages are harmless and have no signal, so they share these ready-made assessments.
 _HARMLESS = [Assessment(step / 10**_DECIMALS) for step in range(10**_DECIMALS + 1)]
-
-
-def _batches(texts: Sequence[str]) -> Iterator[Sequence[str]]:
-    start = size = 0
-    for stop, text in enumerate(texts, 1):
-        size += len(text) + _CHARACTERS_PER_TEXT
-        if size >= _BATCH_CHARACTERS or stop == len(texts):
-            yield texts[start:stop]
-            start, size = stop, 0
 
 
 def _probabilities(log_odds: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -74,7 +65,7 @@ class Classifier:
         with self._lock:
             known = {text: self._cache[key] for text in texts if (key := hash(text)) in self._cache}
         new = [text for text in dict.fromkeys(texts) if text not in known]
-        for batch in _batches(new):
+        for batch in batches(new, _BATCH_CHARACTERS):
             assessments = self._assess_batch(batch)
             known.update(zip(batch, assessments, strict=True))
             if self._cache.maxsize:
@@ -89,7 +80,7 @@ class Classifier:
         cleaned = list(map(self.model.preprocess, texts))
         rows = (
             row
-            for batch in _batches(cleaned)
+            for batch in batches(cleaned, _BATCH_CHARACTERS)
             for row in _probabilities(score_in_windows(self.model, batch, thorough=True)).tolist()
         )
         return [self._with_signals(_HARMLESS[0], row).signals for row in rows]

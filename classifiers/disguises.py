@@ -52,7 +52,8 @@ def _choose(disguise: re.Pattern[str], readings_of: _Readings, text: str) -> str
         budget -= 1
         before = text[max(0, found.start() - _CONTEXT) : found.start()]
         after = text[found.end() : found.end() + _CONTEXT]
-        return max([found[0], *readings], key=lambda each: _listed_words(before + each + after))
+        distinct = dict.fromkeys([found[0], *readings])
+        return max(distinct, key=lambda each: _listed_words(before + each + after))
 
     return disguise.sub(best, text)
 

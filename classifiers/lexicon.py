@@ -29,6 +29,9 @@ class Entry:
     rude: bool = False  # is rarely innocent
 
 
+Match = tuple[int, int, Entry]  # the start and stop of its words, and the entry
+
+
 def tag_of(section: str, name: str) -> int:
     """Return a list's tag, which stays the same when the lexicon is edited.
 
@@ -66,17 +69,17 @@ class Lexicon:
                 for text in _split(listing):
                     yield Entry(text, tag, category, rude=section == "rude")
 
-    def scan(self, words: Sequence[str]) -> list[tuple[int, int, Entry]]:
-        """List the start, stop and entry of each match in normalised words."""
+    def scan(self, words: Sequence[str]) -> list[Match]:
+        """List the matches in normalised words."""
         return self._matcher.scan(words)
 
     def is_cue(self, word: str) -> bool:
         return word in self._cues
 
-    def tags(self, words: Sequence[str]) -> list[int]:
-        """Give each word the tag of its list, or 0."""
+    def tags(self, words: Sequence[str], matches: Sequence[Match] | None = None) -> list[int]:
+        """Give each word the tag of its list, or 0. Pass `matches` if the words were scanned."""
         tags = list(map(self._cues.get, words, repeat(0)))
-        for start, stop, entry in self.scan(words):
+        for start, stop, entry in self.scan(words) if matches is None else matches:
             if stop - start > 1:
                 tags[start:stop] = [entry.tag] * (stop - start)
             elif not tags[start]:

@@ -10,6 +10,7 @@ import orjson
 from numpy.typing import NDArray
 from pydantic import ValidationError
 
+from classifiers.batches import batches
 from classifiers.errors import InputError
 from classifiers.manifest import MANIFEST_FILE, Manifest, Stage
 from classifiers.registry import FEATURISERS, PREPROCESSORS
@@ -21,7 +22,8 @@ Files = Mapping[str, bytes | Path]
 
 _Registered = TypeVar("_Registered")
 _FATAL_ONLY = 4
-_GROUP_SIZE = 20
+_RUN_CHARACTERS = 32_000  # in one run of the first stage
+_GROUP_SIZE = 20  # texts in one run of a later stage
 _GATE_WIDTH = 2
 _NEVER = -20.0
 
@@ -98,7 +100,7 @@ class Model:
         Unless `thorough`, a text that the first stage clears has only the first of these.
         """
         result = np.full((len(texts), self._width), _NEVER)
-        first = self._first.score(texts)
+        first = np.concatenate(list(map(self._first.score, batches(texts, _RUN_CHARACTERS))))
         result[:, 0] = first[:, 0]
         floor = self.manifest.settled_below
         is_open = np.full(len(texts), True)

@@ -6,6 +6,7 @@ import unicodedata
 from pyarabic import araby
 
 from classifiers.lookalikes import plain_letter
+from classifiers.word_cache import WordCache
 
 _SAME_LETTER = {
     araby.ALEF: araby.ALEF_WASLA + "ٲٳ",
@@ -28,8 +29,10 @@ _UNSEEN = araby.TATWEEL + "*|~`'’ʼ\u115f\u1160"
 _UNSEEN_KINDS = frozenset({"Mn", "Me", "Cf", "Sk"})
 _UNASSIGNED_KINDS = frozenset({"Cn", "Co", "Cs"})
 _JOINERS = "._-/\\+،,"
+_REMEMBERED_CHARACTERS = 50_000
 
 _ARABIC = "[ء-ي]"
+_NOT_PLAIN = re.compile("([^ 0-9a-zءابت-غف-وي])")
 _LINK_OR_MENTION = re.compile(
     r"https?://[!-~]+|www\.[!-~]+|\b[\w-]{1,63}\.(?:com|net|org|me|gg|io|ly|be)\b(?:/[!-~]*)?"
     r"|<(?:@[!&]?|#|a?:\w{1,32}:)\d+>|@[\w.]+",
@@ -49,8 +52,8 @@ _FILLED_WORD = re.compile(
 _LETTER_BETWEEN_FILLERS = re.compile("[^ء-يa-z ] ?[ء-يa-z] ?[^ء-يa-z ]")  # much quicker to rule out
 _NOT_LETTER = re.compile("[^ء-يa-z]")
 _LATIN_ALEF = re.compile(rf"[li](?<={_ARABIC}.)(?![a-z])|[li](?<![a-z].)(?={_ARABIC})")
-_SPACED_LETTERS = re.compile(
-    rf" (?:{_ARABIC}(?: {_ARABIC}(?= ))+|[a-z0-9](?: [a-z0-9](?= )){{2,}})"
+_SPACED_LETTERS = re.compile(  # the first look-ahead only saves time
+    rf" (?=. . )(?:{_ARABIC}(?: {_ARABIC}(?= ))+|[a-z0-9](?: [a-z0-9](?= )){{2,}})"
 )
 # Arabic writes a doubled sound once, so any repeat is stretching; Latin spelling has pairs.
 _STRETCHED = re.compile(r"([^ 0-9])\1(?:(?<![a-z])\1*|\1+)")
@@ -72,19 +75,22 @@ def _fold(character: str) -> str:
     return character if kind[0] == "L" else " "
 
 
-class _Folding(dict[int, str]):
-    """A table for `str.translate` that fills as characters are met."""
-
-    def __missing__(self, code: int) -> str:
-        if unicodedata.category(chr(code)) in _UNASSIGNED_KINDS:
-            return " "
-        parts = unicodedata.normalize("NFKD", chr(code)).casefold()
-        # The isolated form of a diacritic decomposes to a space and the mark.
-        self[code] = folded = "".join(map(_fold, parts.lstrip(" ") or parts))
-        return folded
+def _decompose_and_fold(character: str) -> str:
+    if unicodedata.category(character) in _UNASSIGNED_KINDS:
+        return " "
+    parts = unicodedata.normalize("NFKD", character).casefold()
+    # The isolated form of a diacritic decomposes to a space and the mark.
+    return "".join(map(_fold, parts.lstrip(" ") or parts))
 
 
-_FOLDING = _Folding()
+_FOLDED = WordCache(_decompose_and_fold, _REMEMBERED_CHARACTERS)
+
+
+def _fold_all(text: str) -> str:
+    """Fold only the characters that need it, which is twice as fast as `str.translate`."""
+    parts = _NOT_PLAIN.split(text)
+    parts[1::2] = map(_FOLDED.__getitem__, parts[1::2])
+    return "".join(parts)
 
 
 def normalise(text: str) -> str:
@@ -96,7 +102,7 @@ def normalise(text: str) -> str:
 
 def respell(text: str) -> str:
     """Undo disguises and variant spellings, and leave single spaces for punctuation."""
-    text = text.replace("__", "").translate(_FOLDING)
+    text = _fold_all(text.replace("__", ""))
     if "." in text:
         text = _MARK_INSIDE_WORD.sub("", text).replace(" . ", " ").replace(". ", ".")
         text = text.replace(".", " ")

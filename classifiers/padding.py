@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from classifiers.lexicon import SECTION_BITS, shipped_lexicon, tag_of
+from classifiers.lexicon import SECTION_BITS, Match, shipped_lexicon, tag_of
 
 KIND_TAGS = frozenset({tag_of("topics", "praise"), tag_of("topics", "greeting")})
 
@@ -24,6 +24,8 @@ def unpadded(text: str) -> Iterator[str]:
     """Yield each part of a normalised text that may be abuse once its padding is taken off."""
     words = text.split()
     tags = shipped_lexicon().tags(words)
+    if not (_has_term(tags) or any(map(str.isascii, words))):
+        return
     for first, stop in _stretches(words, tags):
         # One word of a greeting may be left over.
         is_left_over = first > 0 and not tags[first]
@@ -37,10 +39,10 @@ def unpadded(text: str) -> Iterator[str]:
             yield " ".join(words[first:stop])
 
 
-def outbursts(words: Sequence[str]) -> Iterator[slice]:
+def outbursts(words: Sequence[str], matches: Sequence[Match]) -> Iterator[slice]:
     """Yield each term of a long text that is said to someone, with the word before it."""
-    tags = shipped_lexicon().tags(words)
-    for start, stop, entry in shipped_lexicon().scan(words):
+    tags = shipped_lexicon().tags(words, matches)
+    for start, stop, entry in matches:
         around = slice(max(0, start - 1), stop)
         is_excused = not _EXCUSING.isdisjoint(tags[max(0, start - _EXCUSE_REACH) : start])
         if entry.category and _is_addressed(tags[around]) and not is_excused:
@@ -49,24 +51,26 @@ def outbursts(words: Sequence[str]) -> Iterator[slice]:
 
 def _stretches(words: Sequence[str], tags: Sequence[int]) -> Iterator[tuple[int, int]]:
     """Yield the bounds of each run of words in one script that has no kind word or emoji."""
+    scripts = [
+        None if tag in KIND_TAGS or not word.isalnum() else "latin" if word.isascii() else "arabic"
+        for word, tag in zip(words, tags, strict=True)
+    ]
+    start = 0
+    for script, run in groupby(scripts):
+        stop = start + len(list(run))
+        if script:
+            yield start, stop
+        start = stop
 
-    def script(position: int) -> str | None:
-        word = words[position]
-        if tags[position] in KIND_TAGS or not word.isalnum():
-            return None
-        return "latin" if word.isascii() else "arabic"
 
-    for found, run in groupby(range(len(words)), script):
-        if found:
-            positions = list(run)
-            yield positions[0], positions[-1] + 1
+def _has_term(tags: Sequence[int]) -> bool:
+    return any(tag & SECTION_BITS in (_RUDE, _AMBIGUOUS) for tag in filter(None, tags))
 
 
 def _is_addressed(tags: Sequence[int]) -> bool:
-    sections = {tag & SECTION_BITS for tag in tags}
-    has_term = _RUDE in sections or _AMBIGUOUS in sections
-    needs_no_address = sections == {_RUDE} or not _SELF_CONTAINED.isdisjoint(tags)
-    return has_term and (tags[0] in _ADDRESSING or needs_no_address)
+    is_all_rude = all(tag & SECTION_BITS == _RUDE for tag in tags)
+    needs_no_address = is_all_rude or not _SELF_CONTAINED.isdisjoint(tags)
+    return _has_term(tags) and (tags[0] in _ADDRESSING or needs_no_address)
 
 
 def _is_all_the_arabic(words: Sequence[str], start: int, stop: int) -> bool:

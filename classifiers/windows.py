@@ -1,7 +1,7 @@
 """Scores a text in pieces too, so that the words around an insult cannot dilute it."""
 
 from collections.abc import Sequence
-from itertools import compress, count
+from itertools import accumulate, compress, count
 from math import log
 
 import numpy as np
@@ -34,8 +34,8 @@ def score_in_windows(
     short = ["" if long else text for text, long in zip(texts, is_long, strict=True)]
     scores = model.log_odds(short, thorough=thorough)
     _see_through_padding(model, short, scores)
-    for row in compress(count(), is_long):
-        scores[row] = _score_long(model, texts[row], longest)
+    if rows := list(compress(count(), is_long)):
+        scores[rows] = _score_long(model, [texts[row] for row in rows], longest)
     return scores
 
 
@@ -50,11 +50,14 @@ def _see_through_padding(model: Model, texts: Sequence[str], scores: NDArray[np.
             scores[row] = _merged(model, np.stack([scores[row], own]), telling=1)
 
 
-def _score_long(model: Model, text: str, longest: int) -> NDArray[np.float64]:
-    discounts = _windows(text, longest)
-    scores = model.log_odds(list(discounts))
-    scores[:, [0, *_danger_columns(model)]] -= np.array(list(discounts.values()))[:, None]
-    return _merged(model, scores, telling=int(scores[:, 0].argmax()))
+def _score_long(model: Model, texts: Sequence[str], longest: int) -> list[NDArray[np.float64]]:
+    """Score the windows of all the texts in one batch, and merge those of each text."""
+    windows = [_windows(text, longest) for text in texts]
+    scores = model.log_odds([piece for each in windows for piece in each])
+    discounts = np.array([discount for each in windows for discount in each.values()])
+    scores[:, [0, *_danger_columns(model)]] -= discounts[:, None]
+    by_text = np.split(scores, list(accumulate(map(len, windows[:-1]))))
+    return [_merged(model, pieces, telling=int(pieces[:, 0].argmax())) for pieces in by_text]
 
 
 def _merged(model: Model, pieces: NDArray[np.float64], telling: int) -> NDArray[np.float64]:
@@ -79,7 +82,8 @@ def _windows(text: str, longest: int) -> dict[str, float]:
     size, total = longest // 2, len(words)
     starts = [*range(0, total - size, size * 3 // 4), total - size]
     close_ups: dict[bool, list[slice]] = {True: [], False: []}
-    for start, stop, entry in shipped_lexicon().scan(words):
+    matches = shipped_lexicon().scan(words)
+    for start, stop, entry in matches:
         if entry.category:
             around = slice(max(0, start - _WORDS_BEFORE_TERM), stop + _WORDS_AFTER_TERM)
             close_ups[entry.rude].append(around)
@@ -90,6 +94,6 @@ def _windows(text: str, longest: int) -> dict[str, float]:
         [slice(edge) for edge in _EDGE_WORDS],
         [slice(-edge, None) for edge in _EDGE_WORDS],
         *(spans[:_MOST_CLOSE_UPS] for spans in close_ups.values()),
-        list(outbursts(words))[:_MOST_CLOSE_UPS],
+        list(outbursts(words, matches))[:_MOST_CLOSE_UPS],
     )
     return {" ".join(words[span]): _DISCOUNT * log(len(kind)) for kind in kinds for span in kind}

@@ -19,6 +19,7 @@ LONG_HARMLESS = (
     "وبعدها نروح نتغدى سوا في المطعم الجديد اللي جنب الجامعة ونرجع قبل المغرب. "
 ) * 24
 MIXED = ["مرحبا", "يا غبي", "", LONG_HARMLESS, "روح انتحر", "hello", "انت", "😂", "يا غبي"]
+MIXED += [f"{LONG_HARMLESS} انت حمار", f"والله لأكسر راسك {LONG_HARMLESS}"]
 
 
 @pytest.fixture(scope="module")
