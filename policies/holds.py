@@ -37,26 +37,19 @@ def reason_to_hold(
     between = _between(offence, history)
     if _has_complaint(offence, between):
         return None
-    if context.friends:
-        return Circumstance.FRIENDS
-    if offence.cleared_until and (context.playful or context.teasing):
-        return Circumstance.CLEARED
+    if vouched := _moderators_word(offence, context):
+        return vouched
     if not policy.hold_banter or any(_is_grudge(past, offence, policy) for past in between):
         return None
 
+    teasing = context.teasing or _have_rapport(offence, between, history)
     waiting = unanswered(offence, history, policy)
-    teasing = context.teasing or any(_is_rapport(past, offence) for past in between)
-    teasing = teasing or _is_in_high_spirits(offence, history)
-    same_turn = any(_is_same_turn(past, offence) for past in waiting)
-    if not (teasing or context.playful or same_turn):
-        return None
-    if not teasing and _is_under_attack(offence, history, policy):
-        return None
-    # Hold one unanswered tease at most, or two if the target has shown no sign of minding.
-    at_ease = (
-        teasing or same_turn or not any(_is_pressed(each, offence, context) for each in waiting)
-    )
-    if len(waiting) >= (_MOST_UNANSWERED if at_ease else 1):
+    if teasing:
+        may_wait = len(waiting) < _MOST_UNANSWERED
+    else:
+        is_attacked = _is_under_attack(offence, history, policy)
+        may_wait = not is_attacked and _is_one_joke_more(offence, context, waiting)
+    if not may_wait:
         return None
     return Circumstance.TEASING if teasing and not context.playful else Circumstance.PLAYFUL
 
@@ -177,6 +170,31 @@ def _between(offence: Offence, history: History) -> list[Offence]:
     """
     pairs = ({offence.author, offence.target}, {offence.target, None})
     return [past for past in history.offences if {past.author, past.target} in pairs]
+
+
+def _moderators_word(offence: Offence, context: Context) -> Circumstance | None:
+    if context.friends:
+        return Circumstance.FRIENDS
+    in_fun = context.playful or context.teasing
+    return Circumstance.CLEARED if offence.cleared_until and in_fun else None
+
+
+def _have_rapport(offence: Offence, between: Iterable[Offence], history: History) -> bool:
+    shared_a_joke = any(_is_rapport(past, offence) for past in between)
+    return shared_a_joke or _is_in_high_spirits(offence, history)
+
+
+def _is_one_joke_more(offence: Offence, context: Context, waiting: Sequence[Offence]) -> bool:
+    """Say whether an insult may wait, although its target has shown no sign of joining in.
+
+    One may, if it looks playful. So may a second, if it only finishes the first, or if it is
+    playful and the target is not being pressed.
+    """
+    if len(waiting) >= _MOST_UNANSWERED:
+        return False
+    if any(_is_same_turn(past, offence) for past in waiting):
+        return True
+    return context.playful and not any(_is_pressed(past, offence, context) for past in waiting)
 
 
 def _has_complaint(offence: Offence, between: Iterable[Offence]) -> bool:

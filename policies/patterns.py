@@ -30,13 +30,7 @@ def find_hounding(offence: Offence, history: History, patterns: Patterns) -> Hou
         Pattern.REPEATED_TARGETING: patterns.repeated_targeting,
         Pattern.PILE_ON: patterns.pile_on,
     }
-    # An insult that was sent in pieces counts once, however many of them were abusive.
-    pieces = {key for each in (offence, *history.offences) for key in each.pieces}
-    abuse = [
-        past
-        for past in history.offences
-        if past.counts and past.key not in pieces and not _was_hounded(past)
-    ]
+    abuse = _countable(offence, history)
     recent = {
         pattern: [past for past in abuse if offence.time - past.time <= window.within]
         for pattern, window in windows.items()
@@ -48,34 +42,55 @@ def find_hounding(offence: Offence, history: History, patterns: Patterns) -> Hou
     if offence.target is None:
         return Hounding()
 
-    author, target = offence.author, offence.target
     part_of, opened, target_under = [], [], []
     for pattern, window in windows.items():
-        attacks = [past for past in recent[pattern] if past.target == target and not past.retort]
-        under_way = any(pattern in attack.patterns for attack in attacks)
-        if pattern is Pattern.REPEATED_TARGETING:
-            attacks = [attack for attack in attacks if attack.author == author]
-        if any(pattern in attack.patterns for attack in attacks):
+        attacks = _attacks_on(offence.target, recent[pattern])
+        series = _same_series(offence, pattern, attacks)
+        if _is_open(pattern, series):
             part_of.append(pattern)
-        elif _is_incident(pattern, window, author, target, attacks, recent[pattern]):
+        elif _is_incident(offence, pattern, window, series, recent[pattern]):
             part_of.append(pattern)
             opened.append(pattern)
-        if under_way or pattern in part_of:
+        if pattern in part_of or _is_open(pattern, attacks):
             target_under.append(pattern)
     return Hounding(tuple(part_of), tuple(opened), tuple(target_under))
 
 
+def _countable(offence: Offence, history: History) -> list[Offence]:
+    """Return the past abuse that counts. An insult that was sent in pieces counts once."""
+    pieces = {key for each in (offence, *history.offences) for key in each.pieces}
+    return [
+        past
+        for past in history.offences
+        if past.counts and past.key not in pieces and not _was_hounded(past)
+    ]
+
+
+def _attacks_on(target: str, abuse: Sequence[Offence]) -> list[Offence]:
+    return [past for past in abuse if past.target == target and not past.retort]
+
+
+def _same_series(offence: Offence, pattern: Pattern, attacks: list[Offence]) -> list[Offence]:
+    """Return the attacks that make a pattern with an offence: anyone's, or only its author's."""
+    if pattern is Pattern.PILE_ON:
+        return attacks
+    return [attack for attack in attacks if attack.author == offence.author]
+
+
+def _is_open(pattern: Pattern, attacks: Sequence[Offence]) -> bool:
+    return any(pattern in attack.patterns for attack in attacks)
+
+
 def _is_incident(
+    offence: Offence,
     pattern: Pattern,
     window: Window,
-    author: str,
-    target: str,
-    attacks: Sequence[Offence],
+    series: Sequence[Offence],
     recent: Sequence[Offence],
 ) -> bool:
-    attackers = {author, *(attack.author for attack in attacks)}
-    received = len(attacks) + 1
-    returned = sum(offence.author == target and offence.target in attackers for offence in recent)
+    attackers = {offence.author, *(attack.author for attack in series)}
+    received = len(series) + 1
+    returned = sum(past.author == offence.target and past.target in attackers for past in recent)
     size = len(attackers) if pattern is Pattern.PILE_ON else received
     # Someone who gives back half of what they get is in a quarrel, not a victim.
     return size >= window.count and 2 * returned < received
