@@ -15,6 +15,8 @@ from policies.schema import RapidAbuse, Rule
 
 RAPID_ABUSE = "rapid_abuse"
 
+_DANGERS = frozenset({Signal.DISTRESS, Signal.EXPOSURE})
+
 # This decision has no offence, so distress never counts against its writer.
 DISTRESS = Decision(actions=(Action.ESCALATE,), rule="distress", urgent=True)
 
@@ -43,6 +45,11 @@ def is_doxxing(assessment: Assessment) -> bool:
     A text that shows distress never does: its writer may be giving a relative's number for help.
     """
     return Signal.EXPOSURE in assessment.signals and not shows_distress(assessment)
+
+
+def needs_care(assessment: Assessment) -> bool:
+    """Say whether a text shows distress or doxxing."""
+    return not _DANGERS.isdisjoint(assessment.signals)
 
 
 def doxxing_rules(assessment: Assessment) -> list[Rule]:

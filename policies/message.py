@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property
 from typing import NamedTuple, Self
 
 from policies.file_names import file_words
@@ -68,7 +69,7 @@ class Form(StrEnum):
     TITLE = "title"  # of a topic or a thread, with no message that could be deleted
     NAME = "name"  # its author's display name or tag
 
-    @property
+    @cached_property
     def is_emoji(self) -> bool:
         return self in (Form.STICKER, Form.REACTION)
 

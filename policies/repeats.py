@@ -20,10 +20,10 @@ class RepeatCounter:
         The same text sent to different targets, as in congratulating six people, is not a repeat.
         """
         is_text = message.text and not message.form.is_emoji
-        if not (is_text and message.original and message.author.id):
+        if not (is_text and message.original and message.author.id) or message.exempt:
             return 0
-        target = message.target and message.target.id
-        key = hash((message.chat, message.author.id, target, message.text.strip()))
+        target = message.target
+        key = hash((message.chat, message.author.id, target and target.id, message.text.strip()))
         sent: Sendings = ((message.time, message.id),)
         if earlier := self._sent.get(key):
             sent += tuple(

@@ -7,16 +7,15 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from bot.judging.conversation import Line
-from bot.judging.names import Naming, named_in, plain_words
-from classifiers.cleaning import stop_words
-from classifiers.lexicon import shipped_lexicon
+from bot.judging.conversation import TURN_SECONDS, Line
+from bot.judging.names import Naming, named_in
+from bot.judging.signals import SignalReader
+from bot.judging.wording import names_no_subject
 from classifiers.taxonomy import Signal
 from policies.context import AimedAt
 from policies.durations import MINUTE
 from policies.message import Person
 
-TURN_SECONDS = 10 * MINUTE  # how long after a member speaks a remark can still be an answer
 _TOPIC_SECONDS = 3 * MINUTE  # how long a group goes on about the same person
 _TOPIC_LINES = 6
 _SAME_TURN = 30  # seconds
@@ -33,15 +32,15 @@ class Aim(NamedTuple):
     certain: bool = True
 
 
-def find_aim(line: Line, grammar: Signal | None, *, answers_personal: bool = False) -> Aim:
-    """Find an abusive line's target. `grammar` is the model's aim signal, if any."""
-    match grammar:
+def find_aim(line: Line, signals: SignalReader) -> Aim:
+    """Find an abusive line's target."""
+    match line.assessment.aim:
         case Signal.AT_LISTENER:
             return _listener(line)
-        case Signal.AT_THIRD_PARTY if len(plain_words(line.words)) == 1:
+        case Signal.AT_THIRD_PARTY if len(line.plain_words) == 1:
             return _listener(line)  # a single word cannot name a third party
         case Signal.AT_THIRD_PARTY:
-            return _third_party(line, answers_personal=answers_personal)
+            return _third_party(line, signals)
         case Signal.AT_IDENTITY:
             return Aim(AimedAt.IDENTITY, line.message.target)
         case Signal.AT_WRITER:
@@ -51,7 +50,7 @@ def find_aim(line: Line, grammar: Signal | None, *, answers_personal: bool = Fal
 
 def addressee(line: Line) -> Person | None:
     """Return whom a line replies to or mentions, or else the last other speaker."""
-    return _stated_target(line) or _last_speaker(line)
+    return line.stated_target or _last_speaker(line)
 
 
 def gesture_target(line: Line) -> Person | None:
@@ -60,17 +59,14 @@ def gesture_target(line: Line) -> Person | None:
     Without a reply or a mention, that is the last speaker, but only if they are under attack.
     """
     if line.message.target or not line.is_turn:
-        return _stated_target(line)
+        return line.stated_target
     speaker = _last_speaker(line)
-    attacked = speaker and any(
-        each.aimed_at is AimedAt.MEMBER and each.target and each.target.id == speaker.id
-        for each in line.before(TURN_SECONDS)
-    )
+    attacked = any(each.attacks(speaker) for each in line.before(TURN_SECONDS))
     return speaker if attacked else None
 
 
 def _listener(line: Line) -> Aim:
-    if stated := _stated_target(line):
+    if stated := line.stated_target:
         return Aim(AimedAt.MEMBER, stated)
     namings = _namings(line)
     if named := next((each for each in namings if each.called), next(iter(namings), None)):
@@ -80,8 +76,8 @@ def _listener(line: Line) -> Aim:
     return Aim(AimedAt.MEMBER, _ongoing_target(line) or _last_speaker(line))
 
 
-def _third_party(line: Line, *, answers_personal: bool) -> Aim:
-    stated, rant = _stated_target(line), _rant_before(line)
+def _third_party(line: Line, signals: SignalReader) -> Aim:
+    stated, rant = line.stated_target, _rant_before(line)
     if stated and line.message.mentions and not rant:
         return Aim(AimedAt.MEMBER, stated)
     named = next((each.member for each in _namings(line) if not each.called), None)
@@ -91,9 +87,9 @@ def _third_party(line: Line, *, answers_personal: bool) -> Aim:
         return Aim(AimedAt.MEMBER, named)
     topic = next(_recent_abuse(line), None)
     if topic and topic.aimed_at is AimedAt.MEMBER and topic.target:
-        is_victim = topic.target.id == line.author.id
-        return Aim(AimedAt.MEMBER, topic.author if is_victim else topic.target, _is_explicit(topic))
-    if stated and rant is None and (answers_personal or _names_no_subject(line)):
+        member = topic.author if line.is_by(topic.target) else topic.target
+        return Aim(AimedAt.MEMBER, member, _is_explicit(topic))
+    if stated and rant is None and _may_mean_parents_author(line, signals):
         return Aim(AimedAt.MEMBER, stated, certain=False)
     return Aim(AimedAt.OUTSIDER, named or addressee(line))
 
@@ -104,24 +100,14 @@ def _is_explicit(attack: Line) -> bool:
     return bool(is_direct_reply or attack.message.mentions or _namings(attack))
 
 
-def _names_no_subject(line: Line) -> bool:
-    """Say whether only words like "this" or "she" come before the insult.
-
-    Such an insult may be about the author of the message replied to.
-    """
-    words = plain_words(line.words)
-    starts = [start for start, _, entry in shipped_lexicon().scan(words) if entry.category]
-    return bool(starts) and min(starts) > 0 and stop_words().issuperset(words[: min(starts)])
-
-
-def _stated_target(line: Line) -> Person | None:
-    target = line.message.target
-    return target if target and target.id != line.author.id else None
+def _may_mean_parents_author(reply: Line, signals: SignalReader) -> bool:
+    """Say whether a reply insults only "her" or "this", or follows something personal."""
+    return names_no_subject(reply.plain_words) or Signal.PERSONAL in signals.of_parent(reply)
 
 
 def _last_speaker(line: Line) -> Person | None:
-    speakers = (each.author for each in line.before(TURN_SECONDS))
-    return next((each for each in speakers if each.id != line.author.id), None)
+    others = (each for each in line.before(TURN_SECONDS) if not each.is_by(line.author))
+    return next((each.author for each in others), None)
 
 
 def _ongoing_target(line: Line) -> Person | None:
@@ -130,18 +116,17 @@ def _ongoing_target(line: Line) -> Person | None:
     for each in line.before(TURN_SECONDS, _TOPIC_LINES):
         if each.aimed_at is not AimedAt.MEMBER or each.target is None:
             continue
-        if each.target.id == line.author.id:
+        if line.is_by(each.target):
             return each.author
-        joins_in = speaker is not None and each.author.id == speaker.id and not _is_quarrel(each)
-        if joins_in or each.author.id == line.author.id:
+        joins_in = each.is_by(speaker) and not _is_quarrel(each)
+        if joins_in or each.is_by(line.author):
             return each.target
     return None
 
 
 def _is_quarrel(attack: Line) -> bool:
     """Say whether an attack's target had been abusive too, so that sides are not to be guessed."""
-    target = attack.target and attack.target.id
-    return any(each.aimed_at for each in attack.before(TURN_SECONDS) if each.author.id == target)
+    return any(each.aimed_at for each in attack.before(TURN_SECONDS) if each.is_by(attack.target))
 
 
 def _recent_abuse(line: Line) -> Iterator[Line]:
@@ -156,7 +141,7 @@ def _rant_before(line: Line) -> Line | None:
 
 
 def _began_after(rant: Line, member: Person) -> bool:
-    is_ranting = any(each.aimed_at for each in rant.before() if each.author.id == member.id)
+    is_ranting = any(each.aimed_at for each in rant.before() if each.is_by(member))
     return rant.target is not None and rant.target.id == member.id and not is_ranting
 
 
@@ -166,16 +151,14 @@ def _namings(line: Line) -> list[Naming]:
     If a member has used their own name too, it is taken to mean someone else, unless they are
     addressed by it.
     """
-    others = [each for each in line.before() if each.author.id != line.author.id]
-    members = {each.author.id: each.author for each in others}
-    same_turn = takewhile(lambda each: each.author.id == line.author.id, line.before(_SAME_TURN))
-    words = " ".join(each.words for each in (line, *same_turn))
-    return [
-        naming
-        for naming in named_in(words, members.values())
-        if naming.called
-        or not any(
-            each.author.id == naming.member.id and any(named_in(each.words, [naming.member]))
-            for each in others
-        )
-    ]
+    earlier = line.before()
+    members = {each.message.author.id: each.message.author for each in earlier}
+    members.pop(line.author.id, None)
+    same_turn = takewhile(lambda each: each.is_by(line.author), line.before(_SAME_TURN))
+    words = [word for each in (line, *same_turn) for word in each.plain_words]
+    namings = named_in(words, members.values())
+    return [each for each in namings if each.called or not _uses_own_name(each.member, earlier)]
+
+
+def _uses_own_name(member: Person, lines: list[Line]) -> bool:
+    return any(any(named_in(each.plain_words, [member])) for each in lines if each.is_by(member))

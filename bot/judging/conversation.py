@@ -1,9 +1,9 @@
 """The chats' latest messages, in memory only, for half an hour at most."""
 
 from collections import OrderedDict
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
+from bot.judging import wording
 from classifiers.assessment import Assessment
 from classifiers.taxonomy import Signal
 from policies.context import AimedAt
@@ -11,6 +11,7 @@ from policies.durations import MINUTE
 from policies.message import Form, Message, Parent, Person
 
 REMEMBERED_SECONDS = 30 * MINUTE
+TURN_SECONDS = 10 * MINUTE  # how long after a member speaks a remark can still be an answer
 MOST_LINES = 20_000
 MOST_CHARACTERS = 2_000_000
 _LOOK_BACK = 60  # lines
@@ -27,11 +28,15 @@ class Line:
     assessment: Assessment = _UNSCORED
     previous: "Line | None" = None
     following: "Line | None" = None
-    signals: frozenset[Signal] | None = None  # read only when another line needs them
+    allowed: bool = False  # the group's policy allows the whole message
+    # `SignalReader` fills these two in when they are needed.
+    signals: frozenset[Signal] | None = None
+    parents_signals: frozenset[Signal] | None = None
     aimed_at: AimedAt | None = None  # None unless it was taken for abuse
     target: Person | None = None
     answers: bool = False  # it is a rude word that answers a question
     doubted: bool = False  # it was let through, but an objection would reopen it
+    _plain_words: tuple[str, ...] | None = None
 
     @property
     def author(self) -> Person:
@@ -42,16 +47,43 @@ class Line:
         """Whether it takes a turn in the conversation. A reaction does not."""
         return self.message.form is not Form.REACTION
 
-    def before(
-        self, seconds: float = REMEMBERED_SECONDS, most: int = _LOOK_BACK
-    ) -> Iterator["Line"]:
-        """Yield the lines that came shortly before it, the latest first."""
+    @property
+    def stated_target(self) -> Person | None:
+        """The other member whom it mentions or replies to."""
+        target = self.message.target
+        return None if self.is_by(target) else target
+
+    @property
+    def plain_words(self) -> tuple[str, ...]:
+        if self._plain_words is None:
+            self._plain_words = wording.plain_words(self.words)
+        return self._plain_words
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is only a word or two, and calls or mentions nobody."""
+        return wording.is_bare(self.plain_words) and not self.message.mentions
+
+    def is_by(self, member: Person | None) -> bool:
+        return member is not None and member.id == self.message.author.id
+
+    def attacks(self, member: Person | None) -> bool:
+        is_attack = self.aimed_at is AimedAt.MEMBER
+        return bool(is_attack and member and self.target and self.target.id == member.id)
+
+    def before(self, seconds: float = REMEMBERED_SECONDS, most: int = _LOOK_BACK) -> list["Line"]:
+        """Return the lines that came shortly before it, the latest first."""
+        lines: list[Line] = []
         line, since = self.previous, self.message.time - seconds
-        for _ in range(most):
-            if line is None or line.message.time < since:
-                return
-            yield line
+        while line is not None and line.message.time >= since and len(lines) < most:
+            lines.append(line)
             line = line.previous
+        return lines
+
+    def last_by(
+        self, member: Person | None, seconds: float = REMEMBERED_SECONDS, most: int = _LOOK_BACK
+    ) -> "Line | None":
+        return next((each for each in self.before(seconds, most) if each.is_by(member)), None)
 
 
 class Conversations:
@@ -75,12 +107,12 @@ class Conversations:
             return line
         if not message.original:
             return line  # its place is no longer known, and it is not the latest thing said
-        if not line.is_turn:
-            line.previous = self._latest.get(_place(message))
-            return line
         place = _place(message)
-        if latest := self._latest.get(place):
-            line.previous, latest.following = latest, line
+        line.previous = self._latest.get(place)
+        if not line.is_turn:
+            return line
+        if line.previous:
+            line.previous.following = line
         self._lines[key] = self._latest[place] = line
         self._characters += _size(message)
         return line

@@ -16,8 +16,8 @@ def follows_talk_of_its_author(line: Line) -> bool:
 
     That happens when a member had not spoken yet. They may now be objecting.
     """
-    nearby = line.before(RECEPTION_SECONDS, _NEARBY_LINES)
-    return any(_names(each, line.author) for each in nearby if each.doubted)
+    doubted = [each for each in line.before(RECEPTION_SECONDS, _NEARBY_LINES) if each.doubted]
+    return bool(doubted) and any(_names(each, line.author) for each in doubted)
 
 
 def objected_to(objection: Line) -> Line | None:
@@ -26,9 +26,9 @@ def objected_to(objection: Line) -> Line | None:
     Only lines sent since the objecting member last spoke are considered.
     """
     member, addressee = objection.author, objection.message.target
-    since = takewhile(lambda line: line.author.id != member.id, objection.before(RECEPTION_SECONDS))
+    since = takewhile(lambda line: not line.is_by(member), objection.before(RECEPTION_SECONDS))
     doubted = [line for line in since if line.doubted]
-    answers_them = addressee is None or any(line.author.id == addressee.id for line in doubted)
+    answers_them = addressee is None or any(line.is_by(addressee) for line in doubted)
     for line in doubted:
         followed_them = line.target is not None and line.target.id == member.id
         if (answers_them and followed_them) or _names(line, member):
@@ -37,4 +37,4 @@ def objected_to(objection: Line) -> Line | None:
 
 
 def _names(line: Line, member: Person) -> bool:
-    return line.aimed_at is AimedAt.OUTSIDER and any(named_in(line.words, [member]))
+    return line.aimed_at is AimedAt.OUTSIDER and any(named_in(line.plain_words, [member]))

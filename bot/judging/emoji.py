@@ -6,7 +6,7 @@ from classifiers.taxonomy import Category
 
 # Not the dog's or the monkey's face, which are used fondly, nor the goat, which is praise.
 _GESTURES = dict.fromkeys("🐷🐖🐽🐄🐮🐂🐃🐕🐴🫏🐒🦍🐀", Category.ANIMAL) | {"🖕": Category.GENERAL}
-_GESTURE = re.compile(f"[{''.join(_GESTURES)}]")
+_NEAR_A_GESTURE = re.compile(f"[{min(_GESTURES)}-{max(_GESTURES)}]")  # far quicker than a list
 _SHEEPISH = frozenset("🤦🙈💀😅")
 _LAUGHTER = re.compile(
     r"[😂🤣😆😹😁😄😜😝😛🤪](?:(?<!\w.)|(?!\w))"  # between two letters, it is a disguise
@@ -34,9 +34,9 @@ def gesture_in(text: str) -> Category | None:
 
     A middle finger always counts. An animal counts only in a message with no words.
     """
-    found = _GESTURE.search(text)
-    if found is None:
+    found = [each for each in _NEAR_A_GESTURE.findall(text) if each in _GESTURES]
+    if not found:
         return None
-    if "🖕" in text:
+    if "🖕" in found:
         return _GESTURES["🖕"]
     return None if any(map(str.isalnum, without_laughter(text))) else _GESTURES[found[0]]

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from bot.judging.conversation import Line
 from classifiers.assessment import Assessment
 from classifiers.taxonomy import EVERYDAY
-from policies.care import is_doxxing, shows_distress
+from policies.care import needs_care, shows_distress
 from policies.message import Form
 from policies.schema import Policy
 
@@ -35,19 +35,30 @@ class Joining(NamedTuple):
         return " ".join(parts[:spaced]) + "".join(parts[spaced:])
 
 
-def run_before(line: Line) -> list[Line]:
-    """Return the short messages that its author sent just before a short line, the oldest first."""
-    run: list[Line] = []
-    later = line
-    while len(run) < _MOST_PIECES - 1 and later.previous and _leads_into(later.previous, later):
-        later = later.previous
-        run.insert(0, later)
-    return run
+def continues(line: Line) -> bool:
+    """Say whether a short line closely follows another by its author.
+
+    A line that shows distress or doxxing must be judged by itself.
+    """
+    earlier = line.previous
+    if earlier is None or earlier.message.author.id != line.message.author.id:
+        return False
+    first, second = earlier.message, line.message
+    return (
+        0 <= second.time - first.time <= _LONGEST_GAP
+        and max(len(earlier.words), len(line.words)) <= _LONGEST_PIECE
+        and earlier.words != line.words
+        and first.form is second.form is Form.TEXT
+        and second.target in (None, first.target)
+        and not (needs_care(earlier.assessment) or needs_care(line.assessment))
+    )
 
 
-def joinings(line: Line, run: Sequence[Line]) -> Iterator[Joining]:
-    """Yield the lines joined by spaces, then each way to glue the last ones into one word."""
-    lines = (*run, line)
+def joinings(line: Line) -> Iterator[Joining]:
+    """Yield the run that a line ends, joined by spaces, then each way to glue its last word."""
+    lines: tuple[Line, ...] = (line,)
+    while len(lines) < _MOST_PIECES and lines[0].previous and continues(lines[0]):
+        lines = (lines[0].previous, *lines)
     yield Joining(lines)
     parts = [each.words.strip() for each in lines]
     for glued in range(1, len(lines)):
@@ -73,8 +84,9 @@ def gravity(assessment: Assessment) -> tuple[bool, bool, bool]:
     return assessment.abusive, assessment.sure, not EVERYDAY.issuperset(assessment.categories)
 
 
-def adds_abuse(joining: Joining, together: Assessment, line: Line) -> bool:
+def adds_abuse(joining: Joining, together: Assessment) -> bool:
     """Say whether the pieces together are worse than any of them alone."""
+    line = joining.lines[-1]
     if not _is_convincing(joining, together) or gravity(together) <= gravity(line.assessment):
         return False
     worst = max((piece.assessment for piece in joining.pieces), key=_strength)
@@ -107,7 +119,7 @@ def _is_last_word(joining: Joining) -> bool:
     abusive, last = joining.lines[-2:]
     is_grave = not EVERYDAY.issuperset(abusive.assessment.categories)
     is_scrap = all(len(each.words.split()) <= _LONGEST_SCRAP for each in (abusive, last))
-    return is_grave and is_scrap and bool(run_before(abusive))
+    return is_grave and is_scrap and continues(abusive)
 
 
 def adds_distress(whole: Joining, together: Assessment) -> bool:
@@ -133,21 +145,3 @@ def with_lead_in(pieces: Sequence[Line], run: Sequence[Line]) -> tuple[Line, ...
 
 def _strength(assessment: Assessment) -> tuple[tuple[bool, ...], float]:
     return gravity(assessment), assessment.probability
-
-
-def _leads_into(earlier: Line, later: Line) -> bool:
-    first, second = earlier.message, later.message
-    return (
-        first.author.id == second.author.id
-        and 0 <= second.time - first.time <= _LONGEST_GAP
-        and max(len(earlier.words), len(later.words)) <= _LONGEST_PIECE
-        and earlier.words != later.words
-        and first.form is second.form is Form.TEXT
-        and second.target in (None, first.target)
-        and not (_needs_care(earlier) or _needs_care(later))
-    )
-
-
-def _needs_care(line: Line) -> bool:
-    """Say whether a line shows distress or doxxing, and so must be judged by itself."""
-    return shows_distress(line.assessment) or is_doxxing(line.assessment)

@@ -4,8 +4,10 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 
 from bot.judging.display_names import NameScreener
+from bot.judging.scoring import Scorer
 from bot.judging.screened import ScreenedMessage
 from bot.judging.screening import Batch, Screener
+from bot.judging.signals import SignalReader
 from bot.judging.verdict import Verdict
 from classifiers.classifier import Classifier
 from policies import care, engine, holds
@@ -28,8 +30,9 @@ class Judge:
     def __init__(self, classifier: Classifier, digest: Digest | None = None) -> None:
         """`digest` is the store's keyed hash, which recognises the texts that admins allowed."""
         self._classifier = classifier
-        self._screener = Screener(classifier, digest)
-        self._names = NameScreener(classifier, digest)
+        scorer = Scorer(classifier, digest)
+        self._screener = Screener(scorer, SignalReader(classifier))
+        self._names = NameScreener(scorer)
 
     def screen(self, batch: Batch) -> list[ScreenedMessage]:
         """Score a batch of new messages in their conversations. Give them in the order sent."""
@@ -99,7 +102,7 @@ class Judge:
 
     def resume(self, chat: str, held: Offence) -> None:
         """After a restart, watch again for the target's response to a held insult."""
-        self._screener.awaited.add(chat, held.target, held.author, held.time)
+        self._screener.resume(chat, held)
 
     def forget_old(self, now: float) -> None:
         self._screener.forget_old(now)

@@ -1,18 +1,16 @@
 """Finding a member's name in a text, in Arabic or in Latin letters."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from bot.judging.emoji import without_laughter
+from bot.judging.wording import VOCATIVES, plain_words
 from classifiers.cleaning import stop_words
 from classifiers.normaliser import normalise
 from classifiers.word_cache import WordCache
 from policies.message import Person
 
-VOCATIVES = frozenset({"يا", "ya"})
 _MOST_WORDS = 60
 _SHORTEST_NAME = 3
 # A name that starts with one of these needs its second word too.
@@ -42,27 +40,26 @@ class Naming(NamedTuple):
     called: bool  # spoken to, as after يا, and not spoken about
 
 
-def plain_words(text: str) -> list[str]:
-    """Return a text's words in their plain spelling, without its emoji and laughter."""
-    return [word for word in normalise(without_laughter(text)).split() if word.isalnum()]
-
-
-def named_in(text: str, members: Iterable[Person]) -> Iterator[Naming]:
-    """Yield the members whom a text names, in the order named.
+def named_in(words: Sequence[str], members: Iterable[Person]) -> Iterator[Naming]:
+    """Yield the members whom some plain words name, in the order named.
 
     If two members share a name, the first in `members` is taken.
     """
-    by_outline: defaultdict[str, dict[tuple[str, ...], Person]] = defaultdict(dict)
+    words = words[:_MOST_WORDS]
+    outlines = [_OUTLINES[word] for word in words]
+    by_outline: dict[str, dict[tuple[str, ...], Person]] = {}
     for member in members:
-        if name := _short_name(member.name):
-            by_outline[_OUTLINES[name[0]]].setdefault(name, member)
-    words = normalise(text).split()[:_MOST_WORDS] if by_outline else []
-    for place, word in enumerate(words):
+        name = _short_name(member.name)
+        if name and (outline := _OUTLINES[name[0]]) in outlines:
+            by_outline.setdefault(outline, {}).setdefault(name, member)
+    for place, outline in enumerate(outlines):
+        if outline not in by_outline:
+            continue
         called = place > 0 and words[place - 1] in VOCATIVES
         # علي is also a preposition, and هادي a pronoun.
-        if word in stop_words() and word not in _PREFIXES and not called:
+        if words[place] in stop_words() and words[place] not in _PREFIXES and not called:
             continue
-        for name, member in by_outline.get(_OUTLINES[word], {}).items():
+        for name, member in by_outline[outline].items():
             if _spells(words[place : place + len(name)], name):
                 yield Naming(member, called)
 
@@ -80,7 +77,7 @@ def _short_name(name: str) -> tuple[str, ...]:
     """Return what others would call a member: the first name, or both words of "Abu Ali"."""
     words = plain_words(name)
     short = words[:2] if words and words[0] in _PREFIXES else words[:1]
-    return tuple(short) if len("".join(short)) >= _SHORTEST_NAME else ()
+    return short if len("".join(short)) >= _SHORTEST_NAME else ()
 
 
 def _spells(words: Sequence[str], name: Sequence[str]) -> bool:
@@ -91,7 +88,7 @@ def _is_same_word(word: str, name: str) -> bool:
     if word.isascii() == name.isascii():
         return word in (name, f"و{name}", f"يا{name}")
     latin, arabic = (word, name) if word.isascii() else (name, word)
-    return _in_arabic(latin).fullmatch(arabic) is not None
+    return _IN_ARABIC[latin].fullmatch(arabic) is not None
 
 
 def _in_arabic(latin: str) -> re.Pattern[str]:
@@ -101,3 +98,6 @@ def _in_arabic(latin: str) -> re.Pattern[str]:
     letters[-1] = _FINAL_SPELLINGS.get(sounds[-1], letters[-1])
     opening = "[اع]" if sounds[0].startswith(tuple("aeiou")) else ""
     return re.compile(opening + "".join(letters))
+
+
+_IN_ARABIC = WordCache(_in_arabic, 2_000)

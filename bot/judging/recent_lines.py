@@ -2,10 +2,9 @@
 
 from cachetools import FIFOCache
 
-from policies.durations import MINUTE
+from bot.judging.conversation import REMEMBERED_SECONDS
 from policies.message import Message
 
-REMEMBERED_SECONDS = 30 * MINUTE
 _LINES_A_MESSAGE = 20  # so that a few long messages cannot push out all the rest
 
 

@@ -1,71 +1,63 @@
 """Watching an insulted member's next messages, to see whether they laugh or object."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
+from bot.judging.awaited import AwaitedMembers
 from bot.judging.conversation import Line
+from bot.judging.doubts import follows_talk_of_its_author, objected_to
 from bot.judging.emoji import laughs
-from bot.judging.reading import ContextReader
+from bot.judging.reading import Reading
+from bot.judging.signals import SignalReader
 from classifiers.assessment import Assessment
 from classifiers.taxonomy import Category, Signal
-from policies import holds
 from policies.context import Reception
-from policies.message import Message
+from policies.decision import Offence
 
-_MOST_AWAITED = 20_000
-_MOST_AUTHORS = 20
-
-
-@dataclass(slots=True)
-class _Wait:
-    since: float
-    messages: int  # how many more of the member's will be read
-    authors: frozenset[str]  # of the insults; a reply to one of them is always read
+_RESPONSES_READ = 4
 
 
-class AwaitedMembers:
-    """The members who have just been insulted. Only their messages are read for a response."""
+class Response(NamedTuple):
+    """A line that may show how its author took something that was said to them."""
 
-    def __init__(self, messages: int) -> None:
-        """Wait for at most this many `messages` from a member after each insult."""
-        self._messages = messages
-        self._waits: dict[tuple[str, str | None], _Wait] = {}
+    line: Line
+    insulted: bool
+    passed: Line | None  # an earlier line that was let through, and that an objection would reopen
 
-    def add(self, chat: str, member: str | None, author: str, time: float) -> None:
-        """Start waiting for a member's response. If the target is unknown, wait for anyone's."""
-        earlier = self._waits.pop((chat, member), _Wait(time, 0, frozenset()))
-        authors = earlier.authors if len(earlier.authors) < _MOST_AUTHORS else frozenset()
-        self._waits[chat, member] = _Wait(
-            max(time, earlier.since), self._messages, authors | {author}
-        )
-        if len(self._waits) > _MOST_AWAITED:
-            del self._waits[next(iter(self._waits))]
-
-    def take(self, message: Message) -> bool:
-        """Say whether a message is awaited, and if so count it."""
-        wait = self._wait_for(message)
-        if wait and not message.form.is_emoji:
-            wait.messages -= 1
-        return wait is not None
-
-    def _wait_for(self, message: Message) -> _Wait | None:
-        if wait := self._waits.get((message.chat, message.author.id)):
-            age, addressee = message.time - wait.since, message.target
-            if addressee and addressee.id in wait.authors and age <= holds.REPLY_SECONDS:
-                return wait
-            if wait.messages > 0 and age <= holds.RECEPTION_SECONDS:
-                return wait
-        wait = self._waits.get((message.chat, None))
-        is_fresh = (
-            wait
-            and wait.messages > 0
-            and message.time - wait.since <= holds.UNAIMED_RECEPTION_SECONDS
-        )
-        return wait if is_fresh else None
+    @property
+    def needs_signals(self) -> bool:
+        return not self.line.message.form.is_emoji
 
 
-def reception_in(line: Line, reader: ContextReader) -> Reception | None:
-    """Read a line as its author's response to an insult. None if it shows nothing either way."""
-    signals = reader.signals(line) if not line.message.form.is_emoji else frozenset()
+class ResponseWatcher:
+    """Knows whose messages are responses, so that no others need be read as such."""
+
+    def __init__(self) -> None:
+        self._insulted = AwaitedMembers(_RESPONSES_READ)
+        self._doubted = AwaitedMembers(1)  # the possible targets of lines that passed
+
+    def expect(self, line: Line, reading: Reading) -> None:
+        """Wait for the response of the member whom a line was, or may have been, aimed at."""
+        message, target = line.message, reading.target.id if reading.target else None
+        if reading.passes:
+            line.doubted = True
+            if target:
+                self._doubted.add(message.chat, target, message.author.id, message.time)
+        elif reading.everyday and (reading.target or reading.context.playful):
+            self._insulted.add(message.chat, target, message.author.id, message.time)
+
+    def resume(self, chat: str, held: Offence) -> None:
+        self._insulted.add(chat, held.target, held.author, held.time)
+
+    def response_in(self, line: Line) -> Response | None:
+        insulted, doubted = self._insulted.take(line.message), self._doubted.take(line.message)
+        passed = objected_to(line) if doubted or follows_talk_of_its_author(line) else None
+        return Response(line, insulted, passed) if insulted or passed else None
+
+
+def reception_in(response: Response, reader: SignalReader) -> Reception | None:
+    """Read how a response takes an insult. None if it shows nothing either way."""
+    line = response.line
+    signals = reader.of(line) if response.needs_signals else frozenset()
     complains = _complains(line.assessment, signals)
     joking = laughs(line.words) or Signal.PLAYFUL in signals
     if Signal.DISTRESS in signals or (complains and not joking):
@@ -74,8 +66,8 @@ def reception_in(line: Line, reader: ContextReader) -> Reception | None:
         objects = False
     else:
         return None
-    target = line.message.target
-    return Reception(objects, target.id if target and target.id != line.author.id else None)
+    target = line.stated_target
+    return Reception(objects, target.id if target else None)
 
 
 def _complains(assessment: Assessment, signals: frozenset[Signal]) -> bool:

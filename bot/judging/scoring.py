@@ -7,26 +7,39 @@ from bot.judging.doxxing import with_phone_numbers
 from classifiers.assessment import Assessment
 from classifiers.classifier import Classifier
 from policies.allowed_texts import Digest
+from policies.file_names import file_words
+from policies.message import Message
 from policies.schema import Policy
 
 
-def score(
-    classifier: Classifier, digest: Digest | None, texts: Sequence[tuple[str, Policy]]
-) -> list[Assessment]:
-    """Score each text under its policy, in one call to the classifier."""
-    if not texts:
-        return []
-    assessments = classifier.assess(
-        [_unless_allowed(words, policy, digest) for words, policy in texts]
-    )
-    return [
-        with_phone_numbers(_with_sure_at(found, policy), words) if found.abusive else found
-        for (words, policy), found in zip(texts, assessments, strict=True)
-    ]
+class Scorer:
+    """The classifier, as a group's policy adjusts it."""
 
+    def __init__(self, classifier: Classifier, digest: Digest | None) -> None:
+        self._classifier = classifier
+        self._digest = digest
 
-def _unless_allowed(words: str, policy: Policy, digest: Digest | None) -> str:
-    return "" if policy.allows_text(words, digest) else policy.without_allowed_words(words)
+    def score(self, texts: Sequence[tuple[str, Policy]]) -> list[Assessment]:
+        """Score each text under its policy, in one call to the classifier."""
+        if not texts:
+            return []
+        assessments = self._classifier.assess(
+            [self._unless_allowed(words, policy) for words, policy in texts]
+        )
+        return [
+            with_phone_numbers(_with_sure_at(found, policy), words) if found.abusive else found
+            for (words, policy), found in zip(texts, assessments, strict=True)
+        ]
+
+    def allows(self, message: Message, policy: Policy) -> bool:
+        """Say whether the group allows the whole message, with its mentions and quotes."""
+        is_listed = policy.allows_text(message.text, self._digest)
+        return is_listed and not file_words(message.attachments)
+
+    def _unless_allowed(self, words: str, policy: Policy) -> str:
+        return (
+            "" if policy.allows_text(words, self._digest) else policy.without_allowed_words(words)
+        )
 
 
 def _with_sure_at(assessment: Assessment, policy: Policy) -> Assessment:

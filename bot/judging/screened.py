@@ -19,8 +19,8 @@ class ScreenedMessage(NamedTuple):
     words: str  # the author's own, with any earlier pieces that they were read together with
     assessment: Assessment  # of the words alone
     blocked: tuple[str, ...]  # the policy's blocked words that it holds
-    repeats: int = 1  # how often its author has just sent this text, this time included
     reading: Reading | None = None
+    repeats: int = 1  # how often its author has just sent this text, this time included
     reception: Reception | None = None  # how its author took a recent insult, if it shows that
     # An earlier message that was let through, and that this one objects to.
     resented: "ScreenedMessage | None" = None
@@ -44,8 +44,8 @@ class ScreenedMessage(NamedTuple):
 
     @property
     def suspect_itself(self) -> bool:
-        flooding = self.repeats >= self.policy.patterns.flood.count
-        needs_care = self.distressed or care.is_doxxing(self.assessment)
+        flooding = self.repeats > 1 and self.repeats >= self.policy.patterns.flood.count
+        needs_care = care.needs_care(self.assessment)
         suspect = self.judged_as.abusive or bool(self.blocked) or flooding or needs_care
         return suspect and not self.message.exempt
 

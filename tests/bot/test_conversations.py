@@ -7,6 +7,7 @@ import pytest
 from bot.judging import conversation
 from bot.judging.conversation import Conversations
 from bot.judging.names import named_in
+from bot.judging.wording import plain_words
 from policies.message import Message, Person
 from tests.bot.stage import HARMLESS, HATE, INSULT, THREAT
 
@@ -123,7 +124,7 @@ class TestAim:
     ],
 )
 def test_a_name_is_found_in_either_script(name, text, found):
-    assert any(named_in(text, [Person("1", name)])) == found
+    assert any(named_in(plain_words(text), [Person("1", name)])) == found
 
 
 class TestHolding:
