@@ -47,6 +47,7 @@ class PartReader:
     def __init__(self, record: str, other: OtherContent) -> None:
         self._record, self._other = record, other
         self._parser = expat.ParserCreate(namespace_separator=" ")
+        self._parser.buffer_text = True  # or each escaped letter would be a piece of its own
         self._parser.StartElementHandler = self._start
         self._parser.EndElementHandler = self._end
         self._parser.StartDoctypeDeclHandler = self._doctype

@@ -9,6 +9,8 @@ import os
 import re
 import zipfile
 from collections.abc import Iterator
+from datetime import datetime
+from functools import lru_cache
 from string import digits
 from typing import Any, BinaryIO
 
@@ -111,9 +113,10 @@ class Workbook:
             for cell, pieces in elements:
                 # Empty cells may be left out, and then the next one gives its place, as in C7.
                 column = column_index_from_string(cell["r"].rstrip(digits)) if "r" in cell else 0
-                if max(column, len(cells) + 1) > self._most_columns:
+                if column > self._most_columns or len(cells) == self._most_columns:
                     break
-                cells += [""] * (column - 1 - len(cells))
+                if column > len(cells) + 1:
+                    cells += [""] * (column - 1 - len(cells))
                 cells.append(self._text(cell, "".join(pieces)) if pieces else "")
             yield number, cells
 
@@ -133,10 +136,17 @@ class Workbook:
 
     def _date(self, value: str) -> str:
         try:
-            return str(from_excel(float(value), self._epoch).isoformat())
+            return _iso_date(float(value), self._epoch)
         except (OverflowError, ValueError):
             return value  # a number, such as an id, in a column that is formatted for dates
 
 
+@lru_cache(maxsize=2048)  # enough for every minute of a day
+def _iso_date(days: float, epoch: datetime) -> str:
+    return str(from_excel(days, epoch).isoformat())
+
+
 def _unescaped(text: str) -> str:
-    return _ESCAPED.sub(lambda found: chr(int(found[1], 16)), text).strip()
+    if "_x" in text:
+        text = _ESCAPED.sub(lambda found: chr(int(found[1], 16)), text)
+    return text.strip()

@@ -58,14 +58,14 @@ class Export:
             opening = text.read(MAX_LINE_LENGTH).lstrip()
             text.seek(0)
             refuse_other_text(opening)
+            if opening.startswith("<"):
+                check_size(path, MAX_PAGE_BYTES)
+                yield from self._pages.read(text, path.resolve().parent.name)
+                return
             if is_whatsapp(opening):
                 chat = WhatsAppChat(text, path, self._options.date_order)
                 self.assumptions += chat.assumptions
                 yield from chat
-                return
-            if opening.startswith("<"):
-                check_size(path, MAX_PAGE_BYTES)
-                yield from self._pages.read(text, path.resolve().parent.name)
                 return
             if is_json_export(opening):
                 yield from json_entries(text)

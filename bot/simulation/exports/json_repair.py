@@ -8,7 +8,7 @@ _CHUNK_LENGTH = 256 * 1024
 
 # Valid escapes are matched too, so that the search never starts in the middle of one.
 _ESCAPE = re.compile(
-    r"\\\\|\\ud[89ab]\w\w\\ud[c-f]\w\w|\\x(?P<control>[0-9a-f]{2})|(?P<half>\\ud[89a-f]\w\w)",
+    r"\\(?:\\|ud[89ab]\w\w\\ud[c-f]\w\w|x(?P<control>[0-9a-f]{2})|(?P<half>ud[89a-f]\w\w))",
     re.IGNORECASE,
 )
 _UNQUOTED_FILE = re.compile(r'(?<=[ \t]"document_id": )[^"\r\n]*?(,?)(?=[\r\n])')

@@ -18,6 +18,9 @@ MAX_PAGE_BYTES = 32 * MEGABYTE
 
 Element = Any
 
+# `/descendant::` is quicker than `//`, which would first list every node of the page.
+_BLOCKS = "/descendant::div[starts-with(@class, 'message ')]"
+_TITLE = "string(/descendant::div[@class='page_header'][1]//div[contains(@class, 'text')])"
 _PAGE = re.compile(r"messages(\d*)\.html")
 _DATE = re.compile(r"(\d\d)\.(\d\d)\.(\d{4}) (\d\d:\d\d:\d\d)(?: UTC([+-]\d\d:\d\d))?")
 _REPLY = re.compile(r"#go_to_message(-?\d+)")
@@ -47,7 +50,7 @@ class PageReader:
         source = text.read()
         parser = etree.HTMLParser(encoding="utf-8", collect_ids=False)
         root = etree.fromstring(source.encode(), parser)
-        blocks = [] if root is None else root.xpath("//div[starts-with(@class, 'message ')]")
+        blocks = [] if root is None else root.xpath(_BLOCKS)
         if not blocks:
             raise InputError(
                 "no Telegram messages in this page, and no other HTML is read; "
@@ -55,8 +58,7 @@ class PageReader:
             )
         if "<html" in source and "</html>" not in source:
             raise InputError(f"line {blocks[-1].sourceline}: cut short; export the chat again")
-        title = root.xpath("string(//div[@class='page_header']//div[contains(@class, 'text')])")
-        chat = Chat(folder, plain_name(title))
+        chat = Chat(folder, plain_name(root.xpath(_TITLE)))
         for block in blocks:
             message_id = block.get("id", "").removeprefix("message")
             if "service" not in block.get("class"):
