@@ -1,6 +1,9 @@
 """Opening a file that a user names."""
 
 import io
+import lzma
+import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,6 +16,7 @@ from classifiers.errors import InputError
 MEGABYTE = 1024 * 1024
 MAX_FILE_BYTES = 2048 * MEGABYTE
 MAX_LINE_LENGTH = 1_000_000
+DAMAGED_ZIP = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1256")
 _SAMPLE_BYTES = 200_000

@@ -1,8 +1,6 @@
 """Tables with a row of headings: delimited text and spreadsheets."""
 
 import csv
-import zipfile
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import chain, islice
@@ -11,15 +9,14 @@ from xml.parsers.expat import ExpatError
 
 from classifiers.errors import InputError
 from classifiers.tables.columns import Column, Row, locate, require
-from classifiers.tables.files import MEGABYTE, read_lines
+from classifiers.tables.files import DAMAGED_ZIP, MEGABYTE, read_lines
 
 MAX_TITLE_ROWS = 30
 MAX_COLUMNS = 500
 MAX_SHEET_ROWS = 1_048_576  # Excel's own
 MAX_UNZIPPED_BYTES = 512 * MEGABYTE
-_DAMAGED_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 _DAMAGED_XML = (ExpatError, LookupError, OverflowError, SyntaxError, TypeError, ValueError)
-_DAMAGED_WORKBOOK = (*_DAMAGED_ARCHIVE, *_DAMAGED_XML)
+_DAMAGED_WORKBOOK = (*DAMAGED_ZIP, *_DAMAGED_XML)
 
 # The first separator occurs in no text. It reads a one-column table without splitting at commas.
 _SEPARATORS = "\x1f,;\t|؛"

@@ -30,7 +30,7 @@ def read_rows(
     file: BinaryIO, columns: Sequence[Column], *, headings: Sequence[str] | None = None
 ) -> Iterator[Row]:
     """Do as `read_table` does with an open file. Its content gives the format, not its name."""
-    if is_workbook(file):
+    if is_zip(file):
         yield from read_workbook(file, columns)
         return
     with open_text(file) as text:
@@ -43,7 +43,8 @@ def read_rows(
             yield from read_delimited(text, columns, headings)
 
 
-def is_workbook(file: BinaryIO) -> bool:
+def is_zip(file: BinaryIO) -> bool:
+    """Say whether a file is zipped, as a workbook is. An old Excel file is refused."""
     file.seek(0)
     signature = file.read(len(_ZIP))
     if signature == _OLD_EXCEL:

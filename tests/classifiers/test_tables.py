@@ -150,6 +150,17 @@ def test_a_small_workbook_that_would_fill_memory_is_refused(
         list(read_table(tmp_path / "t.xlsx", [TEXT]))
 
 
+def test_a_workbook_with_damaged_lzma_parts_is_refused(tmp_path):
+    path = tmp_path / "t.xlsx"
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_LZMA) as archive:
+        archive.writestr("[Content_Types].xml", "<Types/>" * 100)
+    content = bytearray(path.read_bytes())
+    content[55:75] = b"\xff" * 20  # inside the first part's data
+    path.write_bytes(content)
+    with pytest.raises(InputError, match="not a readable xlsx"):
+        list(read_table(path, [TEXT]))
+
+
 def test_cells_as_excel_and_other_programs_write_them(tmp_path):
     rows = [
         '<row r="4"><c r="B4"><v>1.0</v></c></row>',

@@ -14,7 +14,7 @@ from bot.simulation.exports.whatsapp import WhatsAppChat, is_whatsapp
 from classifiers.errors import InputError
 from classifiers.tables import open_input, open_text
 from classifiers.tables.files import MAX_LINE_LENGTH, check_size
-from classifiers.tables.reading import is_workbook
+from classifiers.tables.reading import is_zip
 
 
 class Export:
@@ -39,7 +39,7 @@ class Export:
         for path in self.files:
             with open_input(path) as file:
                 refuse_other_file(file)
-                read = self._read_archive if is_workbook(file) else self._read_text
+                read = self._read_archive if is_zip(file) else self._read_text
                 for entry in read(file, path, path.stat().st_size):
                     check_length(entry.id, len(entry.text))
                     yield entry

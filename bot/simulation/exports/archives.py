@@ -1,20 +1,17 @@
 """Finding a WhatsApp chat in its zip file, among the photos and documents that were sent in it."""
 
-import lzma
 import zipfile
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import BinaryIO, NamedTuple, cast
 
 from bot.simulation.exports.whatsapp import is_whatsapp
 from classifiers.errors import InputError
-from classifiers.tables.files import MEGABYTE
+from classifiers.tables.files import DAMAGED_ZIP, MEGABYTE
 
 MAX_CHAT_BYTES = 512 * MEGABYTE
 
 _OPENING_BYTES = 4096
-_DAMAGED = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError)
 
 
 class ArchivedChat(NamedTuple):
@@ -35,7 +32,7 @@ def open_archived_chat(file: BinaryIO) -> Iterator[ArchivedChat | None]:
             member = _find_chat(archive)
             with archive.open(member) as chat:
                 yield ArchivedChat(cast(BinaryIO, chat), member.file_size)
-    except _DAMAGED:
+    except DAMAGED_ZIP:
         raise InputError(
             "not a readable zip file or xlsx workbook; unzip it, or save it again"
         ) from None

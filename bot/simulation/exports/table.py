@@ -16,7 +16,7 @@ from classifiers.errors import InputError
 from classifiers.tables import LABEL, TEXT, Column, Row, parse_label, read_rows
 from classifiers.tables.columns import column
 from classifiers.tables.files import MEGABYTE
-from classifiers.tables.reading import is_workbook
+from classifiers.tables.reading import is_zip
 from policies.message import Person
 
 _ID = column("id", "message_id msg_id رقم_الرسالة المعرف الرقم رقم")
@@ -68,7 +68,7 @@ class ChatTable:
         self.progress = 0.0
         self._file, self._options = file, options
         # A workbook is slow to read twice, and its texts are all in memory in any case.
-        is_held = size <= _MOST_BYTES_HELD or is_workbook(file)
+        is_held = size <= _MOST_BYTES_HELD or is_zip(file)
         self._held = list(_rows(file, options)) if is_held else None
         lines, cells = array("Q"), []
         for row in self._rows():
