@@ -1,15 +1,27 @@
-"""Cuts a list of texts into batches, which bounds memory however long or short the texts are."""
+"""Cuts texts into batches, which bounds memory however long or short they are."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
 
-_CHARACTERS_PER_TEXT = 16  # what a text costs beyond its length
+BATCH_SIZE = 1024
+
+Item = TypeVar("Item")
 
 
-def batches(texts: Sequence[str], characters: int) -> Iterator[Sequence[str]]:
-    """Yield runs of the texts, ending each one when it reaches about this many characters."""
-    start = size = 0
-    for stop, text in enumerate(texts, 1):
-        size += len(text) + _CHARACTERS_PER_TEXT
-        if size >= characters or stop == len(texts):
-            yield texts[start:stop]
-            start, size = stop, 0
+def batches(
+    items: Iterable[Item],
+    characters: int,
+    *,
+    size: int = BATCH_SIZE,
+    length: Callable[[Any], int] = len,
+) -> Iterator[list[Item]]:
+    """Yield each batch as soon as it has `size` items, or its `length`s reach `characters`."""
+    batch, total = [], 0
+    for item in items:
+        batch.append(item)
+        total += length(item)
+        if len(batch) == size or total >= characters:
+            yield batch
+            batch, total = [], 0
+    if batch:
+        yield batch

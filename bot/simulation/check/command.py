@@ -1,4 +1,4 @@
-"""`rifq check`: verdicts on single messages, and the reasons for them."""
+"""`rifq check`: judges single messages, in several processes if there are many."""
 
 import os
 from collections import deque
@@ -12,21 +12,15 @@ from signal import SIG_IGN, SIGINT, signal
 import orjson
 
 from bot.judging.judge import Judge
-from bot.judging.verdict import Certainty, Verdict
-from bot.simulation.check.message_lines import BATCH_SIZE, read_messages
-from bot.text.catalogues import load_catalogue
-from bot.text.printable import printable
+from bot.simulation.check.description import describe
+from bot.simulation.check.message_lines import read_messages
+from classifiers.batches import BATCH_SIZE
 from classifiers.classifier import Classifier
 from policies.loading import load_policy
 from policies.message import Message
 from policies.schema import Policy
 
 _WORKERS = min(4, os.cpu_count() or 1)
-_LABELS = {
-    Certainty.HARMLESS: "harmless",
-    Certainty.UNSURE: "abusive, but unsure",
-    Certainty.SURE: "abusive",
-}
 
 
 def run_check(
@@ -69,31 +63,4 @@ def _check_batch(model: Path | None, source: str, as_json: bool, texts: list[str
     verdicts = zip(texts, judge.judge_alone(messages, policy), strict=True)
     if as_json:
         return b"".join([orjson.dumps(each.as_json(text)) + b"\n" for text, each in verdicts])
-    return "".join([_explain(text, verdict) for text, verdict in verdicts]).encode()
-
-
-def _explain(text: str, verdict: Verdict) -> str:
-    assessment, decision = verdict.assessment, verdict.decision
-    label = _LABELS[verdict.certainty]
-    facts = {"verdict": f"{label} (probability of abuse {assessment.probability:.3f})"}
-    if verdict.distressed or verdict.doxxing:
-        danger = "distress: the writer may be in danger" if verdict.distressed else "doxxing"
-        facts["verdict"] = f"{danger}; {facts['verdict']}" if assessment.abusive else danger
-    if decision.rule or decision.offence or assessment.abusive:
-        severity = decision.severity
-        parts = " + ".join(f"{weight:g} ({part})" for part, weight in severity.parts)
-        capped = ", capped at 1" * (sum(weight for _, weight in severity.parts) > 1.001)
-        facts |= {
-            "categories": ", ".join(assessment.categories),
-            "terms": ", ".join(f"{term.text} ({term.category})" for term in assessment.terms),
-            "blocked": ", ".join(decision.blocked),
-            "severity": parts and f"{severity.level}: {severity.score:g} = {parts}{capped}",
-            "why": verdict.why(load_catalogue("en")),
-            "rule": decision.rule or "none matched",
-            "actions": ", ".join(
-                [*decision.actions, *["strike"] * decision.strike, *["urgent"] * decision.urgent]
-            )
-            or "none",
-        }
-    details = (f"  {name:<11}{printable(fact)}\n" for name, fact in facts.items() if fact)
-    return f"{printable(text)}\n{''.join(details)}"
+    return "".join([describe(text, verdict) for text, verdict in verdicts]).encode()

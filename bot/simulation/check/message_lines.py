@@ -5,10 +5,9 @@ import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from classifiers.batches import BATCH_SIZE, batches
 from classifiers.errors import InputError
 from classifiers.tables.files import MEGABYTE, open_input, open_text, read_lines
-
-BATCH_SIZE = 1024
 
 
 def read_messages(path: Path) -> Iterator[list[str]]:
@@ -26,12 +25,5 @@ def read_messages(path: Path) -> Iterator[list[str]]:
 
 
 def _batches(lines: Iterable[str], size: int) -> Iterator[list[str]]:
-    batch, length = [], 0
-    for line in lines:
-        if not line.isspace():
-            batch.append(line.rstrip("\r\n"))
-            length += len(line)
-        if len(batch) == size or length > MEGABYTE:
-            yield batch
-            batch, length = [], 0
-    yield batch
+    messages = (line.rstrip("\r\n") for line in lines if not line.isspace())
+    return batches(messages, MEGABYTE, size=size)

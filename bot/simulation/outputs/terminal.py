@@ -15,6 +15,7 @@ from bot.simulation.replay.flagged import FlaggedMessage
 from bot.simulation.results.accuracy import Fate
 from bot.simulation.results.harm import Victim
 from bot.simulation.results.mistakes import mistake_in
+from bot.simulation.results.tally import MEMBER_FIGURES
 from bot.simulation.simulation import Simulation
 from bot.text.catalogues import load_catalogue
 from bot.text.posts import name_of, shorten
@@ -69,11 +70,10 @@ def _total_sections(simulation: Simulation) -> Iterator[RenderableType]:
         rows = ([name_of(each.person), each.messages, _abuse_of(each)] for each in victims)
         yield _table("Who was targeted", ["Member", "Messages", "With"], rows, len(victims))
     if records := tally.worst_records():
-        keys = ("delete", "warn", "strikes", "mute")
         rows = (
             [
                 name_of(record.person),
-                *(record.totals.figures[key] for key in keys),
+                *(record.totals.figures[key] for key in MEMBER_FIGURES),
                 _catalogue.listing(list(map(_catalogue, record.main_reasons))),
             ]
             for record in records

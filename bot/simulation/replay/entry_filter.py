@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from bot.simulation.exports.entry import Chat, ExportEntry, Skip, plain_name
 from bot.simulation.replay.targets import TargetResolver
+from classifiers.batches import batches
 from policies.file_names import file_words
 from policies.message import MemberMention, Message, Parent, Person
 
-BATCH_SIZE = 1024
-_BATCH_LENGTH = 1_000_000  # characters
+_BATCH_CHARACTERS = 1_000_000
 # A reply to an older entry still has its target, but a quote of it cannot be checked.
 _QUOTABLE_ENTRIES = 20_000
 _LONGEST_QUOTABLE = 4_096  # neither platform takes more characters
@@ -51,16 +51,8 @@ class EntryFilter:
         return [admin for plain, admin in self._admins.items() if plain not in self._admins_seen]
 
     def batches(self, entries: Iterable[ExportEntry]) -> Iterator[list[AdmittedEntry]]:
-        batch: list[AdmittedEntry] = []
-        length = 0
-        for entry in entries:
-            if admitted := self._admit(entry):
-                batch.append(admitted)
-                length += len(entry.text)
-                if len(batch) == BATCH_SIZE or length > _BATCH_LENGTH:
-                    yield batch
-                    batch, length = [], 0
-        yield batch
+        admitted = filter(None, map(self._admit, entries))
+        return batches(admitted, _BATCH_CHARACTERS, length=lambda each: len(each.entry.text))
 
     def _admit(self, entry: ExportEntry) -> AdmittedEntry | None:
         chat = entry.chat

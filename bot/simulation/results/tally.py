@@ -11,6 +11,8 @@ from policies.decision import Action
 from policies.durations import HOUR
 from policies.message import Person
 
+MEMBER_FIGURES = ("delete", "warn", "strikes", "mute")  # those that are shown for each member
+
 
 @dataclass
 class Totals:

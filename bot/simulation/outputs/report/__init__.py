@@ -18,6 +18,7 @@ from bot.simulation.outputs.report.corrections import corrections_for, editable_
 from bot.simulation.outputs.report.rows import DISPUTED, DecisionList
 from bot.simulation.results.accuracy import STEPS, Fate
 from bot.simulation.results.mistakes import mistake_in
+from bot.simulation.results.tally import MEMBER_FIGURES
 from bot.simulation.simulation import Simulation
 from bot.text.catalogues import Catalogue, without_overrides
 from bot.text.posts import name_of, shorten
@@ -115,6 +116,7 @@ def _environment(catalogue: Catalogue) -> Environment:
         "DANGEROUS": DANGEROUS,
         "DAY": DAY,
         "DISPUTED": DISPUTED,
+        "MEMBER_FIGURES": MEMBER_FIGURES,
         "STEPS": STEPS,
         "Fate": Fate,
         "LEVELS": (Level.HIGH, Level.MEDIUM, Level.LOW, Level.NONE),
