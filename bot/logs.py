@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Collection
 
 # These libraries log addresses that hold the token, or payloads that hold members' text.
-_SILENCED = ("telegram", "httpx", "httpcore", "aiohttp", "alembic", "aiosqlite")
+_SILENCED = ("telegram", "httpx", "httpcore", "aiohttp", "alembic")
 
 
 class _Discreet(logging.Formatter):

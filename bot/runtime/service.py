@@ -90,8 +90,14 @@ async def _serve(config: Config) -> None:
 
     signal.signal(signal.SIGTERM, stop)
     async with running(config) as service:
-        gc.freeze()  # scanning start-up's long-lived objects would only delay deletions
+        _shorten_collections()
         await service.failure()
+
+
+def _shorten_collections() -> None:
+    """A garbage collection holds up deletions, so most should look at only a few new objects."""
+    gc.freeze()  # what start-up made lasts for good
+    gc.set_threshold(2_000, 4, 200)
 
 
 @asynccontextmanager

@@ -12,7 +12,7 @@ from sqlalchemy import URL, Connection, event
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from bot.config import Config
-from bot.store import postgres
+from bot.store import postgres, sqlite
 from bot.store.key_files import keep_private
 from classifiers.errors import InputError
 
@@ -48,7 +48,7 @@ def sqlite_engine(path: Path) -> AsyncEngine:
         path.touch(mode=0o600)  # SQLite gives its journals the same mode
     keep_private(path)
     engine = create_async_engine(
-        URL.create("sqlite+aiosqlite", database=str(path)),
+        URL.create(sqlite.DRIVER, database=str(path)),
         hide_parameters=True,
         pool_reset_on_return=None,  # every use ends in a commit or a rollback already
     )
