@@ -6,13 +6,20 @@ past a gap.
 """
 
 import asyncio
+import logging
+from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import islice
 
-from bot.platforms.events import Event, Intake
+from bot.platforms.events import Blocked, Event, Intake
+
+log = logging.getLogger(__name__)
 
 CAPACITY = 20_000
 BATCH = 1_000
+TURN = 100  # one server's share of a batch, so that a raid there holds up no other
+MOST_MISSED_EDITS = 1_000  # in one channel; each takes a call to read back
 # Storing positions with every batch would make a harmless message cost a query.
 SAVE_INTERVAL = 1
 
@@ -28,16 +35,28 @@ class Gap:
     newest: int = 0  # of the messages that arrived meanwhile
     edits: set[int] = field(default_factory=set)
     failures: int = 0
+    overflowed: bool = False
+
+    def miss_edit(self, message_id: int) -> None:
+        """Note an edit to read back. If there are too many, the oldest message's is given up."""
+        self.edits.add(message_id)
+        if len(self.edits) > MOST_MISSED_EDITS:
+            self.edits.remove(min(self.edits))
+            if not self.overflowed:
+                log.warning("Channel %s has too many edits to read back", self.channel)
+            self.overflowed = True
 
 
 class Backlog:
-    """A bounded queue. A position is stored only after the events that it covers."""
+    """A bounded queue in which servers take turns. A position is stored after its events."""
 
     def __init__(self, intake: Intake, positions: dict[str, str]) -> None:
         self.positions = positions
         self.unread: asyncio.Queue[Gap] = asyncio.Queue()
         self._intake = intake
-        self._events: list[Event] = []
+        # For each server, its events, each with a number that rises in the order of arrival.
+        self._lines: dict[str | None, deque[tuple[int, Event]]] = {}
+        self._added = self._delivered = 0
         self._moved: dict[str, str] = {}
         self._gaps: dict[str, Gap] = {}
         self._due = asyncio.Event()
@@ -46,7 +65,7 @@ class Backlog:
     @property
     def load(self) -> float:
         """How full it is. From 1, messages are left to history."""
-        return len(self._events) / CAPACITY
+        return (self._added - self._delivered) / CAPACITY
 
     async def room(self) -> None:
         """Wait until history can be read without crowding live messages out."""
@@ -55,7 +74,9 @@ class Backlog:
             await self._shrunk.wait()
 
     def add(self, event: Event) -> None:
-        self._events.append(event)
+        chat = event.message.chat if isinstance(event, Blocked) else event.chat
+        self._lines.setdefault(chat, deque()).append((self._added, event))
+        self._added += 1
         self._due.set()
 
     def mark(self, key: str, value: str) -> None:
@@ -116,12 +137,31 @@ class Backlog:
             self._moved = dict(self._moved.items() - moved.items())
 
     async def _hand_over(self) -> None:
-        """Events stay queued until they are stored, in case this is cancelled."""
+        """Hand over all that is queued now. Later events may go with it."""
         self._due.clear()
-        left = len(self._events)
-        while left:
-            batch = self._events[: min(left, BATCH)]
-            await self._intake.receive(batch)
-            del self._events[: len(batch)]
-            left -= len(batch)
+        first_later = self._added
+        while any(line[0][0] < first_later for line in self._lines.values()):
+            turns = self._next_turns()
+            await self._intake.receive([event for turn in turns.values() for event in turn])
+            # Events stay queued until they are stored, in case this is cancelled.
+            for chat, turn in turns.items():
+                self._remove(chat, len(turn))
             self._shrunk.set()
+
+    def _next_turns(self) -> dict[str | None, list[Event]]:
+        turns, room = {}, BATCH
+        for chat, line in self._lines.items():
+            turns[chat] = [event for _, event in islice(line, min(TURN, room))]
+            room -= len(turns[chat])
+            if not room:
+                break
+        return turns
+
+    def _remove(self, chat: str | None, count: int) -> None:
+        """Remove a server's oldest events, and send its line to the back."""
+        line = self._lines.pop(chat)
+        for _ in range(count):
+            line.popleft()
+        if line:
+            self._lines[chat] = line
+        self._delivered += count

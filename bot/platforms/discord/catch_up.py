@@ -66,7 +66,7 @@ class CatchUp:
         """Leave a live message that there is no room for to be read back later."""
         id_ = int(data["id"])
         if edited:
-            self._backlog.miss(guild.id, data["channel_id"], 0, 0).edits.add(id_)
+            self._backlog.miss(guild.id, data["channel_id"], 0, 0).miss_edit(id_)
         else:
             self._backlog.miss(guild.id, data["channel_id"], id_ - 1, id_)
         if member := data.get("member"):
