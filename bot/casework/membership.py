@@ -111,6 +111,7 @@ async def _absorb(store: Transaction, newcomer: Group, group: int) -> None:
     await store.tasks.drop_shared(newcomer.id, group)
     await store.cases.move(newcomer.id, group)
     await store.tasks.move(newcomer.id, group)
+    await store.tallies.move(newcomer.id, group)
     await store.concerns.move(newcomer.id, group)
     await resend_concerns(store, group)
     for admin in await store.groups.subscribers(newcomer.id):

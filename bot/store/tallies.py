@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from enum import StrEnum
 from functools import cache
 
-from sqlalchemy import func, select
+from sqlalchemy import delete, func, select
 
 from bot.store.repository import Repository, Upsert, insert_for
 from bot.store.tables import tallies
@@ -50,6 +50,14 @@ class Tallies(Repository):
             for (group, measure, name), n in Counter(counted).items()
         ]
         if rows:
+            await self._connection.execute(_add(self._connection.dialect.name), rows)
+
+    async def move(self, source: int, destination: int) -> None:
+        """Add one group's counts to another's."""
+        moved = await self._connection.execute(
+            delete(tallies).where(tallies.c.group_id == source).returning(tallies)
+        )
+        if rows := [{**row, "group_id": destination} for row in moved.mappings()]:
             await self._connection.execute(_add(self._connection.dialect.name), rows)
 
     async def since(self, group: int, moment: float) -> dict[Measure, Counter[str]]:

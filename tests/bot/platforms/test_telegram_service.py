@@ -7,6 +7,7 @@ import aiohttp
 import pytest
 from telegram import Bot
 
+from bot.store.tallies import Measure
 from classifiers.errors import InputError
 from policies.durations import HOUR, MINUTE
 from tests.bot.stage import HARMLESS, INSULT, THREAT, in_about, notices, shown
@@ -155,6 +156,9 @@ class TestMigration:
         assert insult.deleted
         assert shown(*server.posts).count("I'm Rifq") == 1
         assert [case.number for case in await bot.cases(group)] == [1, 2]
+        async with bot.service.database.transaction() as store:
+            (moved,) = await store.groups.ids()
+            assert (await store.tallies.since(moved, 0))[Measure.ACTION]["delete"] == 2
         assert "Policy: strict" in shown(*await bot.command(group, group.owner, "status"))
         await bot.after(MINUTE)
         await bot.restart()
