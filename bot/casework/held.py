@@ -1,10 +1,12 @@
 """Held messages outside the intake: after a restart, and when their target reports one."""
 
+from functools import partial
+
 from bot.casework.consequences import apply_settling, follow_up
 from bot.casework.context import PlatformContext
 from bot.domain.cases import Case
 from bot.store.database import Transaction
-from bot.store.ledger_cache import load_ledger
+from bot.store.ledger_cache import load_members_ledger
 from policies.decision import Hold
 from policies.holds import REPLY_SECONDS
 from policies.message import Person
@@ -29,7 +31,11 @@ async def release_reported(
     if not (group and case.offence.everyday) or case.live != group.enforces_at(now):
         return case
     await store.cases.lock(group.id)
-    ledger = await load_ledger(store, group, now, live=case.live)
+    load = partial(load_members_ledger, store, group, now=now, live=case.live)
+    own = (await load([reporter.id])).concerning(reporter.id)
+    teasers = {each.author for each in own if each.hold is Hold.WAITING}
+    ledger = await load({reporter.id, case.author.id, *teasers})
+    ledger.remember(case.offence)
     decisions = context.judge.hear_report(case.offence.key, reporter.id, ledger, group.policy, now)
     by_key = {each.offence.key: each for each in decisions if each.offence}
     held = await store.cases.by_key(by_key) | {(group.id, case.offence.key): case}

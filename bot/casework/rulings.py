@@ -19,7 +19,7 @@ from bot.domain.refusals import Refusal
 from bot.domain.tasks import Kind, Task
 from bot.judging.verdict import Verdict
 from bot.store.database import Transaction
-from bot.store.ledger_cache import load_ledger
+from bot.store.ledger_cache import load_members_ledger
 from bot.store.tallies import Measure
 from policies.decision import SANCTIONS, Action, Offence
 from policies.durations import HOUR
@@ -79,8 +79,7 @@ async def sentence(store: Transaction, group: Group, case: Case, response: Respo
     """Add a moderator's sanction to a case. One case never gives more than one strike."""
     now = clock.now()
     offence = case.offence
-    # Only the member's own record bears on it, and a large group's whole ledger is slow to load.
-    ledger = await load_ledger(store, group, now, live=True, author=offence.author)
+    ledger = await load_members_ledger(store, group, [offence.author], now, live=True)
     if not case.live:
         offence = replace(offence, actions=(), strike=False, tallied=False, muted_until=None)
     repeatable = set(case.failures)

@@ -1,18 +1,20 @@
 """Cases, with their evidence encrypted."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Select, bindparam, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Row, Select, bindparam, delete, func, insert, select, update
 
 from bot.domain.cases import Case, Evidence, Status
 from bot.store.repository import Repository
 from bot.store.tables import cases, groups, reports, tasks
 from policies.decision import Offence
+from policies.history import DEPTH
 
 MOST_OFFENCES = 10_000
+MOST_OF_MEMBER = 2 * DEPTH  # a ledger looks no further back, but passes over void offences
 MOST_COUNTED = 1_000
 
 
@@ -111,20 +113,22 @@ class Cases(Repository):
         found = await self._load(_BY_KEY, {"keys": list(keys)})
         return {(case.group, case.offence.key): case for case in found}
 
-    async def offences(
-        self, group: int, since: float, *, live: bool, author: str | None = None
-    ) -> list[Offence]:
+    async def offences(self, group: int, since: float, *, live: bool) -> list[Offence]:
         """Return a group's offences in order. If there are too many, strikes are kept first."""
-        query = (
-            select(cases.c.number, cases.c.body)
-            .where(cases.c.group_id == group, cases.c.time >= since, cases.c.live == live)
-            .order_by(cases.c.strike.desc(), cases.c.time.desc())
-            .limit(MOST_OFFENCES)
-        )
-        if author is not None:
-            query = query.where(cases.c.author == author)
-        rows = await self._connection.execute(query)
-        return [_OFFENCE.validate_json(body).offence for _, body in sorted(rows)]
+        query = _offences(group, since, live).order_by(cases.c.strike.desc(), cases.c.time.desc())
+        return _in_order(await self._connection.execute(query.limit(MOST_OFFENCES)))
+
+    async def offences_involving(
+        self, members: Collection[str], group: int, since: float, *, live: bool
+    ) -> list[Offence]:
+        """Return in order the latest offences by or at some members, and their latest strikes."""
+        latest = _offences(group, since, live).order_by(cases.c.time.desc()).limit(MOST_OF_MEMBER)
+        rows: set[Row[int, str]] = set()
+        for member in members:
+            theirs = cases.c.author == member
+            for wanted in (theirs, theirs & cases.c.strike, cases.c.target == member):
+                rows.update(await self._connection.execute(latest.where(wanted)))
+        return _in_order(rows)
 
     async def noted_since(self, moment: float) -> list[tuple[int, Offence]]:
         """Return the latest offences of any group that have drawn nothing, each with its group."""
@@ -263,6 +267,16 @@ class Cases(Repository):
             # Null only when there is nothing left to expire.
             "evidence": sealed if evidence != _NO_EVIDENCE else None,
         }
+
+
+def _offences(group: int, since: float, live: bool) -> Select[int, str]:
+    return select(cases.c.number, cases.c.body).where(
+        cases.c.group_id == group, cases.c.time >= since, cases.c.live == live
+    )
+
+
+def _in_order(rows: Iterable[Row[int, str]]) -> list[Offence]:
+    return [_OFFENCE.validate_json(body).offence for _, body in sorted(rows)]
 
 
 def _waiting(group: int) -> ColumnElement[bool]:

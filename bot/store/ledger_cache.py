@@ -1,5 +1,7 @@
 """Groups' ledgers of past offences, cached until the stored offences change."""
 
+from collections.abc import Collection
+
 from cachetools import LRUCache
 
 from bot.domain.groups import Group
@@ -17,12 +19,12 @@ def reach(group: Group) -> int:
     return max(group.policy.memory, group.policy.strikes.expire_after, LONGEST_MUTE)
 
 
-async def load_ledger(
-    store: Transaction, group: Group, now: float, *, live: bool, author: str | None = None
+async def load_members_ledger(
+    store: Transaction, group: Group, members: Collection[str], now: float, *, live: bool
 ) -> Ledger:
-    """Load a group's real offences, or those recorded in watch mode, which count separately."""
+    """Load only what bears on some members, since a large group's whole ledger is slow to load."""
     since = now - reach(group)
-    return Ledger(await store.cases.offences(group.id, since, live=live, author=author))
+    return Ledger(await store.cases.offences_involving(members, group.id, since, live=live))
 
 
 class LedgerCache:
@@ -36,14 +38,14 @@ class LedgerCache:
     async def take(
         self, store: Transaction, group: Group, revision: int, now: float, *, live: bool
     ) -> Ledger:
-        """Take a ledger out of the cache, or load it.
+        """Take a ledger out of the cache, or load it. Watch mode has a ledger of its own.
 
         The caller puts it back with `keep` after committing, so a rollback cannot leave it stale.
         """
         kept = self._kept.pop((group.id, live), None)
         if kept and kept[:2] == (revision, reach(group)):
             return kept[2]
-        return await load_ledger(store, group, now, live=live)
+        return Ledger(await store.cases.offences(group.id, now - reach(group), live=live))
 
     def keep(self, group: Group, revision: int, ledger: Ledger, *, live: bool) -> None:
         if len(ledger) <= 2 * MOST_OFFENCES:
