@@ -8,6 +8,7 @@ from bot.domain.cases import Origin
 from bot.domain.refusals import Refusal
 from bot.domain.tasks import Kind, Task
 from bot.outbox.batch import TaskBatch
+from bot.outbox.names import with_harmless_names
 from bot.platforms.base import MODERATING, RefusedError
 from bot.store.database import Transaction
 from bot.text.posts import Post, say
@@ -69,8 +70,12 @@ async def notify(batch: TaskBatch) -> None:
         or (case.origin is Origin.POLICY and now - case.offence.time <= STALE_AFTER)
         or (case.handled_by and (Action.WARN in case.imposed or case.offence.strike))
     ]
-    if cases:
-        await _post(batch, notices.notice(batch.group, cases))
+    if not cases:
+        return
+    post = notices.notice(batch.group, cases)
+    if batch.platform.pings_show_names:
+        post = await with_harmless_names(batch, post, cases[: notices.MOST_NAMED])
+    await _post(batch, post)
 
 
 async def _post(batch: TaskBatch, post: Post) -> None:

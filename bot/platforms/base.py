@@ -91,6 +91,7 @@ class Platform(Protocol):
     name: str
     filters_words: bool  # whether it can enforce a `WordFilter`
     pace: float  # seconds between the bot's own posts in one place
+    pings_show_names: bool  # whether a ping is always drawn as the member's own name
     ephemeral: bool  # whether an answer in a group is seen by the asker alone
 
     @property

@@ -10,6 +10,7 @@ _REGIONS = ("EG", "LB")
 _MOST_CANDIDATES = 200
 _SEVEN_DIGITS = re.compile(r"(?:\d\D{0,3}){7}")  # spares the library most texts
 _WITHOUT_PLUS = re.compile(r"(?<!\d)\d{11,15}(?!\d)")  # as in a WhatsApp link
+HIDDEN_DIGIT = "•"
 _DIGIT = re.compile(r"\d")
 
 
@@ -19,7 +20,7 @@ def has_phone_number(text: str) -> bool:
 
 def hide_phone_numbers(text: str) -> str:
     for start, end in list(_spans(text)):
-        text = text[:start] + _DIGIT.sub("•", text[start:end]) + text[end:]
+        text = text[:start] + _DIGIT.sub(HIDDEN_DIGIT, text[start:end]) + text[end:]
     return text
 
 

@@ -43,6 +43,7 @@ class Mention:
     text: str
     user: str
     neutral: bool = False  # the member's own name must not be shown
+    harmless_name: bool = False  # it was read just now, so it may be shown if a ping needs that
 
 
 Span = str | Bold | Spoiler | Link | Mention

@@ -47,6 +47,7 @@ class DiscordPlatform:
     name = "discord"
     filters_words = True
     pace = 1.0
+    pings_show_names = True
     ephemeral = True
 
     def __init__(self, config: DiscordConfig) -> None:

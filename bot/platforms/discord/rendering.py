@@ -21,10 +21,7 @@ def render(
     post: Post, webhooks: Container[str], *, ephemeral: bool = False, nonce: str | None = None
 ) -> OutgoingMessage:
     """A post too long for a message goes in an embed. Nothing there pings, so mentions lead it."""
-    spans = [
-        span.text if isinstance(span, Mention) and span.user in webhooks else span
-        for span in post.text
-    ]
+    spans = [_without_unwanted_ping(span, webhooks) for span in post.text]
     mentions = {span.user: span for span in spans if isinstance(span, Mention)}
     pinged = list(mentions)[:PINGS]
     spans = fitted(spans, lambda span: len(_markdown(span)), EMBED_LENGTH)
@@ -52,10 +49,18 @@ def render(
     )
 
 
+def _without_unwanted_ping(span: Span, webhooks: Container[str]) -> Span:
+    """Clients draw a ping as the member's name, so a name that may be abuse gets none."""
+    if not isinstance(span, Mention):
+        return span
+    hides_name = span.neutral and not span.harmless_name
+    return span.text if hides_name or span.user in webhooks else span
+
+
 def _markdown(span: Span) -> str:
     text = _MARKUP.sub(r"\\\g<0>", words_of(span))
     match span:
-        case Mention(neutral=True):  # clients draw a mention as the member's name
+        case Mention(neutral=True):
             return f"{text} ||<@{span.user}>||"
         case Mention():
             return f"<@{span.user}>"

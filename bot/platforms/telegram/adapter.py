@@ -48,6 +48,7 @@ class TelegramPlatform:
     name = "telegram"
     filters_words = False
     pace = 1.0
+    pings_show_names = False
     ephemeral = False
     duties = (name,)
 

@@ -58,16 +58,30 @@ async def test_ones_own_number_is_left_alone(bot, group, sara):
     assert not await bot.cases(group)
 
 
-async def test_a_notice_reaches_a_member_without_showing_their_name(bot, server, group, owner):
-    member = server.join(group, f"ليلى الشرموطة {NUMBER}")
-    await bot.sees(group, member, INSULT)
-    (notice,) = notices(server, group, member)
+async def test_a_notice_reaches_a_member_with_their_name_out_of_sight(bot, server, group, sara):
+    await bot.sees(group, sara, INSULT)
+    (notice,) = notices(server, group, sara)
     in_clear = shown(notice)
     for spoiler in notice.spoilers:  # Discord draws any mention as the name
         in_clear = in_clear.replace(spoiler, "")
-    assert f"Member {member.id[-4:]}" in in_clear
-    assert "ليلى" not in in_clear
+    assert f"Member {sara.id[-4:]}" in in_clear
+    assert "Sara" not in in_clear
 
+
+@pytest.mark.parametrize("name", ["ليلى حمار", "ليلى حمار p=0.55", "ليلى بطيخ", f"ليلى {NUMBER}"])
+async def test_no_notice_holds_a_harmful_name_even_behind_a_spoiler(bot, server, group, name):
+    await bot.command(group, group.owner, "words", action="block", words="بطيخ")
+    member = server.join(group, name)
+    await bot.sees(group, member, INSULT)
+    for order in ("mute", "unmute"):
+        await bot.command(group, group.owner, order, member=member)
+    public = shown(*server.posts_in(group))
+    assert public.count(f"Member {member.id[-4:]}") >= 3
+    assert "ليلى" not in public
+
+
+async def test_a_card_shows_a_name_without_its_number(bot, server, group, owner):
+    member = server.join(group, f"ليلى الشرموطة {NUMBER}")
     await bot.sees(group, member, f"{THREAT} {NUMBER}")
     assert posts_with("ليلى", server, owner)
     assert not posts_with(NUMBER, server, owner)
