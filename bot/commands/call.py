@@ -9,7 +9,7 @@ from typing import TypeVar
 from bot.casework.context import PlatformContext
 from bot.casework.parents import with_deleted_parents
 from bot.domain.groups import Group
-from bot.domain.requests import Request
+from bot.domain.requests import Request, Stage
 from bot.judging.verdict import Verdict
 from bot.platforms.base import Right
 from bot.store.database import Transaction
@@ -42,7 +42,7 @@ class ObjectionError(Exception):
 
 
 class AlreadyDoneError(Exception):
-    """The request has taken effect before."""
+    """The request has run before, and may change nothing now."""
 
 
 @dataclass(slots=True)
@@ -118,9 +118,11 @@ class Call:
     async def effect(self) -> AsyncIterator[Transaction]:
         """Open the one transaction in which a command changes things. It commits at most once."""
         async with self.context.database.transaction() as store:
-            for request in filter(None, (self.request.id, self.resumes)):
-                if not await store.requests.finish(self.context.platform.name, request):
-                    raise AlreadyDoneError
+            platform = self.context.platform.name
+            if not await store.requests.advance(platform, self.request.id, Stage.DONE):
+                raise AlreadyDoneError
+            if self.resumes and not await store.requests.finish(platform, self.resumes):
+                raise AlreadyDoneError
             yield store
 
 

@@ -1,4 +1,4 @@
-"""Stores requests, and carries each one out exactly once.
+"""Stores requests, carries each one out exactly once, and answers it at least once.
 
 Each chat has one line of requests for its moderators and another for its members, and each person
 has a line of answers. So an order waits neither for a member nor for anything to be posted.
@@ -22,7 +22,7 @@ from bot.commands.delivery import deliver
 from bot.commands.lines import JobLines
 from bot.commands.review_chat import group_to_link
 from bot.commands.routing import route
-from bot.domain.requests import Request
+from bot.domain.requests import Request, Stage
 from bot.domain.tasks import Kind, Task
 from bot.pacing.rate_limit import RateLimit
 from bot.pacing.retry import retry
@@ -51,7 +51,7 @@ class CommandQueue:
         self._lines = JobLines()
         self._member_answers = asyncio.Semaphore(MEMBERS_ANSWERED_AT_ONCE)
         # So that a crowd of requests has one place in the queue for the database, and not hundreds.
-        self._finishing = asyncio.Lock()
+        self._members_writing = asyncio.Lock()
         self._warnings = RateLimit.per_minute(1)
         self._asking = RateLimit.per_minute(REQUESTS_A_MINUTE)
         self._answering = RateLimit.per_minute(PUBLIC_ANSWERS_A_MINUTE)
@@ -75,16 +75,26 @@ class CommandQueue:
                 self._enqueue(request)
 
     async def recover(self) -> None:
-        """Start on what a crash left unfinished."""
-        platform = self._context.platform
-        for request in await self._context.database.transact(
-            lambda store: store.requests.waiting(platform.name)
-        ):
-            if request.chat is None or platform.serves(request.chat):
+        """Start on what was unanswered when the bot last stopped.
+
+        One that only read is run again for its answer. One that took effect is only confirmed.
+        """
+        for request in await self._unanswered(Stage.DONE):
+            call = Call(self._context, request, self._context.find_group(request.chat))
+            await self._enqueue_answer(call, self._confirmation(call), staff=False)
+        for stage in (Stage.READ, Stage.NEW):
+            for request in await self._unanswered(stage):
                 self._enqueue(request)
 
     async def stop(self) -> None:
         await self._lines.stop()
+
+    async def _unanswered(self, stage: Stage) -> list[Request]:
+        platform = self._context.platform
+        stored = await self._context.database.transact(
+            lambda store: store.requests.unanswered(platform.name, stage)
+        )
+        return [each for each in stored if each.chat is None or platform.serves(each.chat)]
 
     def _is_heard(self, request: Request) -> bool:
         if not self._may_answer_in_chat(request):
@@ -128,7 +138,7 @@ class CommandQueue:
                 self._lines.add(members, partial(self._handle, request, staff=False))
             else:
                 self._warn(f"A chat has {MOST_WAITING} requests waiting; members' are ignored")
-                await self._finish(request)
+                await self._finish(request, staff=False)
         elif request.command in _POSTING_COMMANDS:
             self._lines.add(_answer_line(request), partial(self._handle, request, staff=True))
         else:
@@ -156,19 +166,28 @@ class CommandQueue:
             log.exception("A command failed")
             call = Call(self._context, request)
             answer = self._apology(call)
-        async with nullcontext() if staff else self._finishing:
-            await self._finish(request)
+        name = self._context.platform.name
+        await self._write(
+            lambda store: store.requests.advance(name, request.id, Stage.READ), staff=staff
+        )
         if answer and not self._may_answer_publicly(call):
             answer = replace(answer, quiet=True)
-        if self._lines.waiting(line := _answer_line(request)) < MOST_UNANSWERED:
-            staff = staff or bool(call.rights & STAFF)
+        await self._enqueue_answer(call, answer, staff=staff or bool(call.rights & STAFF))
+
+    async def _enqueue_answer(self, call: Call, answer: Answer | None, *, staff: bool) -> None:
+        if self._lines.waiting(line := _answer_line(call.request)) < MOST_UNANSWERED:
             self._lines.add(line, partial(self._answer, call, answer, staff=staff))
         else:
             self._warn(f"Someone has {MOST_UNANSWERED} answers waiting; the rest are not sent")
+            await self._finish(call.request, staff=staff)
 
-    async def _finish(self, request: Request) -> None:
+    async def _finish(self, request: Request, *, staff: bool) -> None:
         name = self._context.platform.name
-        await self._context.database.transact(lambda store: store.requests.finish(name, request.id))
+        await self._write(lambda store: store.requests.finish(name, request.id), staff=staff)
+
+    async def _write(self, work: Callable[[Transaction], Awaitable[bool]], *, staff: bool) -> None:
+        async with nullcontext() if staff else self._members_writing:
+            await self._context.database.transact(work)
 
     async def _answer(self, call: Call, answer: Answer | None, *, staff: bool) -> None:
         async def attempt() -> None:
@@ -178,10 +197,12 @@ class CommandQueue:
                 else:
                     await self._context.platform.answer(call.request, None)
 
+        await self._context.platform.ready()
         try:
             await _retried(attempt)
         except (RefusedError, TransientError) as error:
             log.warning("An answer could not be delivered: %r", error)
+        await self._finish(call.request, staff=staff)
 
     def _warn(self, warning: str) -> None:
         if self._warnings.take(warning, time.monotonic()):
@@ -199,6 +220,11 @@ class CommandQueue:
     def _apology(self, call: Call) -> Answer:
         """Say that a command failed, unless that would give a reporter away."""
         return Answer(call.post("refuse.failed"), quiet=self._deletion_of(call.request) is not None)
+
+    def _confirmation(self, call: Call) -> Answer:
+        """Say that a command took effect, in private if the group must not learn of it."""
+        secret = call.request.confidential
+        return Answer(call.post("answer.done_before_restart"), private=secret, quiet=secret)
 
     def _may_answer_publicly(self, call: Call) -> bool:
         request = call.request

@@ -1,6 +1,7 @@
 """What someone asks of the bot."""
 
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 from bot.domain.places import Place
 from policies.message import Message, Person
@@ -8,9 +9,17 @@ from policies.message import Message, Person
 CONFIDENTIAL_COMMANDS = ("report", "tell", "protect")
 
 
+class Stage(StrEnum):
+    """How far a request has got, while its answer is still owed."""
+
+    NEW = "new"
+    DONE = "done"  # it has taken effect
+    READ = "read"  # it ran without changing anything, and now never will
+
+
 @dataclass(frozen=True, slots=True)
 class Request:
-    """A command or a button press. It is stored until it has taken effect."""
+    """A command or a button press. It is stored until it has been answered."""
 
     id: str  # unique on its platform, and the same if it is delivered again
     user: Person | None  # None for an anonymous admin
@@ -30,6 +39,7 @@ class Request:
     subject: Message | None = None  # the message that it replies to or reports
     attachment: str = ""  # for `Platform.download`
     options: dict[str, str] = field(default_factory=dict)  # arguments that were given by name
+    token: str = field(default="", repr=False)  # what the platform wants with its answer
 
     @property
     def command(self) -> str:

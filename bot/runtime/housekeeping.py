@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 SWEEP_EVERY = 10 * MINUTE
 LAPSE_AFTER = 7 * DAY
 KEEP_REQUESTS = 2 * DAY  # longer than a platform can deliver one again
+KEEP_UNJUDGED = 2 * DAY  # after which Telegram no longer deletes a message
 KEEP_REPORTS = HOUR  # the period over which a member's reports are limited
 _GROUPS_AT_ONCE = 500
 _UNLISTED = "unlisted"  # since when each group has been off `allowed_groups`
@@ -57,6 +58,7 @@ class Housekeeper:
         await self._drop_old_cases(now)
         await self._exhaust(lambda store: store.retention.drop_reports(now - KEEP_REPORTS))
         await self._exhaust(lambda store: store.retention.drop_requests(now - KEEP_REQUESTS))
+        await self._exhaust(lambda store: store.retention.drop_long_messages(now - KEEP_UNJUDGED))
         await self._exhaust(lambda store: store.retention.drop_tallies(now - STATS_DAYS * DAY))
         unlisted = await self._database.transact(partial(self._note_unlisted, now))
         for group in self._groups:

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import time
 from contextlib import suppress
+from functools import partial
 
 from bot import clock
 from bot.casework.context import PlatformContext
@@ -16,6 +17,7 @@ from bot.pacing.retry import retry
 from bot.platforms.base import TransientError
 from bot.runtime.heartbeat import Heartbeat
 from bot.runtime.intake import LiveIntake
+from bot.runtime.long_messages import LongMessageQueue
 from bot.store.locks import Lease
 from classifiers.errors import InputError
 
@@ -37,7 +39,8 @@ class PlatformRunner:
         self._lease = Lease(context.config, context.platform.duties)
         self._heartbeat = Heartbeat(context)
         self._commands = CommandQueue(context)
-        self.intake = LiveIntake(context, self._commands)
+        self._long_messages = LongMessageQueue(context)
+        self.intake = LiveIntake(context, self._commands, self._long_messages)
         self._dispatcher = Dispatcher(context, self.intake.is_behind)
         self._stopped = False
 
@@ -73,7 +76,7 @@ class PlatformRunner:
             await self.intake.idle()
             await self._heartbeat.beat()
             await self._dispatcher.poll()
-            if not (self._commands.busy or self._dispatcher.busy):
+            if not (self._long_messages.busy or self._commands.busy or self._dispatcher.busy):
                 return
             await asyncio.sleep(_GLANCE_SECONDS)
 
@@ -81,14 +84,17 @@ class PlatformRunner:
         await self.context.groups.refresh()  # another process may have been active until now
         await resume_holds(self.context, clock.now())
         await self._commands.recover()
+        await self._long_messages.recover()
         self._dispatcher.start()
         ticking = asyncio.create_task(repeat(self._tick, TICK_SECONDS))
-        judging = asyncio.create_task(self.intake.judge_long_messages())
+        judge_long = partial(self._long_messages.work_through, self.intake.judge_now)
+        judging = asyncio.create_task(repeat(judge_long, TICK_SECONDS))
         receiving = asyncio.create_task(self._receive())
         try:
             await asyncio.shield(receiving)
         except asyncio.CancelledError:
             if self._lease.held:
+                await halt(judging)
                 await halt(receiving, patience=HANDOVER_SECONDS)
                 with suppress(TimeoutError):
                     await self._drain()

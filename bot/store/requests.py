@@ -1,4 +1,4 @@
-"""The inbox: commands and presses, kept encrypted until they have taken effect."""
+"""The inbox: commands and presses, kept encrypted until they have been answered."""
 
 import secrets
 from dataclasses import replace
@@ -7,7 +7,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, delete, select, update
 
 from bot import clock
-from bot.domain.requests import Request
+from bot.domain.requests import Request, Stage
 from bot.store.repository import Repository
 from bot.store.tables import requests
 
@@ -22,7 +22,7 @@ def awaited_from(member: str) -> str:
 
 
 class Requests(Repository):
-    """Each request is added once and finished once, however often it is delivered."""
+    """Each request is added once and takes effect once, however often it is delivered."""
 
     async def add(self, platform: str, request: Request, *, parked: bool = False) -> bool:
         """Store a request, and return False if it was stored before."""
@@ -38,8 +38,16 @@ class Requests(Repository):
         )
         return added.first() is not None
 
+    async def advance(self, platform: str, request_id: str, stage: Stage) -> bool:
+        """Move a new request to its last stage, and return False if it is no longer new."""
+        is_new = _unfinished(platform) & (requests.c.stage == Stage.NEW)
+        advanced = await self._connection.execute(
+            update(requests).where(is_new, requests.c.id == request_id).values(stage=stage)
+        )
+        return advanced.rowcount > 0
+
     async def finish(self, platform: str, request_id: str) -> bool:
-        """Mark a request as done, and return False if it was done before."""
+        """Forget all but a request's id, and return False if that was done before."""
         finished = await self._connection.execute(
             update(requests)
             .where(_unfinished(platform), requests.c.id == request_id)
@@ -47,8 +55,10 @@ class Requests(Repository):
         )
         return finished.rowcount > 0
 
-    async def waiting(self, platform: str) -> list[Request]:
-        return await self._load(_unfinished(platform) & ~requests.c.parked)
+    async def unanswered(self, platform: str, stage: Stage) -> list[Request]:
+        return await self._load(
+            _unfinished(platform) & ~requests.c.parked & (requests.c.stage == stage)
+        )
 
     async def park(self, platform: str, request: Request) -> str:
         """Set a request aside until a button resumes it, and return the name that it is under."""

@@ -157,7 +157,7 @@ tasks = Table(
     sqlite_autoincrement=True,  # with a reused id, finishing an old task would remove a new one
 )
 
-# A finished request keeps its row without a `body`, so that a second delivery is recognised.
+# An answered request keeps its row without a `body`, so that a second delivery is recognised.
 requests = Table(
     "requests",
     metadata,
@@ -166,6 +166,19 @@ requests = Table(
     Column("time", Double, nullable=False, index=True),
     Column("parked", Boolean, nullable=False),
     Column("body", LargeBinary),
+    Column("stage", _AnyText, nullable=False, server_default="new"),
+)
+
+long_messages = Table(
+    "long_messages",
+    metadata,
+    Column("id", _Serial, primary_key=True),
+    Column("platform", _AnyText, nullable=False),
+    Column("chat", _AnyText, nullable=False),
+    Column("time", Double, nullable=False, index=True),
+    Column("body", LargeBinary, nullable=False),
+    Index("ix_long_messages_chat", "platform", "chat", "id"),
+    sqlite_autoincrement=True,
 )
 
 state = Table(

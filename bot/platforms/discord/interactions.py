@@ -13,6 +13,7 @@ from cachetools import TTLCache
 from discord import InteractionResponseType, InteractionType
 from tenacity import stop_before_delay
 
+from bot import clock
 from bot.domain.places import Place
 from bot.domain.refusals import Refusal
 from bot.domain.requests import Request
@@ -51,13 +52,12 @@ log = logging.getLogger(__name__)
 
 @dataclass(slots=True)
 class _Open:
-    token: str
-    deferral: asyncio.Task[None]
+    deferral: asyncio.Task[None] | None  # None if it was made before a restart
     thinking: bool  # Discord shows that the bot is, until the first answer takes that spot
 
 
 class Interactions:
-    """Keeps each interaction's token in memory for as long as Discord honours it."""
+    """Remembers how each interaction was acknowledged, for as long as it can be answered."""
 
     def __init__(self, client: Client, reader: Reader, menu: Sequence[MenuEntry]) -> None:
         self._client, self._reader = client, reader
@@ -104,6 +104,7 @@ class Interactions:
             time=discord.utils.snowflake_time(int(event["id"])).timestamp(),
             chat=event.get("guild_id"),
             from_staff=from_staff,
+            token=event["token"],
         )
         data = event["data"]
         if event["type"] == SUBMISSION:
@@ -128,13 +129,14 @@ class Interactions:
 
     def _respond(self, request: Request, event: Payload, response: Payload) -> None:
         deferral = asyncio.create_task(self._defer(event, response))
-        self._open[request.id] = _Open(event["token"], deferral, thinking=response is DEFER_COMMAND)
+        self._open[request.id] = _Open(deferral, thinking=response is DEFER_COMMAND)
 
     async def answer(self, request: Request, post: Post | None, *, rewrite: bool) -> None:
-        interaction = self._open.get(request.id)
-        if interaction is None:
+        if not request.token or clock.now() - request.time > LIFETIME:
             raise RefusedError(Refusal.UNREACHABLE)
-        await asyncio.shield(interaction.deferral)
+        interaction = self._open.setdefault(request.id, _Open(None, thinking=not request.pressed))
+        if interaction.deferral:
+            await asyncio.shield(interaction.deferral)
         if post:
             in_place = rewrite or interaction.thinking
             body = body_of(render(post, self._reader.webhooks, ephemeral=not in_place))
@@ -142,10 +144,10 @@ class Interactions:
                 method, path = (
                     ("PATCH", routes.FIRST_ANSWER) if in_place else ("POST", routes.FOLLOW_UP)
                 )
-                await self._call(method, path, interaction.token, **body)
+                await self._call(method, path, request.token, **body)
         elif interaction.thinking:
             with translated(UNKNOWN_MESSAGE):
-                await self._call("DELETE", routes.FIRST_ANSWER, interaction.token)
+                await self._call("DELETE", routes.FIRST_ANSWER, request.token)
         interaction.thinking = False
 
     async def _call(self, method: str, path: str, token: str, **body: Any) -> None:

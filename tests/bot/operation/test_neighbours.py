@@ -1,5 +1,6 @@
 """What one group or member does, or suffers, costs nobody else."""
 
+import asyncio
 import time
 import tracemalloc
 from itertools import islice, product
@@ -9,7 +10,10 @@ import tomli_w
 
 from bot.domain.groups import Settings
 from bot.outbox import dispatcher
+from bot.runtime.long_messages import LongMessageQueue
+from bot.store.opening import open_database
 from policies.durations import HOUR, MINUTE
+from policies.message import Form, MemberMention, Message, Parent, Passage, Person
 from tests.bot.stage import INSULT, shown
 from tests.servers.postgres import free_port
 from tests.servers.process import probe
@@ -174,16 +178,72 @@ async def test_a_flood_of_long_messages_is_judged_after_all_that_is_short(
     assert all(judged.index(other.text) < judged.index(flood[-1].text) for other in others)
 
 
-async def test_a_flood_that_overflows_costs_only_its_own_group(
-    bot, server, group, neighbour, monkeypatch, caplog
+async def test_long_messages_that_wait_outlast_a_restart_and_are_then_forgotten(
+    bot, server, group, monkeypatch
 ):
-    monkeypatch.setattr("bot.runtime.long_messages.MOST_WAITING", 10)
     await bot.stop()
-    few, flood = long_insults(server, neighbour, 8), long_insults(server, group, 40)
+    with monkeypatch.context() as patch:
+        patch.setattr(LongMessageQueue, "work_through", lambda *_: asyncio.Event().wait())
+        await bot.launch()
+        await server.settled()
+        flood = long_insults(server, group, 12)
+        await server.until(lambda: flood[0].deleted)
+        await server.delivered()
+        await bot.stop()
+    assert not flood[-1].deleted
+    assert not any("كلام".encode() in file.read_bytes() for file in bot.config.data_dir.iterdir())
     await bot.start()
-    assert all(message.deleted for message in few)
-    assert flood[-1].deleted
-    assert caplog.text.count("too fast to judge") == 1
+    assert all(message.deleted for message in flood)
+    async with bot.service.database.transaction() as store:
+        assert await store.long_messages.chats(server.platform) == []
+
+
+@pytest.mark.only("telegram")
+@pytest.mark.usefixtures("either_store")
+async def test_a_long_message_is_stored_whole_whatever_it_holds(stopped_bot):
+    sara = Person("1", "Sa\ud83dra")
+    message = Message(
+        *("chat", "chat", "7", sara, 1.5, "\ud83d\0 كلام"),
+        mentions=(MemberMention(Passage(0, 1), sara),),
+        parent=Parent("6", sara, "قبل", (Passage(0, 2),)),
+        form=Form.ADDITION,
+    )
+    async with open_database(stopped_bot.config) as database, database.transaction() as store:
+        await store.long_messages.add("telegram", [message])
+        _, stored = await store.long_messages.oldest("telegram", "chat")
+    assert stored == message
+    assert stored.mentions[0].passage.end == 1
+
+
+async def test_answers_that_wait_outlast_a_restart(bot, server, group, sara, omar, hang_posts):
+    sara.reachable = True
+    hang_posts()
+    asks = [server.command(group, group.owner, "status"), server.command(group, sara, "privacy")]
+    server.command(group, group.owner, "exempt", member=omar)
+    await server.until(lambda: sum(call.status is None for call in server.calls) >= 2)
+    (runner,) = bot.service.runners
+    await server.until(lambda: runner.context.find_group(group.id).settings.exemptions)
+    await bot.stop()
+    server.faults.clear()
+    await bot.start()
+    assert all(map(server.answers, asks))
+    assert shown(*server.posts).count("That was done") == 1
+    posted = len(server.posts)
+    await bot.restart()
+    assert len(server.posts) == posted
+
+
+async def test_an_order_that_changed_nothing_does_not_act_after_a_restart(
+    bot, server, group, sara, hang_posts
+):
+    hang_posts()
+    server.command(group, group.owner, "unban", member=sara)
+    server.command(group, group.owner, "ban", member=sara)
+    await server.until(lambda: group.banned(sara))
+    await bot.stop()
+    server.faults.clear()
+    await bot.start()
+    assert group.banned(sara)
 
 
 async def test_a_group_with_huge_lists_keeps_a_shorter_log(bot, group, monkeypatch):

@@ -3,6 +3,7 @@
 import asyncio
 import time
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -361,7 +362,7 @@ class TestInteractions:
             ("two", group.owner, None),
         ]
 
-    async def test_a_button_outlives_a_restart_but_an_answer_does_not(
+    async def test_a_button_outlives_a_restart_and_so_does_a_wait_for_an_answer(
         self, server, group, sara, inbox
     ):
         async with connected(server, inbox) as platform:
@@ -375,12 +376,15 @@ class TestInteractions:
             await server.settled()
             command, press = inbox.of(Request)
             assert (command.chat, command.place) == (None, Place(sara.id, private=True))
-            assert await refusal_of(platform.answer(command, post)) is Refusal.UNREACHABLE
+            expired = replace(command, time=command.time - HOUR)
+            assert await refusal_of(platform.answer(expired, post)) is Refusal.UNREACHABLE
+            await platform.answer(command, Post(("help",)))
             assert (press.pressed, press.group, press.line) == (True, 7, "why 2")
             await platform.answer(press, Post(("because",)))
             await platform.answer(press, Post(("closed",)), replace=True)
         assert [(it.text, it.only, it.buttons) for it in server.posts] == [
             ("closed", None, []),
+            ("help", sara, []),
             ("because", sara, []),
         ]
 
