@@ -1,6 +1,5 @@
 """Reading a raw Telegram message: who wrote it, at whom, and where its words are."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -36,7 +35,6 @@ _WITH_MORE_WORDS = frozenset(
 _ADDITIONS = frozenset(
     {"poll_option_added", "checklist_tasks_added", "forum_topic_edited", "new_chat_title"}
 )
-_REPORT = re.compile(r"/(?:report|tell)(?:\s|$)", re.IGNORECASE)
 _RICH_TEXT_KEYS = ("text", "caption", "title", "summary", "credit", "expression")
 
 
@@ -104,11 +102,6 @@ def first_topic_name(message: Raw) -> str:
 def attachments(message: Raw) -> tuple[str, ...]:
     files = filter(None, map(message.get, _NAMED_FILES))
     return tuple(file["file_name"] for file in files if "file_name" in file)
-
-
-def is_report(text: str) -> bool:
-    """Say whether a text is a /report or /tell that names no bot. It may quote abuse."""
-    return bool(_REPORT.match(text))
 
 
 def words(message: Raw) -> str:

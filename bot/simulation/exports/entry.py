@@ -30,6 +30,12 @@ def plain_name(written: str) -> str:
     return " ".join(visible.split()) or written.strip()
 
 
+def name_key(written: str) -> str:
+    """Return what a typed name is compared by: its case, an @ and a full stop don't matter."""
+    name = plain_name(written).casefold()
+    return name.removeprefix("@").rstrip(". ") or name
+
+
 def file_name(name: str) -> str:
     """Return a file's name as text that can be written out, whatever the system's encoding."""
     return os.fsencode(name).decode(errors="replace")
@@ -46,7 +52,7 @@ def check_length(message: str, length: int) -> None:
 class Skip(StrEnum):
     """Why an entry is not judged."""
 
-    SERVICE = "service"  # a notice from the platform, or a /report
+    SERVICE = "service"  # a notice from the platform, or a command to the bot
     EMPTY = "empty"
     ADMIN = "admin"
     BOT = "bot"

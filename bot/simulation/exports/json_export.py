@@ -1,6 +1,7 @@
 """An export that is one large JSON value: Telegram Desktop's or DiscordChatExporter's."""
 
 from collections.abc import Iterator
+from functools import cache, partial
 from typing import TextIO
 
 import orjson
@@ -12,6 +13,7 @@ from bot.simulation.exports.telegram_json import telegram_chat, telegram_entry
 from classifiers.errors import InputError
 
 _WRONG_SHAPE = (AttributeError, LookupError, OverflowError, RecursionError, TypeError, ValueError)
+_NAME_A_CHAT = ({"id", "name"}, {"guild", "channel"})  # Telegram's keys, and Discord's
 
 
 def is_json_export(opening: str) -> bool:
@@ -27,14 +29,18 @@ def is_json_export(opening: str) -> bool:
 
 def json_entries(text: TextIO) -> Iterator[ExportEntry]:
     stream = MessageStream(text)
+    read_ahead = cache(partial(_read_ahead, text))
     current: Json | None = None
     chat, read = Chat(""), telegram_entry
     for number, (fields, message) in enumerate(stream, 1):
         try:
             if fields is not current:
                 current = fields
+                # A tool that sorts the keys puts a chat's name after its messages.
+                is_named = any(keys <= fields.keys() for keys in _NAME_A_CHAT)
+                all_fields = fields if is_named else read_ahead()[number]
                 is_discord = "timestamp" in message
-                chat = discord_chat(fields) if is_discord else telegram_chat(fields)
+                chat = discord_chat(all_fields) if is_discord else telegram_chat(all_fields)
                 read = discord_entry if is_discord else telegram_entry
             if not ("type" in message or "text" in message or "content" in message):
                 raise KeyError("text")
@@ -47,3 +53,16 @@ def json_entries(text: TextIO) -> Iterator[ExportEntry]:
             ) from None
         entry.id = entry.id or str(number)
         yield entry
+
+
+def _read_ahead(text: TextIO) -> dict[int, Json]:
+    """Return all of each chat's fields, by the number of its first message."""
+    position = text.tell()
+    text.seek(0)
+    chats: dict[int, Json] = {}
+    current = None
+    for number, (fields, _) in enumerate(MessageStream(text), 1):
+        if fields is not current:
+            chats[number] = current = fields
+    text.seek(position)
+    return chats

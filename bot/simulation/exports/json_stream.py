@@ -25,7 +25,15 @@ _LONGEST_DESCRIPTION = 50_000
 _TOO_DEEP = f"nested past the limit of {MAX_DEPTH} levels"
 _NOT_SPACE = re.compile(r"\S")
 _LONGEST_TOKEN = 32  # an error this near the buffer's end may only mean that a token was cut
-_parse_value = json.JSONDecoder(strict=False).raw_decode
+
+
+def _number(written: str) -> float:
+    """Read 12.0 as 12, since pandas writes ids so in a column that has gaps."""
+    number = float(written)
+    return int(number) if number.is_integer() else number
+
+
+_parse_value = json.JSONDecoder(strict=False, parse_float=_number).raw_decode
 
 
 class _BrokenJsonError(Exception):
@@ -105,7 +113,7 @@ class _Cursor:
 
 
 class MessageStream:
-    """Yields each message with the fields that came before its list: those of its chat."""
+    """Yields each message with its chat's fields. Those after the messages are added later."""
 
     def __init__(self, text: TextIO) -> None:
         self._cursor = _Cursor(text)

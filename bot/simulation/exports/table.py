@@ -2,14 +2,21 @@
 
 import re
 from array import array
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import pairwise
-from typing import BinaryIO
+from typing import BinaryIO, TypeVar
 
 from bot.simulation.exports.discord_json import DELETED_USER
-from bot.simulation.exports.entry import NOBODY, Chat, ExportEntry, Moment, person, plain_name
+from bot.simulation.exports.entry import (
+    NOBODY,
+    Chat,
+    ExportEntry,
+    Moment,
+    name_key,
+    person,
+    plain_name,
+)
 from bot.simulation.exports.numeric_times import DateOrder
 from bot.simulation.exports.times import join_cells, read_times
 from classifiers.errors import InputError
@@ -18,6 +25,8 @@ from classifiers.tables.columns import column
 from classifiers.tables.files import MEGABYTE
 from classifiers.tables.reading import is_zip
 from policies.message import Person
+
+Named = TypeVar("Named")
 
 _ID = column("id", "message_id msg_id رقم_الرسالة المعرف الرقم رقم")
 _CHAT = column("chat", "chat_id group group_id المجموعة المحادثة القروب")
@@ -33,7 +42,7 @@ _TIME = column(
 _DATE = column("date", "التاريخ تاريخ")
 _REPLY_TO = column("reply_to", "reply_to_id reply_to_message_id in_reply_to رد_على الرد_على")
 
-_MOST_BYTES_HELD = 32 * MEGABYTE  # a larger file is read twice instead
+_MOST_BYTES_LOADED = 32 * MEGABYTE  # a larger file is read twice instead
 _MISSING = frozenset({"NaN", "nan", "NaT", "NULL", "null", "N/A", "n/a", "#N/A", "-"})
 _LEAST_ROUNDED_BY_EXCEL = 1e11
 _WITH_EXPONENT = re.compile(r"\d(?:[.,]\d+)?E\+\d+", re.IGNORECASE)
@@ -61,15 +70,29 @@ class TableOptions:
         ]
 
 
+class _ByName(dict[str, Named]):
+    """A column's members or chats, by each way that their names are typed. The first is shown."""
+
+    def __init__(self, create: Callable[[str, str], Named]) -> None:
+        self._create = create  # from an id and a name
+        self._first: dict[str, Named] = {}
+
+    def __missing__(self, written: str) -> Named:
+        name = plain_name(written)
+        self[written] = self._first.setdefault(name_key(name), self._create(name, name))
+        return self[written]
+
+
 class ChatTable:
     """A table's rows in order of time. The times are read first, to learn that order."""
 
     def __init__(self, file: BinaryIO, size: int, options: TableOptions) -> None:
         self.progress = 0.0
         self._file, self._options = file, options
+        self._chats, self._members = _ByName(Chat), _ByName(Person)
         # A workbook is slow to read twice, and its texts are all in memory in any case.
-        is_held = size <= _MOST_BYTES_HELD or is_zip(file)
-        self._held = list(_rows(file, options)) if is_held else None
+        loads_whole = size <= _MOST_BYTES_LOADED or is_zip(file)
+        self._loaded = list(_read_rows(file, options)) if loads_whole else None
         lines, cells = array("Q"), []
         for row in self._rows():
             lines.append(row.line)
@@ -82,11 +105,11 @@ class ChatTable:
             yield entry
 
     def _rows(self) -> Iterable[Row]:
-        return _rows(self._file, self._options) if self._held is None else self._held
+        return _read_rows(self._file, self._options) if self._loaded is None else self._loaded
 
     def _in_order(self) -> Iterable[ExportEntry]:
         rows = zip(self._rows(), self._moments, strict=True)
-        entries = (_entry(number, *row, self._options) for number, row in enumerate(rows, 1))
+        entries = (self._entry(number, *row) for number, row in enumerate(rows, 1))
         times = [moment.time for moment in self._moments if moment]
         if all(earlier <= later for earlier, later in pairwise(times)):
             return entries
@@ -94,49 +117,40 @@ class ChatTable:
         unsorted = list(entries)[:: -1 if newest_first else 1]
         return sorted(unsorted, key=lambda entry: entry.moment.time if entry.moment else 0)
 
+    def _entry(self, number: int, row: Row, moment: Moment | None) -> ExportEntry:
+        cells = row.cells
+        return ExportEntry(
+            self._chats[cells.get("chat", "")],
+            _identifier(cells.get("id", "")) or str(number),
+            self._author(cells.get("author_id", ""), cells.get("author", "")),
+            moment,
+            cells["text"],
+            reply_to=_identifier(cells.get("reply_to", "")),
+            row=row.line,
+            label=self._label(row) if cells.get("label") else None,
+        )
 
-def _rows(file: BinaryIO, options: TableOptions) -> Iterator[Row]:
+    def _author(self, author_id: str, name: str) -> Person:
+        if author_id == DELETED_USER:
+            return NOBODY
+        author_id = _identifier(author_id)
+        return person(author_id, plain_name(name)) if author_id else self._members[name]
+
+    def _label(self, row: Row) -> bool:
+        try:
+            return parse_label(row.cells["label"], self._options.labels)
+        except InputError as error:
+            raise InputError(f"line {row.line}: {error}") from None
+
+
+def _read_rows(file: BinaryIO, options: TableOptions) -> Iterator[Row]:
+    """Yield the rows, with an empty cell for each NaN or N/A that is not a message."""
     for row in read_rows(file, options.columns):
         if not _MISSING.isdisjoint(row.cells.values()):
-            row.cells.update(
-                {
-                    name: ""
-                    for name, cell in row.cells.items()
-                    if cell in _MISSING and name != "text"
-                }
-            )
+            for name, cell in row.cells.items():
+                if cell in _MISSING and name != "text":
+                    row.cells[name] = ""
         yield row
-
-
-def _entry(number: int, row: Row, moment: Moment | None, options: TableOptions) -> ExportEntry:
-    cells = row.cells
-    try:
-        label = parse_label(cells["label"], options.labels) if cells.get("label") else None
-    except InputError as error:
-        raise InputError(f"line {row.line}: {error}") from None
-    return ExportEntry(
-        _chat(cells.get("chat", "")),
-        _identifier(cells.get("id", "")) or str(number),
-        _author(cells.get("author_id", ""), cells.get("author", "")),
-        moment,
-        cells["text"],
-        reply_to=_identifier(cells.get("reply_to", "")),
-        row=row.line,
-        label=label,
-    )
-
-
-@lru_cache(maxsize=1024)
-def _chat(written: str) -> Chat:
-    return Chat(plain_name(written), plain_name(written))
-
-
-@lru_cache(maxsize=100_000)
-def _author(author_id: str, name: str) -> Person:
-    if author_id == DELETED_USER:
-        return NOBODY
-    name = plain_name(name)
-    return person(_identifier(author_id) or name, name)
 
 
 def _identifier(cell: str) -> str:

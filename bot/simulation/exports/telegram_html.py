@@ -1,6 +1,7 @@
 """Telegram Desktop's default export: `messages.html`, `messages2.html` and so on."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
@@ -8,8 +9,8 @@ from typing import Any, TextIO
 
 from lxml import etree
 
-from bot.platforms.telegram import content
 from bot.simulation.exports.entry import NOBODY, Chat, ExportEntry, Moment, Skip, person, plain_name
+from bot.simulation.exports.telegram_commands import is_unjudged_command
 from classifiers.errors import InputError
 from classifiers.tables.files import MEGABYTE
 from policies.message import MemberMention, Passage, Person
@@ -45,6 +46,7 @@ class PageReader:
 
     def __init__(self) -> None:
         self._sender = NOBODY
+        self._senders: defaultdict[Chat, set[str]] = defaultdict(set)
 
     def read(self, text: TextIO, folder: str) -> Iterator[ExportEntry]:
         source = text.read()
@@ -59,6 +61,15 @@ class PageReader:
         if "<html" in source and "</html>" not in source:
             raise InputError(f"line {blocks[-1].sourceline}: cut short; export the chat again")
         chat = Chat(folder, plain_name(root.xpath(_TITLE)))
+        entries = list(self._entries(chat, blocks))
+        self._senders[chat].update(entry.author.id for entry in entries if entry.author.id)
+        # An anonymous admin signs as the group. But a private chat is named after one of its two.
+        is_group = len(self._senders[chat]) > 2
+        for entry in entries:
+            is_admins = is_group and chat.name and entry.author.name == chat.name
+            yield ExportEntry(chat, entry.id, skip=Skip.ADMIN) if is_admins else entry
+
+    def _entries(self, chat: Chat, blocks: list[Element]) -> Iterator[ExportEntry]:
         for block in blocks:
             message_id = block.get("id", "").removeprefix("message")
             if "service" not in block.get("class"):
@@ -71,9 +82,7 @@ class PageReader:
         for part in block.iter("div"):
             _read_part(entry, part)
         self._sender = entry.author
-        if chat.name and entry.author.name == chat.name:  # an anonymous admin signs as the group
-            return ExportEntry(chat, message_id, skip=Skip.ADMIN)
-        if content.is_report(entry.text) and not entry.forwarded:
+        if is_unjudged_command(entry.text) and not entry.forwarded:
             entry.skip = Skip.SERVICE
         return entry
 

@@ -7,6 +7,7 @@ from typing import Any
 from bot.platforms.telegram import content
 from bot.simulation.exports.entry import NOBODY, Chat, ExportEntry, Moment, Skip, person
 from bot.simulation.exports.json_stream import Json
+from bot.simulation.exports.telegram_commands import is_unjudged_command
 from policies.message import Form, MemberMention, Passage, Person
 
 _MORE_WORDS = ("poll", "rich_message", "inline_bot_buttons")
@@ -47,7 +48,7 @@ def telegram_entry(chat: Chat, message: Json) -> ExportEntry:
         attachments=(str(message["file_name"]),) if "file_name" in message else (),
         forwarded=forwarded,
         form=Form.STICKER if sticker else Form.TEXT,
-        skip=Skip.SERVICE if content.is_report(text) and not forwarded else None,
+        skip=Skip.SERVICE if is_unjudged_command(text) and not forwarded else None,
     )
 
 

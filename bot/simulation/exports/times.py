@@ -103,12 +103,16 @@ def _find_order(lines: Sequence[int], cells: Sequence[str]) -> DateOrder | None:
             if first != second:
                 doubt = doubt or ambiguous_date(line, date[0])
     if doubt:
-        raise InputError(f"{doubt}; add --date-order dmy or --date-order mdy")
+        raise order_needed(doubt)
     return None
 
 
 def ambiguous_date(line: int, written: str) -> str:
     return f"line {line}: {written!r} could have the day or the month first"
+
+
+def order_needed(doubt: str) -> InputError:
+    return InputError(f"{doubt}; add --date-order dmy or --date-order mdy")
 
 
 def _in_english(cell: str) -> str:

@@ -29,7 +29,7 @@ from bot.simulation.exports.numeric_times import (
     day_number,
     moment_in,
 )
-from bot.simulation.exports.times import ambiguous_date
+from bot.simulation.exports.times import ambiguous_date, order_needed
 from bot.simulation.exports.whatsapp_notices import is_notice, without_placeholders
 from classifiers.errors import InputError
 from classifiers.tables.files import read_lines
@@ -133,7 +133,7 @@ class WhatsAppChat:
         if len(in_sequence) == 1:
             return in_sequence[0]
         if len(days["dmy"]) > 1:
-            raise InputError(f"{doubt}; add --date-order dmy or --date-order mdy")
+            raise order_needed(doubt)
         # All of it is on one day, so the order changes the date shown and no decision.
         self.assumptions.append(f"{doubt}; the day was taken, and --date-order mdy changes that")
         return "dmy"

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from math import inf
 from typing import NamedTuple
 
-from bot.simulation.exports.entry import Chat, ExportEntry, Skip, plain_name
+from bot.simulation.exports.entry import Chat, ExportEntry, Skip, name_key
 from bot.simulation.replay.targets import TargetResolver
 from classifiers.batches import batches
 from policies.file_names import file_words
@@ -35,10 +35,10 @@ class EntryFilter:
         self.resolvers: dict[Chat, TargetResolver] = {}
         self.other_chats: dict[Chat, None] = {}
         self.first, self.last = inf, -inf  # on the exporter's clock
-        self._admins = {_plain(admin): admin for admin in admins}
+        self._admins = {name_key(admin): admin for admin in admins}
         self._admins_seen: set[str] = set()
         self._is_admin: dict[str, bool] = {}
-        self._only_chat = only_chat and _plain(only_chat)
+        self._only_chat = only_chat and name_key(only_chat)
         self._latest: dict[Chat, ExportEntry] = {}
         self._quotable: OrderedDict[tuple[Chat, str], ExportEntry] = OrderedDict()
 
@@ -48,7 +48,7 @@ class EntryFilter:
 
     @property
     def unknown_admins(self) -> list[str]:
-        return [admin for plain, admin in self._admins.items() if plain not in self._admins_seen]
+        return [admin for key, admin in self._admins.items() if key not in self._admins_seen]
 
     def batches(self, entries: Iterable[ExportEntry]) -> Iterator[list[AdmittedEntry]]:
         admitted = filter(None, map(self._admit, entries))
@@ -56,7 +56,7 @@ class EntryFilter:
 
     def _admit(self, entry: ExportEntry) -> AdmittedEntry | None:
         chat = entry.chat
-        if self._only_chat and self._only_chat not in map(_plain, chat):
+        if self._only_chat and self._only_chat not in map(name_key, chat):
             self.skipped[Skip.OTHER_CHAT] += 1
             self.other_chats[chat] = None
             return None
@@ -119,7 +119,7 @@ class EntryFilter:
     def _names_admin(self, author: Person) -> bool:
         if author.id not in self._is_admin:
             names = (author.id, author.id.removeprefix("user"), author.name, author.handle)
-            found = self._admins.keys() & {_plain(name) for name in names if name}
+            found = self._admins.keys() & {name_key(name) for name in names if name}
             self._admins_seen |= found
             self._is_admin[author.id] = bool(found)
         return self._is_admin[author.id]
@@ -127,7 +127,3 @@ class EntryFilter:
 
 def _message_id(entry: ExportEntry) -> str:
     return f"row {entry.row}" if entry.row else entry.id
-
-
-def _plain(name: str) -> str:
-    return plain_name(name).casefold().removeprefix("@")

@@ -5,7 +5,7 @@ from array import array
 from bisect import bisect_left
 from collections.abc import Iterator
 
-from bot.simulation.exports.entry import ExportEntry
+from bot.simulation.exports.entry import ExportEntry, name_key
 from policies.message import MemberMention, Passage, Person
 
 _AT_SIGN = re.compile(r"(?<!\w)@")
@@ -32,7 +32,7 @@ class TargetResolver:
         if author.id not in self.members:
             self.members[author.id] = author
             for name in filter(None, (author.id, author.name, author.handle)):
-                self._by_name.setdefault(name.casefold().removeprefix("@"), author)
+                self._by_name.setdefault(name_key(name), author)
         serial = _serial(entry.id)
         if serial is not None and (not self._serials or serial > self._serials[-1]):
             self._serials.append(serial)

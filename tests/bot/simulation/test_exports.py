@@ -8,7 +8,7 @@ from bot.simulation.exports import Export, json_repair
 from bot.simulation.exports.json_stream import MessageStream
 from bot.simulation.exports.table import TableOptions
 from tests.bot.simulation import formats
-from tests.bot.simulation.formats import DAY, INSULT, STORY, Line, write_json, write_rows
+from tests.bot.simulation.formats import DAY, HOUR, INSULT, STORY, Line, write_json, write_rows
 
 SAME_IN_EVERY_FORMAT = ("message_id", "author_name", "time", "actions", "patterns", "strikes")
 
@@ -139,6 +139,14 @@ def test_a_typed_report_is_skipped_as_in_the_live_bot(simulate, tmp_path):
         assert texts(simulate(write(tmp_path, lines))) == [lines[1].text]
 
 
+@pytest.mark.parametrize("write", [formats.telegram_html, formats.telegram_json])
+@pytest.mark.parametrize(("text", "skipped"), [("/help", 7), ("/Start@rifq_bot", 7), ("/roll", 0)])
+def test_rifqs_commands_are_no_flood_as_in_the_live_bot(simulate, tmp_path, write, text, skipped):
+    result = simulate(write(tmp_path, [Line(second, "طارق", text) for second in range(7)]))
+    assert result["skipped"].get("service", 0) == skipped
+    assert bool(result["decisions"]) == (not skipped)
+
+
 def test_a_discord_bots_name_and_words_are_not_the_members(simulate, tmp_path):
     robot = {"id": "9", "name": "robot", "nickname": "حمار آلي", "isBot": True}
     messages = [
@@ -162,6 +170,27 @@ def test_each_chat_of_an_account_has_its_own_strikes(simulate, refusal, tmp_path
     assert "it has 'Course', 'Football'" in refusal(export, "--chat", "Chess")
 
 
+def reversed_keys(pairs):
+    return dict(reversed(pairs))
+
+
+@pytest.mark.parametrize("reorder", [reversed_keys, lambda pairs: dict(sorted(pairs))])
+def test_the_order_of_keys_makes_no_difference(simulate, tmp_path, monkeypatch, reorder):
+    monkeypatch.setattr(json_repair, "_CHUNK_LENGTH", 401)  # so that it reads on afterwards
+    chats = [formats.telegram_chat(STORY, name, id_) for id_, name in enumerate(("a", "b"), 76)]
+    chats[1]["messages"].append(post(99, from_id="channel77"))
+    account = write_json(tmp_path / "result.json", {"chats": {"list": chats}})
+    for export in (account, formats.discord_json(tmp_path, STORY)):
+        expected = simulate(export)
+        write_json(export, json.loads(export.read_bytes(), object_pairs_hook=reorder))
+        assert simulate(export) == expected
+
+
+def test_a_reply_to_an_id_that_pandas_rewrote_has_its_target(simulate, tmp_path):
+    export = telegram(tmp_path, post(1, "سلمى", from_id="user9"), post(2, reply_to_message_id=1.0))
+    assert simulate(export)["decisions"][-1]["target"] == "user9"
+
+
 def test_a_forward_in_html_belongs_to_whoever_posted_it(simulate, tmp_path):
     forward = """<div class="forwarded body"><div class="from_name">Someone
         <span class="date details" title="01.01.2020 00:00:00"> 01.01.2020</span></div>
@@ -172,11 +201,16 @@ def test_a_forward_in_html_belongs_to_whoever_posted_it(simulate, tmp_path):
 
 
 def test_in_html_a_bot_does_not_split_a_member_and_the_group_is_its_admins(simulate, tmp_path):
-    names = ["طارق", "طارق via @pic", "الدورة", "الدورة", "طارق\u200f  via @like_bot"]
+    names = ["طارق", "طارق via @pic", "ماجد", "الدورة", "الدورة", "طارق\u200f  via @like_bot"]
     lines = [Line(100 * number, name, INSULT) for number, name in enumerate(names)]
     result = simulate(formats.telegram_html(tmp_path, lines))
-    assert [each["strikes"] for each in result["decisions"]] == [1, 2, 3]
+    assert [each["strikes"] for each in result["decisions"]] == [1, 2, 1, 3]
     assert result["skipped"] == {"admin": 2}
+
+
+def test_in_html_a_private_chat_is_named_after_someone_who_is_no_admin(simulate, tmp_path):
+    lines = [Line(0, "سلمى", "مرحبا"), Line(HOUR, "الدورة", INSULT)]
+    assert texts(simulate(formats.telegram_html(tmp_path, lines))) == [INSULT]
 
 
 @pytest.mark.parametrize("write", [formats.plain_csv, formats.telegram_html, formats.whatsapp_ios])
@@ -268,6 +302,23 @@ def test_names_and_ids_as_people_type_them(simulate, tmp_path):
     table = write_rows(tmp_path / "t.csv", [["id", "time", "author", "reply_to", "text"], *rows])
     found = [(each["author"], each["target"]) for each in simulate(table)["decisions"]]
     assert found == [("a b", None), ("a b", None), ("", "a b")]
+
+
+def test_a_name_that_is_typed_in_several_ways_is_one_member(simulate, tmp_path):
+    typed = [("Club", "Sara."), ("club", "SARA"), ("CLUB.", "@sara"), ("Club", "Sarah")]
+    rows = [[*names, DAY * day, f"@Sara {INSULT}"] for day, names in enumerate(typed)]
+    table = write_rows(tmp_path / "t.csv", [["chat", "author", "time", "text"], *rows])
+    decisions = simulate(table)["decisions"]
+    assert [each["author"] for each in decisions] == ["Sara.", "Sara.", "Sara.", "Sarah"]
+    assert [each["strikes"] for each in decisions] == [1, 2, 3, 1]
+    assert decisions[-1]["target"] == "Sara."
+    assert simulate(table, "--admin", "sara")["skipped"] == {"admin": 3}
+
+
+def test_names_alike_with_different_ids_are_two_members(simulate, tmp_path):
+    rows = [["a", "Sara", 0, INSULT], ["A", "sara", DAY, INSULT]]
+    table = write_rows(tmp_path / "t.csv", [["author_id", "author", "time", "text"], *rows])
+    assert [each["strikes"] for each in simulate(table)["decisions"]] == [1, 1]
 
 
 def test_an_ambiguous_date_is_settled_by_another_row_or_an_option(simulate, refusal, tmp_path):
