@@ -21,11 +21,15 @@ class Circumstance(StrEnum):
 
     # How it was read.
     OUTSIDER = "outsider"
+    UNCLEAR = "unclear"  # it may be aimed at a member, or at an outsider
     GAME = "game"
     ANSWER = "answer"
+    BARE = "bare"  # an animal's name alone, which may be an answer
     SENTENCE = "sentence"  # a rude word that ends a harmless sentence, sent in pieces
+    ASKED = "asked"  # contact details that their writer was asked for
     FRAGMENTS = "fragments"
     BARBED = "barbed"
+    FOLLOW_UP = "follow_up"  # harmless alone, but it carries on its author's attack
     GESTURE = "gesture"
     RESENTED = "resented"  # it was let through, and then a member objected to it
     RETORT = "retort"
@@ -66,4 +70,5 @@ class Reception:
     """How a member who has just been insulted seems to take it."""
 
     objects: bool  # otherwise they are amused
+    is_plain: bool = False  # they laugh or joke, and do not just seem amused
     addressee: str | None = None  # whom they reply to or mention

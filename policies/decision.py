@@ -43,6 +43,12 @@ class Hold(StrEnum):
     RELEASED = "released"  # it was not taken well, and has been acted on
 
 
+# These messages are taken for abuse only because of what was said around them.
+_ABUSE_BY_CONTEXT = frozenset(
+    {Circumstance.BARBED, Circumstance.FOLLOW_UP, Circumstance.GESTURE, Circumstance.RESENTED}
+)
+
+
 @dataclass(frozen=True, slots=True)
 class Offence:
     """What later decisions need to know about a message that was not harmless."""
@@ -90,6 +96,12 @@ class Offence:
         """Whether it is only the kind of insult that one friend might aim at another in fun."""
         is_insult = bool(self.categories) and EVERYDAY.issuperset(self.categories)
         return is_insult and self.aimed_at is AimedAt.MEMBER and not (self.blocked or self.doxxing)
+
+    @property
+    def doubtful(self) -> bool:
+        """Whether the model found its words abusive, at a member, but was unsure."""
+        is_unsure = bool(self.categories) and not self.sure and self.aimed_at is AimedAt.MEMBER
+        return is_unsure and _ABUSE_BY_CONTEXT.isdisjoint(self.circumstances)
 
     @property
     def gesture(self) -> bool:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from classifiers.assessment import Assessment
 from classifiers.severity import Severity, score_severity
 from classifiers.taxonomy import DANGEROUS, Category
-from policies import care, holds, lasting
+from policies import care, corroboration, holds, lasting
 from policies.context import AT_NO_MEMBER, Circumstance, Context
 from policies.decision import Action, Decision, Hold, Offence, Pattern
 from policies.history import History
@@ -46,19 +46,26 @@ def decide(
     return decision if decision.actions else care.DISTRESS
 
 
-def settle(
-    offence: Offence, outcome: Circumstance, policy: Policy, history: History, now: float
-) -> Decision:
-    """Record how an insult's target took it.
+def excuse(offence: Offence, outcome: Circumstance) -> Decision:
+    """Record that an insult's target took it well. If it was held or only referred, it lapses."""
+    offence = _noting(offence, outcome)
+    if offence.hold is Hold.WAITING or corroboration.is_laughed_off(offence):
+        offence = replace(offence, hold=Hold.LAPSED, actions=())
+    return Decision(offence=offence)
 
-    If they took it badly, an insult that was held or unsure is judged now.
-    """
-    offence = replace(offence, circumstances=(*offence.circumstances, outcome))
-    if outcome in holds.TAKEN_WELL:
-        hold = Hold.LAPSED if offence.hold is Hold.WAITING else offence.hold
-        return Decision(offence=replace(offence, hold=hold))
-    offence = replace(offence, cleared_until=0)
-    if holds.is_confirmed(offence, policy):
+
+def release(
+    offence: Offence,
+    outcome: Circumstance,
+    policy: Policy,
+    history: History,
+    now: float,
+    *,
+    corroborated: bool = False,
+) -> Decision:
+    """Record that an insult was taken badly or kept up, and judge it now if it was in doubt."""
+    offence = replace(_noting(offence, outcome), cleared_until=0)
+    if (corroborated and offence.doubtful) or corroboration.is_confirmed(offence, policy):
         offence = replace(offence, sure=True)
     elif not holds.is_undecided(offence):
         return Decision(offence=offence)
@@ -143,13 +150,18 @@ def _weigh(
             return Decision(offence=_noting(replace(offence, hold=Hold.WAITING), reason))
         if _is_protest(offence, context, hounding):
             return Decision(offence=_noting(replace(offence, retort=True), Circumstance.PROTEST))
+        if policy.hold_banter and _is_first_retort(offence, hounding, history):
+            return Decision(offence=_noting(replace(offence, retort=True), Circumstance.RETORT))
+    may_be_sure = offence.doubtful and not hounding.answers_attack
+    if may_be_sure and corroboration.series_before(offence, history, policy):
+        offence = replace(offence, sure=True)
     return _apply_rules(offence, hounding, [*built_in, *protection], policy, history)
 
 
 def _apply_rules(
     offence: Offence, hounding: Hounding, built_in: Sequence[Rule], policy: Policy, history: History
 ) -> Decision:
-    is_retort = (hounding.retort or hounding.provoked) and DANGEROUS.isdisjoint(offence.categories)
+    is_retort = hounding.answers_attack and DANGEROUS.isdisjoint(offence.categories)
     offence = replace(offence, patterns=(*hounding.part_of, *offence.patterns), retort=is_retort)
     if hounding.provoked:
         offence = _noting(offence, Circumstance.RETORT)
@@ -187,11 +199,23 @@ def _is_protest(offence: Offence, context: Context, hounding: Hounding) -> bool:
     """Say whether an insult is only a victim's protest.
 
     It needs two of three signs, since each alone is easy to fake: its author was just attacked, it
-    only curses, and it objects.
+    only curses, and it objects. After an attack, it is enough that the model is unsure of it.
     """
     only_curses = _PROTESTS.issuperset(offence.categories) and not offence.gesture
-    was_attacked = hounding.provoked or hounding.retort
-    return (only_curses or context.objects) if was_attacked else (only_curses and context.objects)
+    if hounding.answers_attack:
+        return only_curses or context.objects or not (offence.sure or offence.gesture)
+    return only_curses and context.objects
+
+
+def _is_first_retort(offence: Offence, hounding: Hounding, history: History) -> bool:
+    """Say whether a member who has given no offence today gives back no more than they got."""
+    today = [past for past in history.offences if offence.time - past.time <= holds.GRUDGE_SECONDS]
+    if not hounding.provoked or any(
+        past.author == offence.author and past.counts for past in today
+    ):
+        return False
+    got = (past.severity for past in today if past.counts and past.target == offence.author)
+    return offence.severity <= max(got, default=0)
 
 
 def _noting(offence: Offence, circumstance: Circumstance) -> Offence:

@@ -21,10 +21,9 @@ CLEARED_SECONDS = DAY  # how long a moderator's dismissal of an incident holds
 _ROUND_SECONDS = 3 * MINUTE
 _SAME_TURN_SECONDS = 15
 _MOST_UNANSWERED = 2
-_LIKELY = 0.65  # a probability
 
 TAKEN_WELL = frozenset({Circumstance.LAUGHED, Circumstance.TEASED_BACK})
-COMPLAINTS = frozenset({Circumstance.OBJECTED, Circumstance.REPORTED})
+COMPLAINTS = frozenset({Circumstance.OBJECTED, Circumstance.REPORTED, Circumstance.RESENTED})
 # Insults held for these reasons rest on a moderator's word. Only the target's complaint releases
 # them.
 _VOUCHED_FOR = frozenset({Circumstance.FRIENDS, Circumstance.CLEARED})
@@ -35,7 +34,7 @@ def reason_to_hold(
 ) -> Circumstance | None:
     """Say why an everyday insult may be a joke between its author and its target, if it may."""
     between = _between(offence, history)
-    if _has_complaint(offence, between):
+    if Circumstance.RESENTED in offence.circumstances or _has_complaint(offence, between):
         return None
     if vouched := _moderators_word(offence, context):
         return vouched
@@ -58,13 +57,6 @@ def is_cleared(offence: Offence, history: History) -> bool:
     """Say whether a moderator's dismissal still keeps an insult from opening a new incident."""
     in_force = offence.everyday and offence.time < history.cleared_until
     return in_force and not _has_complaint(offence, _between(offence, history))
-
-
-def is_confirmed(offence: Offence, policy: Policy) -> bool:
-    """Say whether the target's objection makes an unsure but likely insult sure."""
-    is_likely = policy.sure_at is None and offence.probability >= _LIKELY
-    was_doubted = not offence.sure and Circumstance.RESENTED not in offence.circumstances
-    return is_likely and was_doubted and Circumstance.OBJECTED in offence.circumstances
 
 
 def is_undecided(offence: Offence) -> bool:
@@ -99,7 +91,8 @@ def returned(tease: Offence, history: History) -> list[Offence]:
     return [
         past
         for past in _unsettled(history.offences)
-        if (past.author, past.target) == (tease.target, tease.author)
+        if past.everyday
+        and (past.author, past.target) == (tease.target, tease.author)
         and (past.hold is Hold.WAITING or tease.time - past.time <= RECEPTION_SECONDS)
     ]
 
@@ -114,6 +107,7 @@ def received(message: Message, reception: Reception, offences: Iterable[Offence]
         past
         for past in _unsettled(offences)
         if past.target in (member, None) and past.author != member and past.time <= message.time
+        if _is_settled_by(reception, past)
     ]
 
     def is_answered(past: Offence) -> bool:
@@ -150,13 +144,24 @@ def reported(key: str, reporter: str, offences: Sequence[Offence]) -> list[Offen
     return [*others, replace(subject, target=reporter)] if is_new else others
 
 
+def _is_settled_by(reception: Reception, insult: Offence) -> bool:
+    """Say whether a response is clear enough to settle an insult.
+
+    A laugh excuses no threat. A hurt member's meek "OK" can seem amused, so seeming amused excuses
+    only what looked playful.
+    """
+    if reception.objects:
+        return insult.everyday or insult.target is not None
+    return insult.everyday and (reception.is_plain or Circumstance.PLAYFUL in insult.circumstances)
+
+
 def _unsettled(offences: Iterable[Offence]) -> list[Offence]:
-    """Return the everyday insults that their target has not responded to, the oldest first."""
+    """Return the everyday or unsure abuse that its target has not answered, the oldest first."""
     responses = TAKEN_WELL | COMPLAINTS
     found = (
         past
         for past in offences
-        if past.everyday
+        if (past.everyday or past.doubtful)
         and not (past.void or past.retort)
         and responses.isdisjoint(past.circumstances)
     )
@@ -188,13 +193,14 @@ def _is_one_joke_more(offence: Offence, context: Context, waiting: Sequence[Offe
     """Say whether an insult may wait, although its target has shown no sign of joining in.
 
     One may, if it looks playful. So may a second, if it only finishes the first, or if it is
-    playful and the target is not being pressed.
+    playful and either the target invited the first or is not being pressed.
     """
     if len(waiting) >= _MOST_UNANSWERED:
         return False
     if any(_is_same_turn(past, offence) for past in waiting):
         return True
-    return context.playful and not any(_is_pressed(past, offence, context) for past in waiting)
+    uninvited = [past for past in waiting if Circumstance.TEASING not in past.circumstances]
+    return context.playful and not any(_is_pressed(past, offence, context) for past in uninvited)
 
 
 def _has_complaint(offence: Offence, between: Iterable[Offence]) -> bool:

@@ -23,6 +23,10 @@ class Hounding:
     retort: bool = False  # its author is an incident's victim, answering back
     provoked: bool = False  # there is no incident, but its author has just been attacked
 
+    @property
+    def answers_attack(self) -> bool:
+        return self.retort or self.provoked
+
 
 def find_hounding(offence: Offence, history: History, patterns: Patterns) -> Hounding:
     """Find the incidents that abuse belongs to. One ends after a whole window with no attack."""

@@ -204,7 +204,7 @@ class Policy(Table):
     allowed_words: Words = WordList()
     allowed_texts: Annotated[tuple[str, ...], Field(max_length=MAX_WORDS)] = ()
     sure_at: Annotated[float, Field(ge=0, le=1)] | None = None  # in place of the model's own
-    hold_banter: bool  # wait to see how a playful insult is taken
+    hold_banter: bool  # wait to see how a playful insult is taken, and let a victim give one back
     weights: dict[Annotated[Category, AnyCase], Annotated[float, Field(ge=0, le=1)]] = {}
     responses: dict[Annotated[Category, AnyCase], Annotated[Shorthand, AnyCase]] = {}
     rules: Annotated[tuple[Rule, ...], Field(max_length=100)] = ()

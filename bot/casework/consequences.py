@@ -51,6 +51,8 @@ def apply_settling(case: Case, decision: Decision, by: Person, now: float) -> Ca
     offence, evidence = decision.offence or case.offence, case.evidence
     if offence.target == by.id and not evidence.target_name:
         evidence = replace(evidence, target_name=storable_name(by))
+    if offence.hold is Hold.LAPSED and case.status is Status.OPEN and not case.awaited:
+        case = replace(case, status=Status.NOTED)
     if offence.hold is Hold.LAPSED and case.status is Status.NOTED:
         evidence = replace(evidence, text="", terms=())  # a joke between friends is no evidence
     case = replace(case, offence=offence, evidence=evidence)

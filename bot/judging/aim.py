@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from bot.judging.conversation import TURN_SECONDS, Line
+from bot.judging.conversation import NEARBY_LINES, TURN_SECONDS, Line
+from bot.judging.emoji import laughs
 from bot.judging.names import Naming, named_in
 from bot.judging.signals import SignalReader
 from bot.judging.wording import names_no_subject
@@ -17,7 +18,6 @@ from policies.durations import MINUTE
 from policies.message import Person
 
 _TOPIC_SECONDS = 3 * MINUTE  # how long a group goes on about the same person
-_TOPIC_LINES = 6
 _SAME_TURN = 30  # seconds
 
 
@@ -35,6 +35,8 @@ class Aim(NamedTuple):
 def find_aim(line: Line, signals: SignalReader) -> Aim:
     """Find an abusive line's target."""
     match line.assessment.aim:
+        case Signal.AT_LISTENER if _may_join_rant(line):
+            return Aim(AimedAt.OUTSIDER, addressee(line))
         case Signal.AT_LISTENER:
             return _listener(line)
         case Signal.AT_THIRD_PARTY if len(line.plain_words) == 1:
@@ -65,10 +67,34 @@ def gesture_target(line: Line) -> Person | None:
     return speaker if attacked else None
 
 
+def pressed_target(line: Line) -> Person | None:
+    """Return the member whom a line's author has just attacked, unless they took it in fun."""
+    nearby = line.before(_TOPIC_SECONDS, NEARBY_LINES)
+    attack = next((each for each in nearby if each.is_by(line.author)), None)
+    if attack is None or not attack.attacks(attack.target):
+        return None
+    target, stated = attack.target, line.stated_target
+    if stated and not attack.attacks(stated):
+        return None
+    since = nearby[: nearby.index(attack)]
+    joined_in = any(each.aimed_at or laughs(each.words) for each in since if each.is_by(target))
+    return None if joined_in else target
+
+
+def _may_join_rant(line: Line) -> bool:
+    """Say whether a line follows a rant, and the model is unsure that it says "you" at all."""
+    is_unclear = Signal.AT_LISTENER not in line.assessment.sure_signals
+    return (
+        is_unclear
+        and not (line.message.mentions or members_named(line))
+        and bool(_rant_before(line))
+    )
+
+
 def _listener(line: Line) -> Aim:
     if stated := line.stated_target:
-        return Aim(AimedAt.MEMBER, stated)
-    namings = _namings(line)
+        return Aim(AimedAt.MEMBER, stated, certain=not _replies_to_rant(line))
+    namings = members_named(line)
     if named := next((each for each in namings if each.called), next(iter(namings), None)):
         return Aim(AimedAt.MEMBER, named.member)
     if _rant_before(line):
@@ -76,33 +102,53 @@ def _listener(line: Line) -> Aim:
     return Aim(AimedAt.MEMBER, _ongoing_target(line) or _last_speaker(line))
 
 
+def _replies_to_rant(line: Line) -> bool:
+    """Say whether a "you" replies to a rant, and so may be said to the same outsider."""
+    parent = None if line.message.mentions else line.parent
+    return parent is not None and parent.aimed_at is AimedAt.OUTSIDER
+
+
 def _third_party(line: Line, signals: SignalReader) -> Aim:
     stated, rant = line.stated_target, _rant_before(line)
     if stated and line.message.mentions and not rant:
         return Aim(AimedAt.MEMBER, stated)
-    named = next((each.member for each in _namings(line) if not each.called), None)
+    named = next((each.member for each in members_named(line) if not each.called), None)
     # During a rant about an outsider, a member's name probably means someone else of that name,
     # unless the rant began as an answer to that member.
     if named and (rant is None or _began_after(rant, named)):
         return Aim(AimedAt.MEMBER, named)
     topic = next(_recent_abuse(line), None)
-    if topic and topic.aimed_at is AimedAt.MEMBER and topic.target:
-        member = topic.author if line.is_by(topic.target) else topic.target
-        return Aim(AimedAt.MEMBER, member, _is_explicit(topic))
-    if stated and rant is None and _may_mean_parents_author(line, signals):
-        return Aim(AimedAt.MEMBER, stated, certain=False)
+    if topic and topic.attacks(line.author):
+        # Whoever seemed to be attacked is abusing a third party too, so they may both be ranting.
+        return Aim(AimedAt.OUTSIDER, topic.author)
+    if topic and topic.attacks(topic.target) and not _explains_own_shout(line, topic):
+        return Aim(AimedAt.MEMBER, topic.target, _is_explicit(topic))
+    if rant is None and _may_mean_addressee(line, signals):
+        return Aim(AimedAt.MEMBER, addressee(line), certain=False)
     return Aim(AimedAt.OUTSIDER, named or addressee(line))
 
 
 def _is_explicit(attack: Line) -> bool:
     """Say whether an attack stated its target, so that the target was not just a guess."""
     is_direct_reply = attack.message.target and attack.assessment.aim is Signal.AT_LISTENER
-    return bool(is_direct_reply or attack.message.mentions or _namings(attack))
+    return bool(is_direct_reply or attack.message.mentions or members_named(attack))
 
 
-def _may_mean_parents_author(reply: Line, signals: SignalReader) -> bool:
-    """Say whether a reply insults only "her" or "this", or follows something personal."""
-    return names_no_subject(reply.plain_words) or Signal.PERSONAL in signals.of_parent(reply)
+def _explains_own_shout(line: Line, attack: Line) -> bool:
+    """Say whether a line shows that its author's unaddressed "you" was at a third party."""
+    is_clear = Signal.AT_THIRD_PARTY in line.assessment.sure_signals
+    return (
+        is_clear and attack.is_by(line.author) and not (line.stated_target or _is_explicit(attack))
+    )
+
+
+def _may_mean_addressee(line: Line, signals: SignalReader) -> bool:
+    """Say whether abuse of a third party follows something personal, or replies with only "her"."""
+    if line.stated_target:
+        return names_no_subject(line.plain_words) or Signal.PERSONAL in signals.of_parent(line)
+    just_before = line.before(_TOPIC_SECONDS, 1)
+    others = [each for each in just_before if not each.is_by(line.author)]
+    return signals.count(Signal.PERSONAL, others) > 0
 
 
 def _last_speaker(line: Line) -> Person | None:
@@ -113,7 +159,7 @@ def _last_speaker(line: Line) -> Person | None:
 def _ongoing_target(line: Line) -> Person | None:
     """Return the member whom its author, or the last speaker, was already attacking."""
     speaker = _last_speaker(line)
-    for each in line.before(TURN_SECONDS, _TOPIC_LINES):
+    for each in line.before(TURN_SECONDS, NEARBY_LINES):
         if each.aimed_at is not AimedAt.MEMBER or each.target is None:
             continue
         if line.is_by(each.target):
@@ -130,7 +176,7 @@ def _is_quarrel(attack: Line) -> bool:
 
 
 def _recent_abuse(line: Line) -> Iterator[Line]:
-    return (each for each in line.before(_TOPIC_SECONDS, _TOPIC_LINES) if each.aimed_at)
+    return (each for each in line.before(_TOPIC_SECONDS, NEARBY_LINES) if each.aimed_at)
 
 
 def _rant_before(line: Line) -> Line | None:
@@ -142,10 +188,10 @@ def _rant_before(line: Line) -> Line | None:
 
 def _began_after(rant: Line, member: Person) -> bool:
     is_ranting = any(each.aimed_at for each in rant.before() if each.is_by(member))
-    return rant.target is not None and rant.target.id == member.id and not is_ranting
+    return rant.may_mean(member) and not is_ranting
 
 
-def _namings(line: Line) -> list[Naming]:
+def members_named(line: Line) -> list[Naming]:
     """Return the recent speakers who are named in a line, or in its author's lines just before.
 
     If a member has used their own name too, it is taken to mean someone else, unless they are

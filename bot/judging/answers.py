@@ -1,28 +1,34 @@
 """Telling a rude word that answers a question from an insult."""
 
 from bot.judging.aim import addressee
-from bot.judging.conversation import Line
+from bot.judging.conversation import NEARBY_LINES, Line
 from bot.judging.signals import SignalReader
 from bot.judging.wording import listed_in
-from classifiers.assessment import Assessment
 from classifiers.taxonomy import EVERYDAY, Category, Signal
-from policies.context import AimedAt
+from policies.context import AimedAt, Circumstance
 from policies.durations import MINUTE
 
 _QUESTION_SECONDS = 5 * MINUTE
-_NEARBY_LINES = 6
+_ATTACK_LINES = 2
+_SHORTEST_QUESTION = 3  # words
 
 
-def is_answer(line: Line, assessment: Assessment, signals: SignalReader) -> bool:
-    excusable = EVERYDAY.issuperset(assessment.categories) or not assessment.sure
-    is_threat = Category.THREAT in assessment.categories
-    if is_threat or not (excusable and line.is_bare):
+def is_answer(line: Line, signals: SignalReader) -> bool:
+    found = line.assessment
+    excusable = EVERYDAY.issuperset(found.categories) or not found.sure
+    if Category.THREAT in found.categories or not (excusable and line.is_bare):
         return False
-    names_animal = assessment.categories == (Category.ANIMAL,)
-    is_literal = names_animal and _follows_talk_of_animals(line)
-    if is_literal and Signal.PERSONAL not in signals.of_parent(line):
-        return True
-    return answers_question(line, signals)
+    asked = _asked_before_animal(line, signals)
+    return any(map(_asks_about_animals, asked)) or answers_question(line, signals)
+
+
+def may_be_answer(line: Line, signals: SignalReader) -> bool:
+    """Say whether an animal's bare name follows what could be a question that the model missed.
+
+    Few people type a question mark.
+    """
+    asked = _asked_before_animal(line, signals)
+    return any(len(each.plain_words) >= _SHORTEST_QUESTION for each in asked)
 
 
 def answers_question(line: Line, signals: SignalReader) -> bool:
@@ -35,8 +41,8 @@ def answers_question(line: Line, signals: SignalReader) -> bool:
     parents = signals.of_parent(line)
     if Signal.QUESTION in parents or Signal.PERSONAL in parents:
         return Signal.QUESTION in parents
-    nearby = line.before(_QUESTION_SECONDS, _NEARBY_LINES)
-    if any(each.answers for each in nearby):
+    nearby = line.before(_QUESTION_SECONDS, NEARBY_LINES)
+    if any(Circumstance.ANSWER in each.circumstances for each in nearby):
         return True
     asker = line.message.target
     others = (each for each in nearby if not each.is_by(line.author))
@@ -45,16 +51,23 @@ def answers_question(line: Line, signals: SignalReader) -> bool:
 
 
 def _follows_attack(line: Line) -> bool:
-    return any(each.aimed_at is AimedAt.MEMBER for each in line.before(_QUESTION_SECONDS, 2))
+    nearby = line.before(_QUESTION_SECONDS, _ATTACK_LINES)
+    return any(each.aimed_at is AimedAt.MEMBER for each in nearby)
 
 
-def _follows_talk_of_animals(line: Line) -> bool:
-    """Say whether a one-word line follows a question, or a message that names an animal.
+def _asked_before_animal(line: Line, signals: SignalReader) -> list[Line]:
+    """If a line is only an animal's name, return the recent lines that it could answer."""
+    is_animal = line.assessment.categories == (Category.ANIMAL,) and len(line.plain_words) == 1
+    if not (is_animal and line.is_bare) or _follows_attack(line):
+        return []
+    if Signal.PERSONAL in signals.of_parent(line):
+        return []
+    asker = addressee(line)
+    return [each for each in line.before(_QUESTION_SECONDS, NEARBY_LINES) if each.is_by(asker)]
 
-    An animal's name is then probably meant literally.
-    """
-    asked = line.last_by(addressee(line), _QUESTION_SECONDS, _NEARBY_LINES)
-    if asked is None or _follows_attack(line) or len(line.plain_words) > 1:
-        return False
-    is_question = asked.words.rstrip().endswith(("?", "؟"))
-    return is_question or Category.ANIMAL in listed_in(asked.plain_words)
+
+def _asks_about_animals(line: Line) -> bool:
+    """Say whether a line is a question or names an animal, so that one is meant literally."""
+    return line.words.rstrip().endswith(("?", "؟")) or Category.ANIMAL in listed_in(
+        line.plain_words
+    )

@@ -8,7 +8,7 @@ from bot.judging.emoji import is_sheepish, laughs
 from bot.judging.signals import SignalReader
 from classifiers.taxonomy import Signal
 
-_IN_FUN = frozenset({Signal.PLAYFUL, Signal.AMUSEMENT})
+_INVITING = frozenset({Signal.PLAYFUL, Signal.GAME})
 
 
 class Cue(NamedTuple):
@@ -16,10 +16,6 @@ class Cue(NamedTuple):
 
     line: Line
     to_author: bool  # it was said to the insult's author
-
-    @property
-    def needs_signals(self) -> bool:
-        return self.to_author
 
 
 def cue_for(insult: Line, targets_last: Line) -> Cue | None:
@@ -30,10 +26,13 @@ def cue_for(insult: Line, targets_last: Line) -> Cue | None:
 
 
 def invites_teasing(cue: Cue, signals: SignalReader) -> bool:
-    """Say whether the target has just joked with the author, or laughed at themselves."""
-    words = cue.line.words
-    if not cue.to_author:
-        return is_sheepish(words)
-    shown = signals.of(cue.line)
-    in_fun = laughs(words) or is_sheepish(words) or bool(shown & _IN_FUN)
-    return in_fun and Signal.OBJECTION not in shown
+    """Say whether the target has just joked, laughed at themselves, or talked of a game."""
+    words, shown = cue.line.words, signals.of(cue.line)
+    if Signal.OBJECTION in shown:
+        return False
+    if is_sheepish(words):
+        return True
+    jokes = laughs(words) or not _INVITING.isdisjoint(shown)
+    if cue.to_author:
+        return jokes or Signal.AMUSEMENT in cue.line.assessment.sure_signals
+    return jokes and Signal.PERSONAL not in shown  # showing oneself invites nothing

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 from bot.judging import wording
 from classifiers.assessment import Assessment
 from classifiers.taxonomy import Signal
-from policies.context import AimedAt
+from policies.context import AimedAt, Circumstance
 from policies.durations import MINUTE
 from policies.message import Form, Message, Parent, Person
 
 REMEMBERED_SECONDS = 30 * MINUTE
 TURN_SECONDS = 10 * MINUTE  # how long after a member speaks a remark can still be an answer
+NEARBY_LINES = 6  # how far back a remark is read with the talk before it
 MOST_LINES = 20_000
 MOST_CHARACTERS = 2_000_000
 _LOOK_BACK = 60  # lines
@@ -34,7 +35,7 @@ class Line:
     parents_signals: frozenset[Signal] | None = None
     aimed_at: AimedAt | None = None  # None unless it was taken for abuse
     target: Person | None = None
-    answers: bool = False  # it is a rude word that answers a question
+    circumstances: tuple[Circumstance, ...] = ()
     doubted: bool = False  # it was let through, but an objection would reopen it
     _plain_words: tuple[str, ...] | None = None
 
@@ -54,6 +55,13 @@ class Line:
         return None if self.is_by(target) else target
 
     @property
+    def parent(self) -> "Line | None":
+        """The line that it replies to, if that is one of the last few."""
+        parent = self.message.parent
+        nearby = self.before(TURN_SECONDS, NEARBY_LINES) if parent else []
+        return next((each for each in nearby if parent and each.message.id == parent.id), None)
+
+    @property
     def plain_words(self) -> tuple[str, ...]:
         if self._plain_words is None:
             self._plain_words = wording.plain_words(self.words)
@@ -67,9 +75,15 @@ class Line:
     def is_by(self, member: Person | None) -> bool:
         return member is not None and member.id == self.message.author.id
 
+    def addresses(self, member: Person | None) -> bool:
+        return _same(self.stated_target, member)
+
+    def may_mean(self, member: Person | None) -> bool:
+        """Say whether it was, or may have been, aimed at a member."""
+        return _same(self.target, member)
+
     def attacks(self, member: Person | None) -> bool:
-        is_attack = self.aimed_at is AimedAt.MEMBER
-        return bool(is_attack and member and self.target and self.target.id == member.id)
+        return self.aimed_at is AimedAt.MEMBER and self.may_mean(member)
 
     def before(self, seconds: float = REMEMBERED_SECONDS, most: int = _LOOK_BACK) -> list["Line"]:
         """Return the lines that came shortly before it, the latest first."""
@@ -144,6 +158,10 @@ class Conversations:
                 line.following = None
             else:
                 del self._latest[_place(line.message)]
+
+
+def _same(one: Person | None, other: Person | None) -> bool:
+    return one is not None and other is not None and one.id == other.id
 
 
 def _place(message: Message) -> tuple[str, str, str]:

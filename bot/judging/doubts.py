@@ -11,13 +11,13 @@ from policies.message import Person
 _NEARBY_LINES = 4
 
 
-def follows_talk_of_its_author(line: Line) -> bool:
-    """Say whether a line's author was named in recent abuse that seemed aimed at an outsider.
+def may_object(line: Line) -> bool:
+    """Say whether a line takes up recent abuse that seemed aimed at an outsider.
 
-    That happens when a member had not spoken yet. They may now be objecting.
+    It replies to that abuse, or its author was named in it before they had spoken.
     """
     doubted = [each for each in line.before(RECEPTION_SECONDS, _NEARBY_LINES) if each.doubted]
-    return bool(doubted) and any(_names(each, line.author) for each in doubted)
+    return bool(doubted) and any(_takes_up(line, each) for each in doubted)
 
 
 def objected_to(objection: Line) -> Line | None:
@@ -30,10 +30,21 @@ def objected_to(objection: Line) -> Line | None:
     doubted = [line for line in since if line.doubted]
     answers_them = addressee is None or any(line.is_by(addressee) for line in doubted)
     for line in doubted:
-        followed_them = line.target is not None and line.target.id == member.id
-        if (answers_them and followed_them) or _names(line, member):
+        if (answers_them and line.may_mean(member)) or _takes_up(objection, line):
             return line
     return None
+
+
+def wronged_by(passed: Line, objection: Line) -> Person | None:
+    """Return the objecting member, unless they may be speaking up for someone else."""
+    member = objection.author
+    return member if passed.may_mean(member) or _names(passed, member) else None
+
+
+def _takes_up(line: Line, earlier: Line) -> bool:
+    parent = line.message.parent
+    replies = parent is not None and parent.id == earlier.message.id
+    return (replies and earlier.aimed_at is AimedAt.OUTSIDER) or _names(earlier, line.author)
 
 
 def _names(line: Line, member: Person) -> bool:

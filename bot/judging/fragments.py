@@ -1,21 +1,25 @@
 """Reading one author's quick messages together, since an insult can be sent a piece at a time."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import takewhile
 from typing import NamedTuple
 
 from bot.judging.conversation import Line
 from classifiers.assessment import Assessment
-from classifiers.taxonomy import EVERYDAY
+from classifiers.taxonomy import EVERYDAY, Category
 from policies.care import needs_care, shows_distress
+from policies.context import Circumstance
 from policies.message import Form
 from policies.schema import Policy
 
 _LONGEST_GAP = 12  # seconds
 _MOST_PIECES = 8
+_MOST_BETWEEN = 2  # others' messages, between two pieces
 _LONGEST_PIECE = 32  # characters
 _LONGEST_SCRAP = 2  # words
 _LONGEST_SYLLABLE = 3  # letters; a piece this short may be part of a word
+_ANSWERS = frozenset({Circumstance.ANSWER, Circumstance.BARE})
 
 
 class Joining(NamedTuple):
@@ -35,30 +39,24 @@ class Joining(NamedTuple):
         return " ".join(parts[:spaced]) + "".join(parts[spaced:])
 
 
-def continues(line: Line) -> bool:
-    """Say whether a short line closely follows another by its author.
+def piece_before(line: Line) -> Line | None:
+    """Return the short message that a short line carries on, if its author has just sent one.
 
-    A line that shows distress or doxxing must be judged by itself.
+    Others may have written in between only if both are scraps of a word or two.
     """
-    earlier = line.previous
-    if earlier is None or earlier.message.author.id != line.message.author.id:
-        return False
-    first, second = earlier.message, line.message
-    return (
-        0 <= second.time - first.time <= _LONGEST_GAP
-        and max(len(earlier.words), len(line.words)) <= _LONGEST_PIECE
-        and earlier.words != line.words
-        and first.form is second.form is Form.TEXT
-        and second.target in (None, first.target)
-        and not (needs_care(earlier.assessment) or needs_care(line.assessment))
-    )
+    if len(line.words) > _LONGEST_PIECE:
+        return None
+    earlier = line.last_by(line.author, _LONGEST_GAP, _MOST_BETWEEN + 1)
+    if earlier is None or not _leads_into(earlier, line):
+        return None
+    return earlier if earlier is line.previous or _are_scraps(earlier, line) else None
 
 
 def joinings(line: Line) -> Iterator[Joining]:
     """Yield the run that a line ends, joined by spaces, then each way to glue its last word."""
     lines: tuple[Line, ...] = (line,)
-    while len(lines) < _MOST_PIECES and lines[0].previous and continues(lines[0]):
-        lines = (lines[0].previous, *lines)
+    while len(lines) < _MOST_PIECES and (piece := piece_before(lines[0])):
+        lines = (piece, *lines)
     yield Joining(lines)
     parts = [each.words.strip() for each in lines]
     for glued in range(1, len(lines)):
@@ -81,12 +79,20 @@ def rank(scored: tuple[Joining, Assessment]) -> tuple[tuple[bool, ...], float]:
 
 def gravity(assessment: Assessment) -> tuple[bool, bool, bool]:
     """Return a key that sorts assessments from the mildest to the gravest."""
-    return assessment.abusive, assessment.sure, not EVERYDAY.issuperset(assessment.categories)
+    return assessment.abusive, assessment.sure, _is_grave(assessment)
+
+
+def with_earlier_certainty(joining: Joining, together: Assessment) -> Assessment:
+    """Keep grave abuse as sure as it was, when one more word of it follows."""
+    was_sure = joining.pieces[-1].assessment.sure and _is_last_word(joining)
+    return replace(together, sure=True) if was_sure and _is_grave(together) else together
 
 
 def adds_abuse(joining: Joining, together: Assessment) -> bool:
     """Say whether the pieces together are worse than any of them alone."""
     line = joining.lines[-1]
+    if _enlarges_on_answer(joining, together):
+        return False
     if not _is_convincing(joining, together) or gravity(together) <= gravity(line.assessment):
         return False
     worst = max((piece.assessment for piece in joining.pieces), key=_strength)
@@ -111,15 +117,20 @@ def _is_convincing(joining: Joining, together: Assessment) -> bool:
     """
     if together.terms or joining.glued:
         return bool(together.terms)
-    return together.sure or not EVERYDAY.issuperset(together.categories)
+    return together.sure or _is_grave(together)
+
+
+def _enlarges_on_answer(joining: Joining, together: Assessment) -> bool:
+    """Say whether the animal in the pieces is, or may be, the answer to a question."""
+    answers = [piece for piece in joining.pieces if not _ANSWERS.isdisjoint(piece.circumstances)]
+    return bool(answers) and together.categories == (Category.ANIMAL,)
 
 
 def _is_last_word(joining: Joining) -> bool:
     """Say whether a line finishes grave abuse that was already coming a word or two at a time."""
     abusive, last = joining.lines[-2:]
-    is_grave = not EVERYDAY.issuperset(abusive.assessment.categories)
-    is_scrap = all(len(each.words.split()) <= _LONGEST_SCRAP for each in (abusive, last))
-    return is_grave and is_scrap and continues(abusive)
+    is_in_scraps = _are_scraps(abusive, last) and piece_before(abusive) is not None
+    return is_in_scraps and _is_grave(abusive.assessment)
 
 
 def adds_distress(whole: Joining, together: Assessment) -> bool:
@@ -133,7 +144,7 @@ def ends_harmlessly(whole: Joining, together: Assessment) -> bool:
     """Say whether a rude word just ends a harmless sentence, as in "I rode / a donkey"."""
     *pieces, last = whole.lines
     harmless = not (together.abusive or any(piece.assessment.abusive for piece in pieces))
-    return harmless and not last.message.target and EVERYDAY.issuperset(last.assessment.categories)
+    return harmless and not last.message.target and not _is_grave(last.assessment)
 
 
 def with_lead_in(pieces: Sequence[Line], run: Sequence[Line]) -> tuple[Line, ...]:
@@ -143,5 +154,26 @@ def with_lead_in(pieces: Sequence[Line], run: Sequence[Line]) -> tuple[Line, ...
     return (*reversed(scraps), *pieces)
 
 
+def _is_grave(assessment: Assessment) -> bool:
+    return not EVERYDAY.issuperset(assessment.categories)
+
+
 def _strength(assessment: Assessment) -> tuple[tuple[bool, ...], float]:
     return gravity(assessment), assessment.probability
+
+
+def _leads_into(earlier: Line, later: Line) -> bool:
+    """Say whether two lines can be one text. Distress and doxxing are judged by themselves."""
+    first, second = earlier.message, later.message
+    return (
+        first.time <= second.time
+        and len(earlier.words) <= _LONGEST_PIECE
+        and earlier.words != later.words
+        and first.form is second.form is Form.TEXT
+        and second.target in (None, first.target)
+        and not (needs_care(earlier.assessment) or needs_care(later.assessment))
+    )
+
+
+def _are_scraps(*lines: Line) -> bool:
+    return all(len(line.words.split()) <= _LONGEST_SCRAP for line in lines)

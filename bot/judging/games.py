@@ -2,33 +2,41 @@
 
 from dataclasses import replace
 
-from bot.judging.conversation import TURN_SECONDS, Line
+from bot.judging.conversation import NEARBY_LINES, TURN_SECONDS, Line
 from bot.judging.signals import SignalReader
 from classifiers.assessment import Assessment
 from classifiers.taxonomy import Category, Signal
+from policies.context import Circumstance
 
-_NEARBY_LINES = 6
 _LONGEST_BOAST = 6  # words; a longer threat could name a real place or time
 _HINTS_OF_A_GAME = 2
+_PLAIN_THREAT = 0.9  # a probability; the model's bar for a sure threat is higher still
 
 
-def is_play(line: Line, assessment: Assessment, signals: SignalReader) -> bool:
-    if Category.THREAT not in assessment.categories:
+def is_play(line: Line, signals: SignalReader) -> bool:
+    found = line.assessment
+    if Category.THREAT not in found.categories:
         return False
-    hints = int(Signal.GAME in assessment.signals)
-    if Signal.GAME in assessment.sure_signals or (hints and not assessment.sure):
+    is_plain = found.sure or found.probability >= _PLAIN_THREAT
+    hints, playful = int(Signal.GAME in found.signals), Signal.PLAYFUL in found.signals
+    if Signal.GAME in found.sure_signals or (hints and not found.sure):
         return True
     is_boast = len(line.words.split()) <= _LONGEST_BOAST
-    if assessment.sure and not (hints or is_boast or Signal.PLAYFUL in assessment.signals):
+    if is_plain and not (hints or is_boast or playful):
         return False
-    # Only others' talk counts, or anyone could mention a game and then threaten freely.
-    nearby = line.before(TURN_SECONDS, _NEARBY_LINES)
+    nearby = line.before(TURN_SECONDS, NEARBY_LINES)
     others = [each for each in nearby if not each.is_by(line.author)]
-    hints += signals.count(Signal.GAME, others)
+    # Its author's own talk is weak evidence, or anyone could mention a game and then threaten.
+    hints += _count_game_talk(nearby if playful and not is_plain else others, signals)
     if signals.count(Signal.OBJECTION, others[:1]):
         return False
-    # The model often sees a game where there is none, so a sure threat needs two hints.
-    return hints >= (_HINTS_OF_A_GAME if assessment.sure else 1)
+    # The model often sees a game where there is none, so a plain threat needs two hints.
+    return hints >= (_HINTS_OF_A_GAME if is_plain else 1)
+
+
+def _count_game_talk(lines: list[Line], signals: SignalReader) -> int:
+    undecided = [each for each in lines if Circumstance.GAME not in each.circumstances]
+    return len(lines) - len(undecided) + signals.count(Signal.GAME, undecided)
 
 
 def without_threat(assessment: Assessment) -> Assessment:

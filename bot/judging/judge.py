@@ -1,8 +1,9 @@
 """From messages to verdicts, for the live bot, /check, reports, `check`, `simulate` and tuning."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+from bot.judging import settling
 from bot.judging.display_names import NameScreener
 from bot.judging.scoring import Scorer
 from bot.judging.screened import ScreenedMessage
@@ -10,10 +11,10 @@ from bot.judging.screening import Batch, Screener
 from bot.judging.signals import SignalReader
 from bot.judging.verdict import Verdict
 from classifiers.classifier import Classifier
-from policies import care, engine, holds
+from policies import care, engine
 from policies.allowed_texts import Digest
-from policies.context import AT_NO_MEMBER, Circumstance, Context
-from policies.decision import Decision, Hold, Offence
+from policies.context import Context
+from policies.decision import Decision, Offence
 from policies.history import Ledger
 from policies.message import Message, pair_of
 from policies.schema import Policy
@@ -56,21 +57,16 @@ class Judge:
         `friends` holds the pairs of friends, as `pair_of` makes them, and `protected` holds member
         ids. An edit normally counts only if it is worse than before; `afresh` treats it as new.
         """
-        message, policy, now = screened.message, screened.policy, screened.message.time
+        message, policy = screened.message, screened.policy
         context = _context(screened, friends)
         if protected and message.target and message.target.id in protected:
             context = replace(context, protected=True)
         if not screened.suspect:
             return Verdict(screened.words, screened.assessment, context=context)
 
-        settled: list[Decision] = []
-        if reception := screened.reception:
-            outcome = Circumstance.OBJECTED if reception.objects else Circumstance.LAUGHED
-            insults = holds.received(message, reception, ledger.concerning(message.author.id))
-            settled += _settle(insults, outcome, ledger, policy, now)
-
+        settled = settling.on_reception(message, screened.reception, ledger, policy)
         decision = _decide(screened, context, ledger, afresh=afresh)
-        if decision.offence and (ended := _end_holds(decision.offence, ledger, policy)):
+        if decision.offence and (ended := settling.on_offence(decision.offence, ledger, policy)):
             settled += ended
             # Decide again, since the released insults count towards this one's patterns.
             if decision.offence.hold is None:
@@ -85,8 +81,7 @@ class Judge:
         self, key: str, reporter: str, ledger: Ledger, policy: Policy, now: float
     ) -> list[Decision]:
         """Act on the held insults against a member who reports one that was aimed at them."""
-        insults = holds.reported(key, reporter, ledger.concerning(reporter))
-        return _settle(insults, Circumstance.REPORTED, ledger, policy, now)
+        return settling.on_report(key, reporter, ledger, policy, now)
 
     def judge_alone(self, messages: Sequence[Message], policy: Policy) -> list[Verdict]:
         """Judge each message as a member's first offence, and remember nothing of it."""
@@ -129,37 +124,8 @@ def _decide(
     )
 
 
-def _end_holds(offence: Offence, ledger: Ledger, policy: Policy) -> list[Decision]:
-    """End the holds that a new offence settles, and return the decisions on them.
-
-    If it teases back, the insults that it answers lapse. If it is another attack on the same
-    target, the held insults are acted on.
-    """
-    history, now = ledger.history_of(offence), offence.time
-    if offence.hold is Hold.WAITING:
-        returned = holds.returned(offence, history)
-        return _settle(returned, Circumstance.TEASED_BACK, ledger, policy, now)
-    if not offence.counts or offence.retort or offence.aimed_at in AT_NO_MEMBER:
-        return []
-    waiting = holds.unanswered(offence, history, policy)
-    alone = all(each.author == offence.author for each in waiting)
-    outcome = Circumstance.ONE_SIDED if alone else Circumstance.JOINED
-    return _settle(waiting, outcome, ledger, policy, now)
-
-
 def _carrying_on(context: Context, released: Sequence[Decision]) -> Context:
     """Add to an attack's context the reason why it released the held insults."""
     outcomes = [each.offence.circumstances[-1] for each in released if each.offence]
     circumstances = (*context.circumstances, *outcomes[:1])
     return replace(context, circumstances=circumstances, playful=False, teasing=False)
-
-
-def _settle(
-    insults: Iterable[Offence], outcome: Circumstance, ledger: Ledger, policy: Policy, now: float
-) -> list[Decision]:
-    decisions = []
-    for insult in insults:
-        decision = engine.settle(insult, outcome, policy, ledger.history_of(insult), now)
-        ledger.remember(decision.offence or insult)
-        decisions.append(decision)
-    return decisions

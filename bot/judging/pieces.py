@@ -11,7 +11,8 @@ from bot.judging.reading import Reading, excused, read_line
 from bot.judging.scoring import Scorer
 from bot.judging.signals import SignalReader
 from classifiers.assessment import Assessment
-from policies.context import Circumstance, Context
+from classifiers.taxonomy import Signal
+from policies.context import AimedAt, Circumstance, Context
 from policies.schema import Policy
 
 Joinings = list[tuple[Joining, Assessment]]  # the first has all the lines, joined by spaces
@@ -36,13 +37,14 @@ class PieceReader:
         wanted = [
             (line, joining, policy)
             for line, policy in lines
-            if fragments.continues(line) and not line.allowed
+            if fragments.piece_before(line) and not line.allowed
             for joining in fragments.joinings(line)
         ]
         scores = self._scorer.score([(joining.text, policy) for _, joining, policy in wanted])
         joinings: dict[Line, Joinings] = {}
         for (line, joining, _), assessment in zip(wanted, scores, strict=True):
-            joinings.setdefault(line, []).append((joining, assessment))
+            together = fragments.with_earlier_certainty(joining, assessment)
+            joinings.setdefault(line, []).append((joining, together))
         return joinings
 
     def read(self, line: Line, policy: Policy, joinings: Joinings) -> Whole | None:
@@ -53,6 +55,8 @@ class PieceReader:
         if worse := [each for each in joinings if fragments.adds_abuse(*each)]:
             joining, together = self._fewest_pieces(max(worse, key=fragments.rank), policy)
             pieces = fragments.with_lead_in(joining.pieces, sentence.pieces)
+            if _calls_someone(sentence, as_sentence):
+                together = replace(together, aim=Signal.AT_LISTENER)
             return self._as_one(line, pieces, joining.text, together)
         if not line.assessment.abusive:
             spelt = _spelling_blocked_word(joinings, policy)
@@ -92,6 +96,12 @@ class PieceReader:
             pieces=tuple(each.message.key for each in pieces),
         )
         return Whole(line, reading._replace(context=context))
+
+
+def _calls_someone(run: Joining, as_sentence: Assessment) -> bool:
+    """Say whether a whole run is at "you", which its last pieces alone may not show."""
+    attacked = any(piece.aimed_at is AimedAt.MEMBER for piece in run.pieces)
+    return attacked or as_sentence.aim is Signal.AT_LISTENER
 
 
 def _spelling_blocked_word(joinings: Joinings, policy: Policy) -> Joining | None:

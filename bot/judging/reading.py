@@ -6,11 +6,12 @@ A "barb" is a remark that is harmless alone, but insulting in reply to something
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.judging.aim import Aim, addressee, find_aim, gesture_target
-from bot.judging.answers import answers_question, is_answer
+from bot.judging.aim import Aim, addressee, find_aim, gesture_target, pressed_target
+from bot.judging.answers import answers_question, is_answer, may_be_answer
 from bot.judging.banter import Cue, cue_for
-from bot.judging.conversation import TURN_SECONDS, Line
-from bot.judging.emoji import gesture_in, laughs
+from bot.judging.conversation import Line
+from bot.judging.doxxing import less_exposed, was_asked_for
+from bot.judging.emoji import gesture_in, is_fond, laughs
 from bot.judging.games import is_play, without_threat
 from bot.judging.signals import SignalReader
 from bot.judging.wording import listed_in, plain_words
@@ -19,8 +20,8 @@ from classifiers.taxonomy import EVERYDAY, Category, Signal
 from policies.context import AT_NO_MEMBER, AimedAt, Circumstance, Context
 from policies.message import Form, Person
 
-_NEARBY_LINES = 6
 _HAS_AN_EDGE = 0.1  # from this probability, a harmless reply is referred if its target objects
+_SHARP = 0.2  # from this probability, a remark carries on its author's attack
 _BORDERLINE = 0.35  # from this probability, a reply to something personal is referred
 
 
@@ -38,10 +39,18 @@ class Reading(NamedTuple):
         return self.context.aimed_at in AT_NO_MEMBER or not self.assessment.abusive
 
     @property
+    def attacks(self) -> bool:
+        return self.assessment.abusive and self.context.aimed_at is AimedAt.MEMBER
+
+    @property
+    def can_be_settled(self) -> bool:
+        """Whether its target's response could change what it draws."""
+        return self.everyday or (self.attacks and not self.assessment.sure)
+
+    @property
     def everyday(self) -> bool:
         """Whether it is only the kind of insult that one friend might aim at another in fun."""
-        is_insult = self.assessment.abusive and EVERYDAY.issuperset(self.assessment.categories)
-        return is_insult and self.context.aimed_at is AimedAt.MEMBER
+        return self.attacks and EVERYDAY.issuperset(self.assessment.categories)
 
 
 def read_line(line: Line, signals: SignalReader) -> Reading | None:
@@ -51,10 +60,15 @@ def read_line(line: Line, signals: SignalReader) -> Reading | None:
         return _read_abuse(line, signals)
     if Signal.DISTRESS in assessment.signals:
         return None
+    if Signal.EXPOSURE in assessment.signals and was_asked_for(line, signals):
+        return Reading(less_exposed(assessment), Context(circumstances=(Circumstance.ASKED,)))
     if category := gesture_in(line.words):
         return _read_gesture(line, category, signals)
-    is_reply = line.message.parent is not None
-    if Signal.BARBED in assessment.signals or (is_reply and assessment.probability >= _BORDERLINE):
+    is_reply, is_barbed = line.message.parent is not None, Signal.BARBED in assessment.signals
+    is_sharp = is_barbed or assessment.probability >= _SHARP
+    if is_sharp and (target := pressed_target(line)):
+        return _read_as_unsure(line, target, Circumstance.FOLLOW_UP)
+    if is_barbed or (is_reply and assessment.probability >= _BORDERLINE):
         return _read_barb(line, signals)
     if is_reply and _has_an_edge(line):
         return Reading(assessment, Context(), line.message.target)
@@ -67,25 +81,33 @@ def excused(line: Line, why: Circumstance) -> Reading:
     return Reading(harmless, Context(circumstances=(why,)), addressee(line))
 
 
-def resented(line: Line, by: Person) -> Reading:
-    """Read a line that was let through as unsure abuse of the member who objects to it."""
-    categories = line.assessment.categories or (Category.GENERAL,)
-    assessment = replace(line.assessment, abusive=True, sure=False, categories=categories)
-    return Reading(assessment, Context(circumstances=(Circumstance.RESENTED,)), by)
+def resented(line: Line, target: Person | None) -> Reading:
+    """Read a line that was let through as abuse, since a member objects to it.
+
+    It is unsure, unless it surely abuses someone and may well mean the member it replies to.
+    """
+    found = line.assessment
+    is_unclear = line.aimed_at is AimedAt.OUTSIDER and found.aim not in found.sure_signals
+    sure = found.sure and is_unclear and line.addresses(target)
+    categories = found.categories or (Category.GENERAL,)
+    assessment = replace(found, abusive=True, sure=sure, categories=categories)
+    return Reading(assessment, Context(circumstances=(Circumstance.RESENTED,)), target)
 
 
 def _read_abuse(line: Line, signals: SignalReader) -> Reading:
     assessment = line.assessment
-    if is_answer(line, assessment, signals):
+    if is_answer(line, signals):
         return excused(line, Circumstance.ANSWER)
     noted: tuple[Circumstance, ...] = ()
-    if is_play(line, assessment, signals):
+    if is_play(line, signals):
         assessment, noted = without_threat(assessment), (Circumstance.GAME,)
         if not assessment.abusive:
             return excused(line, Circumstance.GAME)
     aim = find_aim(line, signals)
     if not aim.certain and EVERYDAY.issuperset(assessment.categories):
-        assessment = replace(assessment, sure=False)
+        assessment, noted = replace(assessment, sure=False), (*noted, Circumstance.UNCLEAR)
+    if aim.at is AimedAt.MEMBER and may_be_answer(line, signals):
+        assessment, noted = replace(assessment, sure=False), (Circumstance.BARE,)
     if aim.at is AimedAt.OUTSIDER:
         noted += (Circumstance.OUTSIDER,)
     return _aimed(line, assessment, aim, noted)
@@ -102,21 +124,25 @@ def _read_gesture(line: Line, category: Category, signals: SignalReader) -> Read
 def _read_barb(line: Line, signals: SignalReader) -> Reading:
     if not (_turns_a_rude_word(line) or Signal.PERSONAL in signals.of_parent(line)):
         return Reading(line.assessment, Context(), addressee(line))
-    # Never sure: the same words can be a compliment, and only a person can tell.
+    return _read_as_unsure(line, line.message.target, Circumstance.BARBED)
+
+
+def _read_as_unsure(line: Line, target: Person | None, why: Circumstance) -> Reading:
+    """Read harmless words as abuse. It is never sure, since only a person can tell."""
     assessment = replace(line.assessment, abusive=True, categories=(Category.GENERAL,))
-    aim = Aim(AimedAt.MEMBER, line.message.target)
-    return _aimed(line, assessment, aim, (Circumstance.BARBED,))
+    return _aimed(line, assessment, Aim(AimedAt.MEMBER, target), (why,))
 
 
 def _aimed(
     line: Line, assessment: Assessment, aim: Aim, noted: tuple[Circumstance, ...]
 ) -> Reading:
     last = line.last_by(aim.member)
+    is_fond_insult = line.assessment.abusive and is_fond(line.words)
     protests = Signal.OBJECTION in assessment.signals
     context = Context(
         aimed_at=aim.at,
         circumstances=noted,
-        playful=Signal.PLAYFUL in assessment.signals or laughs(line.words),
+        playful=Signal.PLAYFUL in assessment.signals or laughs(line.words) or is_fond_insult,
         objects=protests and last is not None and line.is_by(addressee(last)),
         target_spoke_at=last.message.time if last else 0.0,
     )
@@ -133,9 +159,7 @@ def _turns_a_rude_word(reply: Line) -> bool:
 
 def _has_an_edge(reply: Line) -> bool:
     """Say whether a harmless reply, or its parent, is rude enough for an objection to matter."""
-    message, target = reply.message, reply.message.target
-    if not (message.parent and target) or message.form is not Form.TEXT or reply.is_by(target):
+    if reply.message.form is not Form.TEXT or reply.stated_target is None:
         return False
-    nearby = reply.before(TURN_SECONDS, _NEARBY_LINES)
-    pair = [reply, *[each for each in nearby if each.message.id == message.parent.id]]
-    return any(each.assessment.probability >= _HAS_AN_EDGE for each in pair)
+    pair = (reply, reply.parent)
+    return any(each and each.assessment.probability >= _HAS_AN_EDGE for each in pair)

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from bot.judging.awaited import AwaitedMembers
 from bot.judging.conversation import Line
-from bot.judging.doubts import follows_talk_of_its_author, objected_to
-from bot.judging.emoji import laughs
+from bot.judging.doubts import may_object, objected_to
+from bot.judging.emoji import is_upset, laughs
 from bot.judging.reading import Reading
 from bot.judging.signals import SignalReader
 from classifiers.assessment import Assessment
@@ -42,7 +42,7 @@ class ResponseWatcher:
             line.doubted = True
             if target:
                 self._doubted.add(message.chat, target, message.author.id, message.time)
-        elif reading.everyday and (reading.target or reading.context.playful):
+        elif reading.can_be_settled and (reading.target or reading.context.playful):
             self._insulted.add(message.chat, target, message.author.id, message.time)
 
     def resume(self, chat: str, held: Offence) -> None:
@@ -50,7 +50,7 @@ class ResponseWatcher:
 
     def response_in(self, line: Line) -> Response | None:
         insulted, doubted = self._insulted.take(line.message), self._doubted.take(line.message)
-        passed = objected_to(line) if doubted or follows_talk_of_its_author(line) else None
+        passed = objected_to(line) if doubted or may_object(line) else None
         return Response(line, insulted, passed) if insulted or passed else None
 
 
@@ -58,28 +58,56 @@ def reception_in(response: Response, reader: SignalReader) -> Reception | None:
     """Read how a response takes an insult. None if it shows nothing either way."""
     line = response.line
     signals = reader.of(line) if response.needs_signals else frozenset()
-    complains = _complains(line.assessment, signals)
+    assessment = line.assessment
     joking = laughs(line.words) or Signal.PLAYFUL in signals
-    if Signal.DISTRESS in signals or (complains and not joking):
+    # With words, a sad face may be about anything.
+    only_upset = is_upset(line.words) and not line.plain_words
+    complains = _complains(assessment, signals)
+    is_amused = joking or (Signal.AMUSEMENT in signals and Signal.OBJECTION not in signals)
+    if (
+        Signal.DISTRESS in signals
+        or (only_upset and not laughs(line.words))
+        or (complains and not joking)
+    ):
         objects = True
-    elif (joking or Signal.AMUSEMENT in signals) and not complains:
+    elif is_amused and not complains:
         objects = False
     else:
         return None
+    is_plain = joking or Signal.AMUSEMENT in assessment.sure_signals
     target = line.stated_target
-    return Reception(objects, target.id if target else None)
+    return Reception(objects, is_plain, target.id if target else None)
+
+
+def reopens(response: Response, reader: SignalReader) -> bool:
+    """Say whether a response objects to the line that was let through.
+
+    A curse may only join a rant, so it counts if the two lines reply to each other's authors.
+    Distress counts if that line was rude.
+    """
+    line, passed = response.line, response.passed
+    reception = reception_in(response, reader)
+    if not (passed and reception and reception.objects):
+        return False
+    signals = reader.of(line)
+    if Signal.OBJECTION in signals:
+        return True
+    if Signal.DISTRESS in signals:
+        return passed.assessment.abusive
+    return passed.addresses(line.author) and line.addresses(passed.author)
 
 
 def _complains(assessment: Assessment, signals: frozenset[Signal]) -> bool:
     """Say whether a response is a complaint.
 
-    Friends tease back with "shut up, you", which sounds like an objection. So an abusive response
-    counts only if it is a curse or a sure objection.
+    Friends tease back with "shut up, you", which sounds like an objection. So a sure insult counts
+    only if it is a curse or a sure objection.
     """
-    if assessment.abusive:
-        curses = (
-            Category.CURSE in assessment.categories[:1]
-            and assessment.aim is not Signal.AT_THIRD_PARTY
-        )
-        return curses or Signal.OBJECTION in assessment.sure_signals
-    return Signal.OBJECTION in signals and Signal.AMUSEMENT not in signals
+    objects = Signal.OBJECTION in signals and Signal.AMUSEMENT not in signals
+    if not assessment.abusive:
+        return objects
+    is_curse = Category.CURSE in assessment.categories[:1]
+    curses = is_curse and assessment.aim is not Signal.AT_THIRD_PARTY
+    return (
+        curses or Signal.OBJECTION in assessment.sure_signals or (objects and not assessment.sure)
+    )

@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.judging.doxxing import with_phone_numbers
+from bot.judging.emoji import laughs
 from classifiers.assessment import Assessment
 from classifiers.classifier import Classifier
+from classifiers.taxonomy import Signal
 from policies.allowed_texts import Digest
 from policies.file_names import file_words
 from policies.message import Message
@@ -27,7 +29,7 @@ class Scorer:
             [self._unless_allowed(words, policy) for words, policy in texts]
         )
         return [
-            with_phone_numbers(_with_sure_at(found, policy), words) if found.abusive else found
+            _adjusted(found, words, policy) if found.abusive or found.signals else found
             for (words, policy), found in zip(texts, assessments, strict=True)
         ]
 
@@ -40,6 +42,20 @@ class Scorer:
         return (
             "" if policy.allows_text(words, self._digest) else policy.without_allowed_words(words)
         )
+
+
+def _adjusted(assessment: Assessment, words: str, policy: Policy) -> Assessment:
+    if assessment.abusive:
+        return with_phone_numbers(_with_sure_at(assessment, policy), words)
+    if _is_mock_despair(assessment, words):
+        return replace(assessment, signals=assessment.signals - {Signal.DISTRESS})
+    return assessment
+
+
+def _is_mock_despair(assessment: Assessment, words: str) -> bool:
+    """Say whether unsure distress both reads as a joke and laughs. Sure distress may laugh too."""
+    is_unsure = Signal.DISTRESS in assessment.signals - assessment.sure_signals
+    return is_unsure and Signal.PLAYFUL in assessment.signals and laughs(words)
 
 
 def _with_sure_at(assessment: Assessment, policy: Policy) -> Assessment:

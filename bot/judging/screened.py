@@ -45,7 +45,7 @@ class ScreenedMessage(NamedTuple):
     @property
     def suspect_itself(self) -> bool:
         flooding = self.repeats > 1 and self.repeats >= self.policy.patterns.flood.count
-        needs_care = care.needs_care(self.assessment)
+        needs_care = care.needs_care(self.judged_as)
         suspect = self.judged_as.abusive or bool(self.blocked) or flooding or needs_care
         return suspect and not self.message.exempt
 

@@ -6,13 +6,14 @@ from threading import Lock
 
 from cachetools import FIFOCache
 
-from bot.judging.banter import Cue, invites_teasing
+from bot.judging.banter import invites_teasing
 from bot.judging.conversation import Conversations, Line
+from bot.judging.doubts import wronged_by
 from bot.judging.own_words import own_words
 from bot.judging.pieces import Joinings, PieceReader
 from bot.judging.reading import Reading, read_line, resented
 from bot.judging.recent_lines import RecentLines
-from bot.judging.receptions import Response, ResponseWatcher, reception_in
+from bot.judging.receptions import Response, ResponseWatcher, reception_in, reopens
 from bot.judging.scoring import Scorer
 from bot.judging.screened import ScreenedMessage
 from bot.judging.signals import SignalReader
@@ -113,8 +114,8 @@ class Screener:
     def _remember(self, line: Line, reading: Reading) -> None:
         """Keep what later lines need to know of a reading."""
         line.target = reading.target
-        line.answers = Circumstance.ANSWER in reading.context.circumstances
-        if reading.assessment.abusive:
+        line.circumstances = reading.context.circumstances
+        if reading.assessment.abusive and Circumstance.BARE not in line.circumstances:
             line.aimed_at = reading.context.aimed_at
         if line.message.exempt:
             return
@@ -131,8 +132,8 @@ class Screener:
         """
         readings = {place: each.reading for place, each in enumerate(screened) if each.reading}
         cues = {place: reading.cue for place, reading in readings.items() if reading.cue}
-        wanted: list[Cue | Response] = [*cues.values(), *responses.values()]
-        self._signals.read(each.line for each in wanted if each.needs_signals)
+        worded = [each.line for each in responses.values() if each.needs_signals]
+        self._signals.read([*(cue.line for cue in cues.values()), *worded])
         for place, cue in cues.items():
             if invites_teasing(cue, self._signals):
                 context = replace(readings[place].context, teasing=True)
@@ -143,12 +144,13 @@ class Screener:
         return screened
 
     def _with_reception(self, screened: ScreenedMessage, response: Response) -> ScreenedMessage:
-        line, insulted, passed = response
-        reception = reception_in(response, self._signals)
-        if reception and reception.objects and passed:
-            earlier = _screened(passed, screened.policy, resented(passed, line.author))
+        if response.passed and reopens(response, self._signals):
+            reading = resented(response.passed, wronged_by(response.passed, response.line))
+            earlier = _screened(response.passed, screened.policy, reading)
             screened = screened._replace(resented=earlier)
-        return screened._replace(reception=reception) if insulted else screened
+        if response.insulted:
+            screened = screened._replace(reception=reception_in(response, self._signals))
+        return screened
 
 
 def _version(line: Line) -> int:

@@ -10,7 +10,7 @@ from classifiers.assessment import Assessment
 from classifiers.taxonomy import Category
 from policies import care
 from policies.context import Circumstance, Context
-from policies.decision import Action, Decision
+from policies.decision import Action, Decision, Hold
 from policies.engine import NO_CONTEXT, NOTHING
 
 
@@ -110,9 +110,11 @@ class Verdict(NamedTuple):
 
     def after(self, settling: Decision) -> "Verdict":
         """Return this verdict, updated by the decision that ended its hold."""
-        if settling.rule is None or settling.offence is None:
-            return self._replace(decision=replace(self.decision, offence=settling.offence))
         whole = settling.offence  # includes the actions that it drew earlier
+        if whole and whole.hold is Hold.LAPSED:
+            return self._replace(decision=Decision(severity=self.decision.severity, offence=whole))
+        if settling.rule is None or whole is None:
+            return self._replace(decision=replace(self.decision, offence=whole))
         return self._replace(decision=replace(settling, actions=whole.actions, urgent=whole.urgent))
 
     def as_json(self, text: str) -> dict[str, Any]:

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from policies.durations import DAY, HOUR
-from tests.bot.stage import HARMLESS, HATE, INSULT, MILD, THREAT, notices, shown
+from tests.bot.stage import HARMLESS, HATE, INSULT, MILD, THREAT, UNSURE, notices, shown
 
 TEASE = f"{INSULT} 😂"
 LAUGH = "ههههه"
@@ -47,6 +47,23 @@ async def test_a_tease_that_gets_a_laugh_lapses_and_its_text_is_erased(
     assert notices(server, group, omar) == []
     (case,) = await bot.cases(group)
     assert (case.offence.hold, case.evidence.text) == ("lapsed", "")
+
+
+async def test_an_unsure_insult_leaves_the_queue_if_its_target_laughs(
+    bot, server, group, sara, omar, say, hello
+):
+    insult = await say(omar, UNSURE, hello)
+    assert [case.status for case in await bot.cases(group)] == ["open"]
+    await say(sara, LAUGH)
+    assert [(case.status, case.evidence.text) for case in await bot.cases(group)] == [("noted", "")]
+    await bot.answers(server.report(insult, sara))
+    assert [case.status for case in await bot.cases(group)] == ["open"]
+
+
+async def test_two_unsure_insults_are_both_deleted_for_one_strike(bot, group, omar, say, hello):
+    insults = [await say(omar, UNSURE, hello) for _ in range(2)]
+    assert [each.deleted for each in insults] == [True, True]
+    assert await bot.strikes(group, omar) == 1
 
 
 async def test_friends_can_trade_plain_insults_once_one_has_begun_in_fun(
@@ -135,7 +152,7 @@ async def test_a_victims_protest_draws_nothing_and_a_retort_no_strike(
     insult = await say(omar, INSULT, hello)
     await say(sara, MILD, insult)
     assert notices(server, group, sara) == []
-    assert (await say(sara, INSULT, insult)).deleted
+    assert (await say(sara, f"{INSULT} {MILD}", insult)).deleted
     assert (await bot.strikes(group, sara), await bot.strikes(group, omar)) == (0, 1)
 
 

@@ -14,6 +14,7 @@ from tests.bot.stage import HARMLESS, HATE, INSULT, THREAT
 AT_YOU = f"انت {INSULT} +at_listener"
 AT_COACH = "المدرب حمار +at_third_party"
 OBJECTION = "عيب +objection"
+MAYBE = f"{AT_YOU} p=0.6"
 GAME_TALK = [("Huda", "جولة ثانية +game"), ("Ali", "جاهز +game")]
 
 
@@ -104,6 +105,27 @@ class TestAim:
         assert actions(simulate(*gossip, ("Sara", OBJECTION))) == {1: "escalate"}
         assert simulate(*gossip, ("Huda", OBJECTION)) == {}
 
+    def test_or_if_anyone_objects_in_reply_to_it(self, simulate):
+        decisions = simulate(("Omar", AT_COACH), ("Ali", HARMLESS), ("Huda", OBJECTION, 1))
+        assert actions(decisions) == {1: "escalate"}
+
+    def test_a_you_in_reply_to_a_rant_is_only_referred(self, simulate):
+        assert actions(simulate(("Ali", AT_COACH), ("Omar", AT_YOU, 1))) == {2: "escalate"}
+
+    def test_a_held_shout_is_not_released_by_the_rant_that_explains_it(self, simulate):
+        assert simulate(("Ali", "بدأت +game"), ("Omar", AT_YOU), ("Omar", AT_COACH)) == {}
+
+    def test_abuse_of_her_just_after_something_personal_is_referred(self, simulate):
+        decisions = simulate(("Sara", "صورتي +personal"), *[("Omar", AT_COACH)] * 2)
+        assert actions(decisions) == {2: "escalate"}
+
+    def test_a_member_who_joins_a_rant_is_not_retorting(self, simulate):
+        assert set(simulate(("Ali", HARMLESS), ("Omar", AT_YOU), ("Ali", AT_COACH))) == {2}
+
+    def test_a_worried_reply_is_not_referred_when_distress_goes_on(self, simulate):
+        lines = [("Sara", AT_COACH), ("Omar", "ما بك", 1), ("Sara", "تعبت +distress")]
+        assert 2 not in simulate(*lines)
+
     def test_whoever_answers_an_unaimed_insult_is_retorting_and_its_author_is_not(self, simulate):
         decisions = simulate(("Omar", AT_YOU), ("Sara", AT_YOU, 1), ("Omar", AT_YOU, 2))
         assert [each["strike"] for each in decisions.values()] == [True, False, True]
@@ -145,8 +167,18 @@ class TestHolding:
         tease = [("Sara", HARMLESS), ("Omar", f"{INSULT} 😂", 1)]
         assert 2 in simulate(*tease, *others, ("Sara", OBJECTION, 2), gap=10)
 
-    def test_laughing_at_oneself_invites_a_tease(self, simulate):
-        lines = [("Sara", "نسيت المفتاح 🤦"), ("Omar", AT_YOU)]
+    def test_a_sad_face_is_an_objection(self, simulate):
+        tease = [("Sara", HARMLESS), ("Omar", f"{AT_YOU} 😂")]
+        assert set(simulate(*tease, ("Sara", "😢"))) == {2}
+        assert simulate(*tease, ("Sara", "فاتني القطار 😢")) == {}
+
+    def test_a_fond_insult_is_held(self, simulate):
+        assert simulate(("Sara", HARMLESS), ("Omar", f"{AT_YOU} ❤️")) == {}
+
+    @pytest.mark.parametrize("cue", ["🤦", "😂", "+playful", "+game"])
+    def test_joking_or_playing_invites_one_tease(self, simulate, cue):
+        lines = [("Sara", f"نسيت المفتاح {cue}"), ("Omar", AT_YOU)]
+        assert set(simulate(*lines, ("Sara", HARMLESS), ("Omar", AT_YOU))) == {2, 4}
         assert simulate(*lines) == {}
         assert set(simulate(*lines, ("Sara", OBJECTION))) == {2}
 
@@ -165,7 +197,71 @@ class TestHolding:
         assert set(simulate(*lines, options=("--admin", "Sara"))) == {2}
 
 
+class TestUnsureAbuse:
+    @pytest.mark.parametrize("text", [MAYBE, f"{THREAT} +at_listener p=0.6"])
+    def test_twice_at_a_member_who_does_not_play_along_is_sure(self, simulate, text):
+        decisions = simulate(*[("Sara", HARMLESS), ("Omar", text)] * 2)
+        assert ["delete" in each["actions"] for each in decisions.values()] == [True, True]
+        assert sum(each["strike"] for each in decisions.values()) == 1
+
+    @pytest.mark.parametrize(
+        ("lines", "gap"),
+        [
+            ([("Sara", HARMLESS), ("Omar", MAYBE, 1), ("Omar", f"{MAYBE}!", 1)], 900),
+            ([("Sara", HARMLESS), ("Omar", MAYBE), ("Huda", HARMLESS), ("Omar", MAYBE, 3)], 40),
+            ([("Sara", HARMLESS), ("Omar", MAYBE), ("Sara", "ههههه"), ("Omar", MAYBE)], 40),
+            ([("Sara", HARMLESS), ("Omar", f"{AT_YOU} p=0.4")] * 2, 40),
+        ],
+        ids=["far apart", "two targets", "laughed at", "too faint"],
+    )
+    def test_otherwise_it_is_never_punished(self, simulate, lines, gap):
+        assert set(actions(simulate(*lines, gap=gap)).values()) <= {"escalate"}
+
+    def test_a_groups_own_bar_is_kept(self, simulate, tmp_path):
+        policy = tmp_path / "policy.toml"
+        policy.write_text("sure_at = 0.9")
+        decisions = simulate(*[("Sara", HARMLESS), ("Omar", MAYBE)] * 2, policy=policy)
+        assert actions(decisions) == {2: "escalate", 4: "escalate"}
+
+    def test_a_cutting_remark_carries_on_an_attack_but_is_only_referred(self, simulate):
+        tease, barb = ("Omar", f"{AT_YOU} 😂"), ("Omar", "غطي وجهك +barbed")
+        decisions = simulate(("Sara", HARMLESS), tease, barb)
+        assert actions(decisions) == {2: "delete warn", 3: "escalate"}
+        assert simulate(("Sara", HARMLESS), tease, ("Sara", "ههههه"), barb) == {}
+
+    def test_an_objection_settles_a_likely_threat_and_a_laugh_does_not_excuse_it(self, simulate):
+        threat = [("Sara", HARMLESS), ("Omar", f"{THREAT} +at_listener p=0.7")]
+        assert "delete" in simulate(*threat, ("Sara", OBJECTION))[2]["actions"]
+        assert actions(simulate(*threat, ("Sara", "ههههه"))) == {2: "escalate"}
+
+    def test_a_victim_may_give_back_what_they_got_once(self, simulate):
+        quarrel = [("Sara", HARMLESS), *[("Omar", AT_YOU), ("Sara", AT_YOU)] * 2]
+        assert set(simulate(*quarrel)) == {2, 4, 5}
+        assert 3 in simulate(*quarrel, policy="strict")
+        assert 3 in simulate(("Sara", HARMLESS), ("Omar", "تفو +at_listener"), ("Sara", AT_YOU))
+
+    def test_it_stays_referred_if_its_target_only_insults_back(self, simulate):
+        assert 2 in simulate(("Sara", HARMLESS), ("Omar", MAYBE), ("Sara", AT_YOU))
+
+    def test_a_victims_unsure_retort_is_not_referred(self, simulate):
+        assert set(simulate(("Sara", HARMLESS), ("Omar", AT_YOU), ("Sara", MAYBE))) == {2}
+
+
 class TestReading:
+    def test_a_bare_animal_after_what_may_be_a_question_is_only_referred(self, simulate):
+        asked = ("Sara", "من خرب لكم الحديقة")
+        answer = ("Omar", "حمار", 1)
+        assert actions(simulate(asked, answer, asked, answer)) == {2: "escalate", 4: "escalate"}
+        assert "delete" in simulate(asked, answer, ("Sara", OBJECTION))[2]["actions"]
+
+    def test_anothers_message_does_not_break_a_word_sent_in_pieces(self, simulate):
+        decisions = simulate(("Omar", "ع"), ("Ali", HARMLESS), ("Omar", "بد"), gap=2)
+        assert actions(decisions) == {1: "delete", 3: "delete warn escalate"}
+
+    def test_the_last_pieces_of_an_insult_keep_its_aim(self, simulate):
+        pieces = [("Omar", "انت +at_listener"), ("Omar", "ح"), ("Omar", "مار")]
+        assert simulate(("Sara", HARMLESS), *pieces, gap=2)[4]["target"] == "Sara"
+
     def test_play_is_no_threat(self, simulate):
         assert simulate(("Ali", f"{THREAT} +game")) == {}
         assert simulate(*GAME_TALK, ("Omar", THREAT)) == {}

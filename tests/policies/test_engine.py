@@ -158,9 +158,9 @@ def test_three_mild_jabs_at_one_member_alert_once():
     assert decisions[3].patterns == ("repeated_targeting",)
 
 
-def test_unsure_messages_open_an_incident_but_never_punish():
+def test_unsure_messages_far_apart_open_an_incident_but_never_punish():
     chat = Scene()
-    decisions = [chat.say("ali", UNSURE, "sara") for _ in range(5)]
+    decisions = [chat.say("ali", UNSURE, "sara", after=HOUR) for _ in range(5)]
     assert decisions[2].urgent
     assert {each.actions for each in decisions} == {("escalate",)}
 

@@ -58,6 +58,23 @@ async def test_ones_own_number_is_left_alone(bot, group, sara):
     assert not await bot.cases(group)
 
 
+@pytest.mark.parametrize(
+    ("response", "details", "deleted"),
+    [
+        ("كيف أطلب", DOXXING, False),
+        ("كيف أطلب", f"سارة {DOXXING}", True),
+        ("عيب +objection", DOXXING, True),
+    ],
+)
+async def test_details_that_answer_a_customer_are_only_raised(
+    bot, group, sara, omar, response, details, deleted
+):
+    await bot.sees(group, omar, "أبيع الحلوى")
+    asking = await bot.sees(group, sara, response)
+    assert (await bot.sees(group, omar, details, reply_to=asking)).deleted == deleted
+    assert [case.status for case in await bot.cases(group)] == ["open"]
+
+
 async def test_a_notice_reaches_a_member_with_their_name_out_of_sight(bot, server, group, sara):
     await bot.sees(group, sara, INSULT)
     (notice,) = notices(server, group, sara)
