@@ -22,11 +22,17 @@ async def retry(
     Waits grow to `longest` seconds, unless the error names its own in `after`. `report` is told of
     each failure before its wait.
     """
+    try:  # tenacity costs more than a query does, so it starts only after a failure
+        return await work()
+    except on as error:
+        first_failure = [error]
 
     def wait(state: tenacity.RetryCallState) -> float:
         return getattr(_error(state), "after", None) or _waits(longest)(state)
 
-    async def attempt() -> Result:  # tenacity would not await a lambda's result
+    async def attempt() -> Result:
+        if first_failure:
+            raise first_failure.pop()
         return await work()
 
     retrying = tenacity.AsyncRetrying(

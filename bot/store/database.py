@@ -92,8 +92,6 @@ class Database:
             if not self._damage.done():  # if it is, the service is stopping and will say why
                 log.error("The database is unavailable, so work is waiting: %s", error)
 
-        with suppress(UnavailableError):  # setting a retry up costs as much as a query
-            return await attempt()
         return await retry(attempt, on=UnavailableError, longest=_LONGEST_WAIT, report=report)
 
     async def unless_damaged(self, work: Coroutine[Any, Any, None]) -> None:

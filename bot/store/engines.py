@@ -55,10 +55,8 @@ def sqlite_engine(path: Path) -> AsyncEngine:
 
     @event.listens_for(engine.sync_engine, "connect")
     def configure(connection: Any, _: object) -> None:
-        cursor = connection.cursor()
-        for pragma in _PRAGMAS:
-            cursor.execute(f"PRAGMA {pragma}")
-        cursor.close()
+        script = "".join(f"PRAGMA {pragma};" for pragma in _PRAGMAS)
+        connection.run(partial(connection.executescript, script))
 
     return engine
 
@@ -68,12 +66,7 @@ async def truncate_log(engine: AsyncEngine) -> bool:
     if engine.dialect.name != "sqlite":
         return True
     async with engine.connect() as connection:
-        patience = (await connection.exec_driver_sql("PRAGMA busy_timeout")).scalar()
-        await connection.exec_driver_sql("PRAGMA busy_timeout = 0")
-        try:
-            busy = (await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")).scalar()
-        finally:
-            await connection.exec_driver_sql(f"PRAGMA busy_timeout = {patience}")
+        busy = (await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")).scalar()
     return not busy
 
 

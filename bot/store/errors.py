@@ -31,13 +31,16 @@ class DamagedError(InputError):
         super().__init__(f"the database at {place} is damaged ({cause}). {HOW_TO_RESTORE}")
 
 
+def sqlite_code(error: BaseException | None) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & _SQLITE_PRIMARY_CODE
+
+
 def shows_damage(error: Exception) -> bool:
     if isinstance(error, ValidationError):  # a stored row is no longer JSON
         return error.errors()[0]["type"] == "json_invalid"
     origin = _origin(error)
     if isinstance(origin, sqlite3.Error):
-        code = getattr(origin, "sqlite_errorcode", 0) & _SQLITE_PRIMARY_CODE
-        return code in _SQLITE_DAMAGE or str(origin).startswith("no such table")
+        return sqlite_code(origin) in _SQLITE_DAMAGE or str(origin).startswith("no such table")
     return _sqlstate(error) in _POSTGRES_DAMAGE
 
 

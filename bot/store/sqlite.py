@@ -1,14 +1,16 @@
 """Python's own SQLite driver, as an asyncio dialect for SQLAlchemy.
 
 aiosqlite crosses to a thread four times for each statement, which costs more than the statement.
-Here, only what may wait for a lock or for the disk crosses: a transaction's first write, its
-commit, and upkeep such as a checkpoint. With a write-ahead log, a reader waits for no lock.
+Here a query or a change of rows runs on the event loop. A commit, which waits for the disk, and
+upkeep such as a checkpoint run in a thread. SQLite itself never waits for a lock: a statement that
+meets one is tried again after an asyncio sleep.
 """
 
 import asyncio
 import sqlite3
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any
 
 from sqlalchemy import URL, AsyncAdaptedQueuePool, Pool
@@ -16,8 +18,15 @@ from sqlalchemy.dialects import registry
 from sqlalchemy.dialects.sqlite.base import SQLiteExecutionContext
 from sqlalchemy.dialects.sqlite.pysqlite import SQLiteDialect_pysqlite
 from sqlalchemy.util import await_only
+from tenacity import RetryCallState
+
+from bot.pacing.retry import retry
+from bot.store.errors import sqlite_code
 
 DRIVER = "sqlite+rifq"
+LOCK_SECONDS = 5  # after which a statement fails as locked
+
+_QUICK = ("SELECT", "INSERT", "UPDATE", "DELETE")
 
 
 class _Cursor(sqlite3.Cursor):
@@ -35,17 +44,19 @@ class _Connection(sqlite3.Connection):
     def cursor(self, factory: Any = _Cursor) -> Any:
         return super().cursor(factory)
 
-    def run(self, call: Callable[..., object], *arguments: object, may_wait: bool) -> None:
-        # SQLAlchemy insists that each statement awaits something, even one that never waits.
-        await_only(self._run(call, arguments, may_wait))
+    def run(self, call: Callable[[], object], *, quick: bool = False) -> None:
+        async def attempt() -> None:
+            if quick:
+                call()
+            else:
+                await asyncio.get_running_loop().run_in_executor(self._thread, call)
 
-    async def _run(
-        self, call: Callable[..., object], arguments: tuple[object, ...], may_wait: bool
-    ) -> None:
-        if may_wait:
-            await asyncio.get_running_loop().run_in_executor(self._thread, call, *arguments)
-        else:
-            call(*arguments)
+        await_only(retry(attempt, on=sqlite3.OperationalError, longest=0.2, give_up=_is_hopeless))
+
+
+def _is_hopeless(state: RetryCallState) -> bool:
+    is_locked = state.outcome and sqlite_code(state.outcome.exception()) == sqlite3.SQLITE_BUSY
+    return not is_locked or (state.seconds_since_start or 0) >= LOCK_SECONDS
 
 
 class _Context(SQLiteExecutionContext):
@@ -54,7 +65,7 @@ class _Context(SQLiteExecutionContext):
 
 
 class Dialect(SQLiteDialect_pysqlite):
-    """Runs a statement on the event loop, unless it may have to wait."""
+    """Sends every call that can meet a lock or wait for the disk through `_Connection.run`."""
 
     is_async = True
     supports_statement_cache = True
@@ -66,26 +77,23 @@ class Dialect(SQLiteDialect_pysqlite):
         return AsyncAdaptedQueuePool
 
     def connect(self, *arguments: Any, **options: Any) -> Any:
-        return sqlite3.connect(*arguments, **options, factory=_Connection)
+        return sqlite3.connect(*arguments, **options, timeout=0, factory=_Connection)
 
     def do_execute(self, cursor: Any, statement: str, parameters: Any, context: Any = None) -> None:
-        _execute(cursor.connection, cursor.execute, statement, parameters)
+        call = partial(cursor.execute, statement, parameters)
+        cursor.connection.run(call, quick=statement.startswith(_QUICK))
 
     def do_executemany(
         self, cursor: Any, statement: str, parameters: Any, context: Any = None
     ) -> None:
-        _execute(cursor.connection, cursor.executemany, statement, parameters)
+        cursor.connection.run(partial(cursor.executemany, statement, parameters), quick=True)
 
     def do_commit(self, connection: Any) -> None:
-        connection.run(connection.commit, may_wait=connection.in_transaction)
+        if connection.in_transaction:  # only a write begins one
+            connection.run(connection.commit)
 
     def do_close(self, connection: Any) -> None:
-        connection.run(connection.close, may_wait=True)
-
-
-def _execute(connection: _Connection, call: Callable[..., object], sql: str, values: Any) -> None:
-    is_free = connection.in_transaction or sql.startswith("SELECT")
-    connection.run(call, sql, values, may_wait=not is_free)
+        connection.run(connection.close)
 
 
 registry.register(DRIVER.replace("+", "."), __name__, Dialect.__name__)

@@ -67,7 +67,7 @@ async def test_files_are_the_owners_alone_and_hold_no_plain_text(bot, group, sar
 
 async def test_a_locked_database_delays_work_and_loses_none(stopped_bot, group, sara, monkeypatch):
     bot, server, port = stopped_bot, stopped_bot.server, free_port()
-    monkeypatch.setattr(engines, "_PRAGMAS", (*engines._PRAGMAS, "busy_timeout = 20"))
+    monkeypatch.setattr("bot.store.sqlite.LOCK_SECONDS", 0)
     await bot.start(monitoring={"port": port})
     with closing(sqlite3.connect(engines.sqlite_path(bot.config))) as other:
         other.execute("BEGIN IMMEDIATE")
@@ -78,6 +78,24 @@ async def test_a_locked_database_delays_work_and_loses_none(stopped_bot, group, 
     await bot.settle()
     assert message.deleted
     assert await bot.strikes(group, sara) == 1
+
+
+@pytest.mark.parametrize("mode", ["NORMAL", "EXCLUSIVE"])  # the second keeps readers out too
+async def test_the_event_loop_runs_while_a_statement_waits_for_a_lock(stopped_bot, mode):
+    async def write(database):
+        async with database.transaction() as store:
+            await store.state.write("test", {"mine": "1"})
+            return await store.state.read("test")
+
+    async with open_database(stopped_bot.config) as database:
+        await database.engine.dispose()  # so that connecting meets the lock too
+        with closing(sqlite3.connect(engines.sqlite_path(stopped_bot.config))) as other, other:
+            other.execute(f"PRAGMA locking_mode = {mode}")
+            other.execute("INSERT INTO state VALUES ('test', 'theirs', '2')")
+            writing = asyncio.create_task(write(database))
+            await asyncio.wait([writing], timeout=0.05)
+            assert not writing.done()
+        assert await writing == {"mine": "1", "theirs": "2"}
 
 
 async def test_a_full_database_delays_work_and_loses_none(bot, server, group, caplog):
