@@ -55,7 +55,8 @@ class TrialChat:
 
     def insult(self, group: Group) -> Message:
         author = self.server.join(group, f"Offender {len(self.insults):05}")
-        self.insults.append(self.server.post(group, author, INSULT))
+        text = f"{INSULT} {len(self.insults)}"  # a repeated one would be scored only once
+        self.insults.append(self.server.post(group, author, text))
         return self.insults[-1]
 
     def chat(self, count: int) -> None:

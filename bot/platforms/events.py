@@ -1,5 +1,7 @@
 """What an adapter hands to the core, besides messages."""
 
+import asyncio
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -51,11 +53,14 @@ Event = Message | Request | Blocked | Joined | Left | Migrated | AdminsChanged
 class Intake(Protocol):
     """The core, as an adapter sees it."""
 
-    async def receive(self, events: list[Event], positions: dict[str, str] | None = None) -> None:
-        """Return once all that the events call for is stored; only then acknowledge them.
+    def receive(
+        self, events: Sequence[Event], positions: dict[str, str] | None = None
+    ) -> asyncio.Future[None]:
+        """Start on a batch. Acknowledge it only after awaiting the result: all is stored by then.
 
-        It waits out a database that is locked, full or away. Events may be delivered twice.
-        `positions` are the adapter's own bookmarks, stored after the events they cover.
+        Batches are stored in the order of the calls, even if the caller is cancelled. It waits out
+        a database that is locked, full or away. Events may be delivered twice. `positions` are the
+        adapter's own bookmarks, stored after the events they cover.
         """
 
     async def positions(self) -> dict[str, str]:

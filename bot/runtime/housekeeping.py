@@ -58,7 +58,7 @@ class Housekeeper:
         await self._drop_old_cases(now)
         await self._exhaust(lambda store: store.retention.drop_reports(now - KEEP_REPORTS))
         await self._exhaust(lambda store: store.retention.drop_requests(now - KEEP_REQUESTS))
-        await self._exhaust(lambda store: store.retention.drop_long_messages(now - KEEP_UNJUDGED))
+        await self._exhaust(lambda store: store.retention.drop_overflow(now - KEEP_UNJUDGED))
         await self._exhaust(lambda store: store.retention.drop_tallies(now - STATS_DAYS * DAY))
         unlisted = await self._database.transact(partial(self._note_unlisted, now))
         for group in self._groups:

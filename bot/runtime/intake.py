@@ -1,21 +1,28 @@
-"""Takes in a platform's events. None is acknowledged until all that it calls for is stored."""
+"""Takes in a platform's events. None is acknowledged until all that it calls for is stored.
+
+A batch passes two stages, screening and then storing. Each stage takes one batch at a time, in the
+order of arrival, so one batch can be screened in a thread while the one before it is stored.
+"""
 
 import asyncio
 import logging
 import time
 from collections import Counter, deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import TypeVar
 
 from bot.casework import membership
 from bot.casework.context import PlatformContext
 from bot.commands.queue import CommandQueue
 from bot.domain.requests import Request
 from bot.platforms.events import AdminsChanged, Blocked, Event, Joined, Left, Migrated
-from bot.runtime.long_messages import LongMessageQueue
-from bot.runtime.moderation import Moderation
+from bot.runtime.moderation import Flagged, Moderation, MustWait
+from bot.runtime.overflow import OverflowQueue
 from policies.message import Message
 
 log = logging.getLogger(__name__)
+Item = TypeVar("Item")
 
 # A platform hands over this many at once only when more are waiting.
 _FULL_BATCH = 100
@@ -23,19 +30,17 @@ _BEHIND_SECONDS = 0.25
 
 FAILING_COUNT, FAILING_SECONDS = 5, 300
 
-MustWait = Callable[[Message], bool]
-
 
 class LiveIntake:
     """Sorts one platform's events into messages to judge, requests, and news of its groups."""
 
     def __init__(
-        self, context: PlatformContext, commands: CommandQueue, long_messages: LongMessageQueue
+        self, context: PlatformContext, commands: CommandQueue, overflow: OverflowQueue
     ) -> None:
-        self._context, self._commands, self._long_messages = context, commands, long_messages
+        self._context, self._commands, self._overflow = context, commands, overflow
         self.counts: Counter[str] = Counter()  # of messages, faults and each action
         self._moderation = Moderation(context, self.counts)
-        self._turn = asyncio.Lock()
+        self._screening, self._storing = asyncio.Lock(), asyncio.Lock()
         self._behind_until = 0.0
         self._faults: deque[float] = deque(maxlen=FAILING_COUNT)
 
@@ -45,14 +50,17 @@ class LiveIntake:
         since = time.monotonic() - FAILING_SECONDS
         return len(self._faults) == FAILING_COUNT and self._faults[0] > since
 
-    async def receive(self, events: list[Event], positions: dict[str, str] | None = None) -> None:
-        # Shielded, so that a shutdown finishes the batch in hand.
-        await asyncio.shield(self._receive(events, positions))
+    def receive(
+        self, events: Sequence[Event], positions: dict[str, str] | None = None
+    ) -> asyncio.Future[None]:
+        if len(events) >= _FULL_BATCH:
+            self._behind_until = time.monotonic() + _BEHIND_SECONDS
+        # Shielded, so that a shutdown finishes the batches in hand.
+        return asyncio.shield(self._take(events, self._overflow.must_wait, positions))
 
-    async def judge_now(self, message: Message) -> None:
-        """Judge a long message whose turn has come."""
-        async with self._turn:
-            await self._take_or_isolate([message], must_wait=lambda _: False)
+    async def judge_now(self, messages: Sequence[Message]) -> None:
+        """Judge messages from the overflow, whose turn has come."""
+        await self._take(messages, must_wait=lambda _: False)
 
     async def positions(self) -> dict[str, str]:
         return await self._context.database.transact(lambda store: store.state.read(self._section))
@@ -61,37 +69,45 @@ class LiveIntake:
         return time.monotonic() < self._behind_until
 
     async def idle(self) -> None:
-        async with self._turn:
+        """Return once every batch that has been received is stored."""
+        async with self._screening, self._storing:
             pass
 
     @property
     def _section(self) -> str:
         return f"positions:{self._context.platform.name}"
 
-    async def _receive(self, events: list[Event], positions: dict[str, str] | None) -> None:
-        async with self._turn:
-            if len(events) >= _FULL_BATCH:
-                self._behind_until = time.monotonic() + _BEHIND_SECONDS
-            await self._take_or_isolate(events, self._long_messages.must_wait)
+    async def _take(
+        self, events: Sequence[Event], must_wait: MustWait, positions: dict[str, str] | None = None
+    ) -> None:
+        to_store: list[Flagged | Request] = []
+        async with self._screening:
+            await self._isolating(partial(self._screen, must_wait, to_store), events)
+        async with self._storing:
+            await self._isolating(self._store, to_store)
             if positions:
                 await self._context.database.transact(
                     lambda store: store.state.write(self._section, positions)
                 )
 
-    async def _take_or_isolate(self, events: list[Event], must_wait: MustWait) -> None:
-        """If the batch fails, retry each event alone and skip the one that fails."""
+    async def _isolating(
+        self, stage: Callable[[Sequence[Item]], Awaitable[None]], batch: Sequence[Item]
+    ) -> None:
+        """If a batch fails, retry each of its items alone and skip the one that fails."""
         try:
-            await self._take(events, must_wait)
+            await stage(batch)
         except Exception:
-            if len(events) == 1:
-                log.exception("Skipped a %s that could not be handled", type(events[0]).__name__)
+            if len(batch) == 1:
+                log.exception("Skipped a %s that could not be handled", type(batch[0]).__name__)
                 self.counts["faults"] += 1
                 self._faults.append(time.monotonic())
                 return
-            for event in events:
-                await self._take_or_isolate([event], must_wait)
+            for item in batch:
+                await self._isolating(stage, [item])
 
-    async def _take(self, events: list[Event], must_wait: MustWait) -> None:
+    async def _screen(
+        self, must_wait: MustWait, to_store: list[Flagged | Request], events: Sequence[Event]
+    ) -> None:
         messages: list[Message] = []
         requests: list[Request] = []
         for event in events:
@@ -103,14 +119,17 @@ class LiveIntake:
                 case Blocked():
                     await self._moderation.check_for_distress(event.message)
                 case _:
-                    await self._track_group(event)
-        if messages:
-            remainder = await self._moderation.moderate(messages, must_wait)
-            requests += remainder.requests
-            if remainder.waiting:
-                await self._long_messages.add(remainder.waiting)
-        if requests:
-            await self._commands.accept(requests)
+                    async with self._storing:  # earlier batches' cases must find their group
+                        await self._track_group(event)
+        found = await self._moderation.screen(messages, must_wait)
+        if found.waiting:
+            await self._overflow.add(found.waiting)
+        self._overflow.note_suspects(each.screened.message for each in found.flagged)
+        to_store += [*found.flagged, *requests, *found.requests]
+
+    async def _store(self, batch: Sequence[Flagged | Request]) -> None:
+        await self._moderation.record([each for each in batch if isinstance(each, Flagged)])
+        await self._commands.accept([each for each in batch if isinstance(each, Request)])
 
     async def _track_group(self, event: Joined | Left | Migrated | AdminsChanged) -> None:
         match event:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
+from typing import NamedTuple
 
 from bot.casework import membership
 from bot.casework.concerns import record_distress
@@ -29,13 +30,23 @@ from policies.message import Message
 _SCREENER = ThreadPoolExecutor(1)
 _COMMAND = re.compile(r"/(\w+)")
 
+MustWait = Callable[[Message], bool]
+
+
+class Flagged(NamedTuple):
+    """A message that is suspect or shows distress."""
+
+    group: Group
+    screened: ScreenedMessage
+
 
 @dataclass(slots=True)
-class Remainder:
-    """What is still to be stored once a batch's cases are."""
+class Sorted:
+    """What screening a batch leaves to be stored."""
 
+    flagged: list[Flagged] = field(default_factory=list)
     requests: list[Request] = field(default_factory=list)  # its orders and reports
-    waiting: list[Message] = field(default_factory=list)  # those that were not judged yet
+    waiting: list[Message] = field(default_factory=list)  # those that were not screened
 
 
 class Moderation:
@@ -46,12 +57,10 @@ class Moderation:
         self._counts = counts
         self._recorder = CaseRecorder(context.database, context.judge)
 
-    async def moderate(
-        self, messages: Sequence[Message], must_wait: Callable[[Message], bool]
-    ) -> Remainder:
+    async def screen(self, messages: Sequence[Message], must_wait: MustWait) -> Sorted:
         context = self._context
         groups: dict[str, Group] = {}
-        batch, remainder = [], Remainder()
+        batch, found = [], Sorted()
         hashed = [with_handles_hashed(each, context.database.cipher) for each in messages]
         for message in await with_deleted_parents(context.database, hashed):
             group = groups.get(message.chat) or await self._group_of(message)
@@ -61,31 +70,30 @@ class Moderation:
             context.recent.note(message)
             as_read = await self._as_read(message, group)
             if as_read and must_wait(message):
-                remainder.waiting.append(message)
+                found.waiting.append(message)
                 continue
             if group.settings.bare_words and (
                 order := order_in(message, context.judge.own_words(message))
             ):
-                remainder.requests.append(order)
+                found.requests.append(order)
             if as_read:
                 batch.append((as_read, group.policy))
                 if report := report_in(message):
-                    remainder.requests.append(report)
+                    found.requests.append(report)
         if batch:
-            await self._judge(batch, groups)
-        return remainder
+            self._counts["messages"] += sum(not message.exempt for message, _ in batch)
+            flagged = await asyncio.get_running_loop().run_in_executor(_SCREENER, self._flag, batch)
+            found.flagged = [Flagged(groups[each.message.chat], each) for each in flagged]
+        return found
 
-    async def _judge(self, batch: Batch, groups: dict[str, Group]) -> None:
-        self._counts["messages"] += sum(not message.exempt for message, _ in batch)
-        screened = await asyncio.get_running_loop().run_in_executor(_SCREENER, self._screen, batch)
-        if distressed := [(groups[it.message.chat], it) for it in screened if it.distressed]:
-            await self._record_distress(distressed)
-        if suspects := [(groups[it.message.chat], it) for it in screened if it.suspect]:
-            await self._record(suspects)
+    async def record(self, flagged: Sequence[Flagged]) -> None:
+        await self._record_distress([each for each in flagged if each.screened.distressed])
+        await self._record_cases([each for each in flagged if each.screened.suspect])
 
-    def _screen(self, batch: Batch) -> list[ScreenedMessage]:
+    def _flag(self, batch: Batch) -> list[ScreenedMessage]:
         judge = self._context.judge
-        return [*judge.screen(batch), *judge.screen_names(batch)]
+        screened = (*judge.screen(batch), *judge.screen_names(batch))
+        return [each for each in screened if each.suspect or each.distressed]
 
     async def check_for_distress(self, blocked: Message) -> None:
         """A blocked message hurt nobody, so it draws nothing. But it may be a cry for help."""
@@ -97,7 +105,7 @@ class Moderation:
                 partial(record_distress, group=group.id, messages=[(blocked, blocked.text)])
             )
 
-    async def _record_distress(self, distressed: Sequence[tuple[Group, ScreenedMessage]]) -> None:
+    async def _record_distress(self, distressed: Sequence[Flagged]) -> None:
         by_group: defaultdict[int, list[tuple[Message, str]]] = defaultdict(list)
         for group, screened in distressed:
             if not await self._is_admins_command(group, screened.message):
@@ -117,7 +125,7 @@ class Moderation:
         await admins.glance([group])
         return message.author.id == group.chat or admins.knows_as_admin(group, message.author.id)
 
-    async def _record(self, suspects: Sequence[tuple[Group, ScreenedMessage]]) -> None:
+    async def _record_cases(self, suspects: Sequence[Flagged]) -> None:
         """Open cases for the suspects that do not turn out to be admins' messages."""
         admins = self._context.admins
         await admins.glance(group for group, _ in suspects)

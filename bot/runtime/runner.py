@@ -17,7 +17,7 @@ from bot.pacing.retry import retry
 from bot.platforms.base import TransientError
 from bot.runtime.heartbeat import Heartbeat
 from bot.runtime.intake import LiveIntake
-from bot.runtime.long_messages import LongMessageQueue
+from bot.runtime.overflow import OverflowQueue
 from bot.store.locks import Lease
 from classifiers.errors import InputError
 
@@ -39,8 +39,8 @@ class PlatformRunner:
         self._lease = Lease(context.config, context.platform.duties)
         self._heartbeat = Heartbeat(context)
         self._commands = CommandQueue(context)
-        self._long_messages = LongMessageQueue(context)
-        self.intake = LiveIntake(context, self._commands, self._long_messages)
+        self._overflow = OverflowQueue(context)
+        self.intake = LiveIntake(context, self._commands, self._overflow)
         self._dispatcher = Dispatcher(context, self.intake.is_behind)
         self._stopped = False
 
@@ -76,7 +76,7 @@ class PlatformRunner:
             await self.intake.idle()
             await self._heartbeat.beat()
             await self._dispatcher.poll()
-            if not (self._long_messages.busy or self._commands.busy or self._dispatcher.busy):
+            if not (self._overflow.busy or self._commands.busy or self._dispatcher.busy):
                 return
             await asyncio.sleep(_GLANCE_SECONDS)
 
@@ -84,11 +84,11 @@ class PlatformRunner:
         await self.context.groups.refresh()  # another process may have been active until now
         await resume_holds(self.context, clock.now())
         await self._commands.recover()
-        await self._long_messages.recover()
+        await self._overflow.recover()
         self._dispatcher.start()
         ticking = asyncio.create_task(repeat(self._tick, TICK_SECONDS))
-        judge_long = partial(self._long_messages.work_through, self.intake.judge_now)
-        judging = asyncio.create_task(repeat(judge_long, TICK_SECONDS))
+        judge_overflow = partial(self._overflow.work_through, self.intake.judge_now)
+        judging = asyncio.create_task(repeat(judge_overflow, TICK_SECONDS))
         receiving = asyncio.create_task(self._receive())
         try:
             await asyncio.shield(receiving)

@@ -4,11 +4,11 @@ from sqlalchemy import Table, delete, func, insert, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.store.engines import is_current, migrate
-from bot.store.tables import cases, concerns, groups, long_messages, metadata, tasks
+from bot.store.tables import cases, concerns, groups, metadata, overflow, tasks
 from classifiers.errors import InputError
 
 _ROWS_AT_ONCE = 2_000
-_NUMBERED = (groups, tasks, long_messages)
+_NUMBERED = (groups, tasks, overflow)
 _SEQUENCE = "pg_get_serial_sequence(:table, 'id')"
 
 

@@ -20,7 +20,7 @@ from bot.store.concerns import Concerns
 from bot.store.engines import truncate_log
 from bot.store.errors import DamagedError, UnavailableError, cause_of, may_pass, shows_damage
 from bot.store.groups import Groups
-from bot.store.long_messages import LongMessages
+from bot.store.overflow import Overflow
 from bot.store.reports import Reports
 from bot.store.requests import Requests
 from bot.store.retention import Retention
@@ -45,7 +45,7 @@ class Transaction:
         self.concerns = Concerns(connection, cipher)
         self.tasks = Tasks(connection, cipher)
         self.requests = Requests(connection, cipher)
-        self.long_messages = LongMessages(connection, cipher)
+        self.overflow = Overflow(connection, cipher)
         self.reports = Reports(connection, cipher)
         self.tallies = Tallies(connection, cipher)
         self.state = State(connection)

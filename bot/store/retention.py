@@ -4,7 +4,7 @@ from sqlalchemy import ColumnElement, Table, delete, exists, select, tuple_
 
 from bot.domain.cases import Status
 from bot.store.repository import Repository
-from bot.store.tables import cases, concerns, long_messages, reports, requests, tallies
+from bot.store.tables import cases, concerns, overflow, reports, requests, tallies
 from policies.durations import DAY
 
 BATCH = 200
@@ -22,8 +22,8 @@ class Retention(Repository):
     async def drop_requests(self, before: float) -> int:
         return await self._drop(requests, requests.c.time < before)
 
-    async def drop_long_messages(self, before: float) -> int:
-        return await self._drop(long_messages, long_messages.c.time < before)
+    async def drop_overflow(self, before: float) -> int:
+        return await self._drop(overflow, overflow.c.time < before)
 
     async def drop_reports(self, before: float) -> int:
         """A report whose case still waits is kept, so that its maker hears the outcome."""

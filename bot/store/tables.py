@@ -169,15 +169,15 @@ requests = Table(
     Column("stage", _AnyText, nullable=False, server_default="new"),
 )
 
-long_messages = Table(
-    "long_messages",
+overflow = Table(
+    "overflow",
     metadata,
     Column("id", _Serial, primary_key=True),
     Column("platform", _AnyText, nullable=False),
     Column("chat", _AnyText, nullable=False),
     Column("time", Double, nullable=False, index=True),
     Column("body", LargeBinary, nullable=False),
-    Index("ix_long_messages_chat", "platform", "chat", "id"),
+    Index("ix_overflow_chat", "platform", "chat", "id"),
     sqlite_autoincrement=True,
 )
 

@@ -13,7 +13,7 @@ FILLERS = ["😡", "*", "a."]
 @pytest.fixture(params=["en", "ar"])
 async def bot(request, stopped_bot, group, monkeypatch):
     # Otherwise a flood of long messages is judged one at a time, with a rest after each.
-    monkeypatch.setattr("bot.runtime.long_messages.AT_ONCE", 1_000)
+    monkeypatch.setattr("bot.runtime.overflow.LONG_AT_ONCE", 1_000)
     await stopped_bot.start(language=request.param)
     return stopped_bot
 

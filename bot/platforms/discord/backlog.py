@@ -10,15 +10,15 @@ import logging
 from collections import deque
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
 
 from bot.platforms.events import Blocked, Event, Intake
 
 log = logging.getLogger(__name__)
 
 CAPACITY = 20_000
-BATCH = 1_000
+BATCH = 500
 TURN = 100  # one server's share of a batch, so that a raid there holds up no other
+_BATCHES_IN_HAND = 2  # one is screened while the one before it is stored
 MOST_MISSED_EDITS = 1_000  # in one channel; each takes a call to read back
 # Storing positions with every batch would make a harmless message cost a query.
 SAVE_INTERVAL = 1
@@ -57,6 +57,7 @@ class Backlog:
         # For each server, its events, each with a number that rises in the order of arrival.
         self._lines: dict[str | None, deque[tuple[int, Event]]] = {}
         self._added = self._delivered = 0
+        self._in_hand: deque[asyncio.Future[None]] = deque()  # the batches that the intake has
         self._moved: dict[str, str] = {}
         self._gaps: dict[str, Gap] = {}
         self._due = asyncio.Event()
@@ -132,6 +133,8 @@ class Backlog:
         """Hand over what is queued, and then the positions."""
         moved = dict(self._moved)
         await self._hand_over()
+        while self._in_hand:
+            await self._in_hand.popleft()
         if moved:
             await self._intake.receive([], moved)
             self._moved = dict(self._moved.items() - moved.items())
@@ -141,27 +144,27 @@ class Backlog:
         self._due.clear()
         first_later = self._added
         while any(line[0][0] < first_later for line in self._lines.values()):
-            turns = self._next_turns()
-            await self._intake.receive([event for turn in turns.values() for event in turn])
-            # Events stay queued until they are stored, in case this is cancelled.
-            for chat, turn in turns.items():
-                self._remove(chat, len(turn))
+            self._start(self._next_batch())
+            if len(self._in_hand) == _BATCHES_IN_HAND:
+                await self._in_hand.popleft()
+
+    def _start(self, batch: list[Event]) -> None:
+        def make_room(_: object) -> None:
+            self._delivered += len(batch)
             self._shrunk.set()
 
-    def _next_turns(self) -> dict[str | None, list[Event]]:
-        turns, room = {}, BATCH
-        for chat, line in self._lines.items():
-            turns[chat] = [event for _, event in islice(line, min(TURN, room))]
-            room -= len(turns[chat])
-            if not room:
-                break
-        return turns
+        storing = self._intake.receive(batch)
+        storing.add_done_callback(make_room)
+        self._in_hand.append(storing)
 
-    def _remove(self, chat: str | None, count: int) -> None:
-        """Remove a server's oldest events, and send its line to the back."""
-        line = self._lines.pop(chat)
-        for _ in range(count):
-            line.popleft()
-        if line:
-            self._lines[chat] = line
-        self._delivered += count
+    def _next_batch(self) -> list[Event]:
+        """Take each server's oldest events in turn, and send its line to the back."""
+        batch: list[Event] = []
+        for chat in list(self._lines):
+            line = self._lines.pop(chat)
+            batch += [line.popleft()[1] for _ in range(min(TURN, len(line)))]
+            if line:
+                self._lines[chat] = line
+            if len(batch) >= BATCH:
+                break
+        return batch

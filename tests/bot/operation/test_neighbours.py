@@ -10,7 +10,7 @@ import tomli_w
 
 from bot.domain.groups import Settings
 from bot.outbox import dispatcher
-from bot.runtime.long_messages import LongMessageQueue
+from bot.runtime.overflow import OverflowQueue
 from bot.store.opening import open_database
 from policies.durations import HOUR, MINUTE
 from policies.message import Form, MemberMention, Message, Parent, Passage, Person
@@ -178,12 +178,26 @@ async def test_a_flood_of_long_messages_is_judged_after_all_that_is_short(
     assert all(judged.index(other.text) < judged.index(flood[-1].text) for other in others)
 
 
+async def test_a_neighbour_passes_a_raid_which_is_still_judged_in_order(
+    bot, server, group, neighbour, classifier, monkeypatch
+):
+    judged, assess = [], classifier.assess
+    monkeypatch.setattr(classifier, "assess", lambda texts: judged.extend(texts) or assess(texts))
+    raid = [server.post(group, server.join(group, "Raider"), f"{INSULT} {n}") for n in range(400)]
+    beside = server.post(neighbour, server.join(neighbour, "Ali"), f"{INSULT} جار")
+    await bot.settle()
+    assert all(message.deleted for message in (*raid, beside))
+    assert judged.index(beside.text) < judged.index(raid[-1].text)
+    places = [judged.index(message.text) for message in raid]
+    assert places == sorted(places)
+
+
 async def test_long_messages_that_wait_outlast_a_restart_and_are_then_forgotten(
     bot, server, group, monkeypatch
 ):
     await bot.stop()
     with monkeypatch.context() as patch:
-        patch.setattr(LongMessageQueue, "work_through", lambda *_: asyncio.Event().wait())
+        patch.setattr(OverflowQueue, "work_through", lambda *_: asyncio.Event().wait())
         await bot.launch()
         await server.settled()
         flood = long_insults(server, group, 12)
@@ -195,7 +209,7 @@ async def test_long_messages_that_wait_outlast_a_restart_and_are_then_forgotten(
     await bot.start()
     assert all(message.deleted for message in flood)
     async with bot.service.database.transaction() as store:
-        assert await store.long_messages.chats(server.platform) == []
+        assert await store.overflow.chats(server.platform) == []
 
 
 @pytest.mark.only("telegram")
@@ -209,10 +223,20 @@ async def test_a_long_message_is_stored_whole_whatever_it_holds(stopped_bot):
         form=Form.ADDITION,
     )
     async with open_database(stopped_bot.config) as database, database.transaction() as store:
-        await store.long_messages.add("telegram", [message])
-        _, stored = await store.long_messages.oldest("telegram", "chat")
+        await store.overflow.add("telegram", [message])
+        (stored,) = (await store.overflow.oldest("telegram", "chat", 50, 2_000)).values()
     assert stored == message
     assert stored.mentions[0].passage.end == 1
+
+
+@pytest.mark.only("telegram")
+async def test_a_stored_message_that_cannot_be_read_costs_only_itself(bot, group, sara, caplog):
+    async with bot.service.database.transaction() as store:
+        unreadable = Message(group.id, group.id, "7", author=None, time=1.5, text=INSULT)
+        await store.overflow.add("telegram", [unreadable])
+    await bot.restart()
+    assert (await bot.sees(group, sara, INSULT)).deleted
+    assert caplog.text.count("could not be read") == 1
 
 
 async def test_answers_that_wait_outlast_a_restart(bot, server, group, sara, omar, hang_posts):

@@ -53,7 +53,10 @@ class Inbox:
         self.open = asyncio.Event()
         self.open.set()
 
-    async def receive(self, events, positions=None):
+    def receive(self, events, positions=None):
+        return asyncio.shield(self._store(events, positions))
+
+    async def _store(self, events, positions):
         await self.open.wait()
         self.events += events
         self.stored |= positions or {}

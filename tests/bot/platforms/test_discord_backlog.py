@@ -1,7 +1,9 @@
 """Discord's backlog: servers take turns, and what it remembers is bounded."""
 
+import asyncio
 from datetime import UTC, datetime
 
+import pytest
 from discord.utils import time_snowflake
 
 from bot import clock
@@ -9,15 +11,17 @@ from bot.platforms.discord.backlog import MOST_MISSED_EDITS, TURN, Backlog
 from bot.platforms.discord.catch_up import CatchUp
 from bot.platforms.events import AdminsChanged
 from policies.durations import DAY, HOUR
+from tests.bot.stage import INSULT
 
 
 class RecordingIntake:
     def __init__(self):
         self.stored, self.chats = {}, []
 
-    async def receive(self, events, positions=None):
+    def receive(self, events, positions=None):
         self.stored |= positions or {}
         self.chats += [event.chat for event in events]
+        return asyncio.ensure_future(asyncio.sleep(0))
 
 
 def message_id(seconds_ago):
@@ -43,6 +47,23 @@ async def test_a_server_passes_anothers_raid_and_nothing_is_left_behind():
     await backlog.flush()
     assert intake.chats.index("quiet") == TURN
     assert (len(intake.chats), backlog.load) == (5_001, 0)
+
+
+@pytest.mark.only("discord")
+async def test_a_message_is_screened_while_the_one_before_it_waits_to_be_stored(
+    stopped_bot, server, group, sara, omar, classifier, monkeypatch
+):
+    judged, assess = [], classifier.assess
+    monkeypatch.setattr(classifier, "assess", lambda texts: judged.extend(texts) or assess(texts))
+    monkeypatch.setattr("bot.platforms.discord.backlog.SAVE_INTERVAL", HOUR)
+    bot, insults = stopped_bot, []
+    await bot.start()
+    async with bot.service.database.transaction():
+        for member in (sara, omar):
+            insults.append(server.post(group, member, f"{INSULT} {member.id}"))
+            await server.until(lambda: insults[-1].text in judged)
+    await bot.settle()
+    assert [case.message_id for case in await bot.cases(group)] == [each.id for each in insults]
 
 
 async def test_only_the_newest_of_too_many_missed_edits_are_kept(caplog):

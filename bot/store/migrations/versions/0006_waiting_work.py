@@ -1,4 +1,4 @@
-"""Keep long messages until they are judged, and requests until they are answered."""
+"""Keep a flood's messages until they are judged, and requests until they are answered."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -9,7 +9,7 @@ down_revision = "0005"
 
 def upgrade() -> None:
     op.create_table(
-        "long_messages",
+        "overflow",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
         sa.Column("platform", sa.Text(), nullable=False),
         sa.Column("chat", sa.Text(), nullable=False),
@@ -18,6 +18,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id"),
         sqlite_autoincrement=True,
     )
-    op.create_index("ix_long_messages_chat", "long_messages", ["platform", "chat", "id"])
-    op.create_index("ix_long_messages_time", "long_messages", ["time"])
+    op.create_index("ix_overflow_chat", "overflow", ["platform", "chat", "id"])
+    op.create_index("ix_overflow_time", "overflow", ["time"])
     op.add_column("requests", sa.Column("stage", sa.Text(), nullable=False, server_default="new"))
