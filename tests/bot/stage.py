@@ -79,6 +79,11 @@ def notices(server, group, member):
     return [post for post in server.posts_in(group) if member.id in post.pings]
 
 
+def naming(server, group, member):
+    """List the posts that give a member's number. Discord pings only a name that was just read."""
+    return [post for post in server.posts_in(group) if f"Member {member.id[-4:]}" in shown(post)]
+
+
 def in_about(seconds):
     return pytest.approx(time.time() + seconds, abs=20)
 

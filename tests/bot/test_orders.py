@@ -3,7 +3,7 @@
 import pytest
 
 from policies.durations import DAY, HOUR, MINUTE
-from tests.bot.stage import HARMLESS, INSULT, THREAT, in_about, notices, shown
+from tests.bot.stage import HARMLESS, INSULT, THREAT, in_about, naming, notices, shown
 
 
 @pytest.fixture
@@ -144,7 +144,7 @@ class TestTakingBack:
         assert "no longer" not in shown(*server.posts)
         await bot.command(group, group.owner, command, member=sara)
         await bot.command(group, group.owner, f"un{command}", member=sara)
-        assert f"is no longer {state}" in shown(notices(server, group, sara)[-1])
+        assert f"is no longer {state}" in shown(naming(server, group, sara)[-1])
 
     async def test_a_ban_is_not_a_mute(self, bot, group, sara):
         await bot.command(group, group.owner, "ban", member=sara)
@@ -190,4 +190,4 @@ class TestTellingTheMember:
         await bot.sees(group, sara, THREAT)
         await bot.press(server.posts_to(owner)[-1], owner, "Dismiss")
         assert ("this was a mistake" in shown(*server.posts_to(sara))) == reachable
-        assert ("is taken back" in shown(*notices(server, group, sara))) != reachable
+        assert ("is taken back" in shown(*naming(server, group, sara))) != reachable
