@@ -77,7 +77,8 @@ class Dialect(SQLiteDialect_pysqlite):
         return AsyncAdaptedQueuePool
 
     def connect(self, *arguments: Any, **options: Any) -> Any:
-        return sqlite3.connect(*arguments, **options | {"timeout": 0}, factory=_Connection)
+        options["timeout"] = 0
+        return sqlite3.connect(*arguments, **options, factory=_Connection)
 
     def do_execute(self, cursor: Any, statement: str, parameters: Any, context: Any = None) -> None:
         call = partial(cursor.execute, statement, parameters)

@@ -46,6 +46,7 @@ async def test_a_server_passes_anothers_raid_and_nothing_is_left_behind():
         backlog.add(AdminsChanged(chat))
     await backlog.flush()
     assert intake.chats.index("quiet") == TURN
+    await asyncio.sleep(0)  # room is made in a callback
     assert (len(intake.chats), backlog.load) == (5_001, 0)
 
 
