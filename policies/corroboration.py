@@ -7,7 +7,6 @@ from policies.context import Circumstance
 from policies.decision import Action, Hold, Offence
 from policies.durations import MINUTE
 from policies.history import History
-from policies.holds import TAKEN_WELL
 from policies.schema import Policy
 
 _LIKELY = 0.65  # the probability from which the target's objection settles the doubt
@@ -33,7 +32,7 @@ def series_before(offence: Offence, history: History, policy: Policy) -> list[Of
         return []
     recent = [past for past in history.offences if 0 <= offence.time - past.time <= _SERIES_SECONDS]
     attacks = _from_to(offence.author, offence.target, recent)
-    laughed = any(not TAKEN_WELL.isdisjoint(past.circumstances) for past in attacks)
+    laughed = any(past.taken_well for past in attacks)
     gave_back = any(not past.retort for past in _from_to(offence.target, offence.author, recent))
     if laughed or gave_back:
         return []

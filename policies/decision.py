@@ -1,8 +1,9 @@
 """What the engine decides about a message, and what it wants remembered."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from typing import Self
 
 from classifiers.severity import Severity
 from classifiers.taxonomy import EVERYDAY, Category
@@ -47,6 +48,8 @@ class Hold(StrEnum):
 _ABUSE_BY_CONTEXT = frozenset(
     {Circumstance.BARBED, Circumstance.FOLLOW_UP, Circumstance.GESTURE, Circumstance.RESENTED}
 )
+_TAKEN_WELL = frozenset({Circumstance.LAUGHED, Circumstance.TEASED_BACK})
+_COMPLAINTS = frozenset({Circumstance.OBJECTED, Circumstance.REPORTED, Circumstance.RESENTED})
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +109,22 @@ class Offence:
     @property
     def gesture(self) -> bool:
         return Circumstance.GESTURE in self.circumstances
+
+    @property
+    def undecided(self) -> bool:
+        """Whether it has drawn nothing so far only because it might be harmless."""
+        return self.hold in (Hold.WAITING, Hold.LAPSED) or (self.gesture and not self.actions)
+
+    @property
+    def taken_well(self) -> bool:
+        return not _TAKEN_WELL.isdisjoint(self.circumstances)
+
+    @property
+    def taken_badly(self) -> bool:
+        return not _COMPLAINTS.isdisjoint(self.circumstances)
+
+    def noting(self, circumstance: Circumstance) -> Self:
+        return replace(self, circumstances=(*self.circumstances, circumstance))
 
 
 @dataclass(frozen=True, slots=True)

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from classifiers.assessment import Assessment
 from classifiers.severity import Severity, score_severity
-from classifiers.taxonomy import DANGEROUS, Category
-from policies import care, corroboration, holds, lasting
+from classifiers.taxonomy import DANGEROUS
+from policies import care, corroboration, holds, lasting, retorts
 from policies.context import AT_NO_MEMBER, Circumstance, Context
 from policies.decision import Action, Decision, Hold, Offence, Pattern
 from policies.history import History
@@ -18,10 +18,7 @@ from policies.schema import Policy, Response, Rule
 
 NOTHING = Decision()
 NO_CONTEXT = Context()
-ALERT_QUIET_SECONDS = 300
-
-# The categories of a wronged person's protests: "may God judge you", "have you no shame?"
-_PROTESTS = frozenset({Category.CURSE, Category.GENERAL, Category.CULTURAL})
+_ALERT_QUIET_SECONDS = 300
 
 
 def decide(
@@ -48,7 +45,7 @@ def decide(
 
 def excuse(offence: Offence, outcome: Circumstance) -> Decision:
     """Record that an insult's target took it well. If it was held or only referred, it lapses."""
-    offence = _noting(offence, outcome)
+    offence = offence.noting(outcome)
     if offence.hold is Hold.WAITING or corroboration.is_laughed_off(offence):
         offence = replace(offence, hold=Hold.LAPSED, actions=())
     return Decision(offence=offence)
@@ -64,10 +61,10 @@ def release(
     corroborated: bool = False,
 ) -> Decision:
     """Record that an insult was taken badly or kept up, and judge it now if it was in doubt."""
-    offence = replace(_noting(offence, outcome), cleared_until=0)
+    offence = replace(offence.noting(outcome), cleared_until=0)
     if (corroborated and offence.doubtful) or corroboration.is_confirmed(offence, policy):
         offence = replace(offence, sure=True)
-    elif not holds.is_undecided(offence):
+    elif not offence.undecided:
         return Decision(offence=offence)
     # Date it from now, so that insults released together make one burst and one notice.
     offence = replace(offence, hold=offence.hold and Hold.RELEASED, time=now, patterns=())
@@ -147,11 +144,9 @@ def _weigh(
     may_pass = offence.everyday and not protection
     if may_pass and Pattern.FLOOD not in offence.patterns and not history.earlier_drew:
         if reason := holds.reason_to_hold(offence, context, history, policy):
-            return Decision(offence=_noting(replace(offence, hold=Hold.WAITING), reason))
-        if _is_protest(offence, context, hounding):
-            return Decision(offence=_noting(replace(offence, retort=True), Circumstance.PROTEST))
-        if policy.hold_banter and _is_first_retort(offence, hounding, history):
-            return Decision(offence=_noting(replace(offence, retort=True), Circumstance.RETORT))
+            return Decision(offence=replace(offence, hold=Hold.WAITING).noting(reason))
+        if reason := retorts.reason_to_spare(offence, context, hounding, history, policy):
+            return Decision(offence=replace(offence, retort=True).noting(reason))
     may_be_sure = offence.doubtful and not hounding.answers_attack
     if may_be_sure and corroboration.series_before(offence, history, policy):
         offence = replace(offence, sure=True)
@@ -164,7 +159,7 @@ def _apply_rules(
     is_retort = hounding.answers_attack and DANGEROUS.isdisjoint(offence.categories)
     offence = replace(offence, patterns=(*hounding.part_of, *offence.patterns), retort=is_retort)
     if hounding.provoked:
-        offence = _noting(offence, Circumstance.RETORT)
+        offence = offence.noting(Circumstance.RETORT)
 
     own = [past for past in history.offences if past.author == offence.author]
     rules = [*built_in, *_rules_for_abuse(offence, hounding, policy)]
@@ -190,36 +185,9 @@ def _rules_for_abuse(offence: Offence, hounding: Hounding, policy: Policy) -> It
     A rude emoji matches only an incident's rules, unless its target has complained. It is then
     treated as an unsure insult.
     """
-    if offence.gesture and holds.COMPLAINTS.isdisjoint(offence.circumstances):
+    if offence.gesture and not offence.taken_badly:
         return gesture_rules(offence, hounding, policy)
     return abuse_rules(offence, hounding, policy)
-
-
-def _is_protest(offence: Offence, context: Context, hounding: Hounding) -> bool:
-    """Say whether an insult is only a victim's protest.
-
-    It needs two of three signs, since each alone is easy to fake: its author was just attacked, it
-    only curses, and it objects. After an attack, it is enough that the model is unsure of it.
-    """
-    only_curses = _PROTESTS.issuperset(offence.categories) and not offence.gesture
-    if hounding.answers_attack:
-        return only_curses or context.objects or not (offence.sure or offence.gesture)
-    return only_curses and context.objects
-
-
-def _is_first_retort(offence: Offence, hounding: Hounding, history: History) -> bool:
-    """Say whether a member who has given no offence today gives back no more than they got."""
-    today = [past for past in history.offences if offence.time - past.time <= holds.GRUDGE_SECONDS]
-    if not hounding.provoked or any(
-        past.author == offence.author and past.counts for past in today
-    ):
-        return False
-    got = (past.severity for past in today if past.counts and past.target == offence.author)
-    return offence.severity <= max(got, default=0)
-
-
-def _noting(offence: Offence, circumstance: Circumstance) -> Offence:
-    return replace(offence, circumstances=(*offence.circumstances, circumstance))
 
 
 def _is_worse(offence: Offence, earlier: Offence) -> bool:
@@ -241,7 +209,7 @@ def _has_just_alerted(own: Iterable[Offence], offence: Offence) -> bool:
     """Say whether moderators were just alerted to the same author, target and kind of harm."""
     return any(
         past.urgent
-        and offence.time - past.time < ALERT_QUIET_SECONDS
+        and offence.time - past.time < _ALERT_QUIET_SECONDS
         and past.target == offence.target
         and past.sure >= offence.sure
         and past.doxxing >= offence.doxxing

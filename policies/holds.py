@@ -1,29 +1,21 @@
 """Waiting to see how an everyday insult is taken, before anything is done about it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
-from policies.context import Circumstance, Context, Reception
+from policies.context import Circumstance, Context
 from policies.decision import Hold, Offence
 from policies.durations import DAY, MINUTE
 from policies.history import History
-from policies.message import Message
+from policies.receptions import unsettled
 from policies.schema import Policy
 
-# How soon a laugh or an objection must follow an insult to be about it.
-RECEPTION_SECONDS = 10 * MINUTE
-UNAIMED_RECEPTION_SECONDS = 2 * MINUTE  # if the insult's target is not known
-REPLY_SECONDS = DAY  # if the response is a reply to the insult's author
-
-RAPPORT_SECONDS = 30 * MINUTE  # how long after a shared laugh an insult still counts as teasing
-GRUDGE_SECONDS = DAY  # how long after a real insult the next one cannot be held as a joke
+_RAPPORT_SECONDS = 30 * MINUTE  # how long after a shared laugh an insult still counts as teasing
+_GRUDGE_SECONDS = DAY  # how long after a real insult the next one cannot be held as a joke
 CLEARED_SECONDS = DAY  # how long a moderator's dismissal of an incident holds
 _ROUND_SECONDS = 3 * MINUTE
 _SAME_TURN_SECONDS = 15
 _MOST_UNANSWERED = 2
 
-TAKEN_WELL = frozenset({Circumstance.LAUGHED, Circumstance.TEASED_BACK})
-COMPLAINTS = frozenset({Circumstance.OBJECTED, Circumstance.REPORTED, Circumstance.RESENTED})
 # Insults held for these reasons rest on a moderator's word. Only the target's complaint releases
 # them.
 _VOUCHED_FOR = frozenset({Circumstance.FRIENDS, Circumstance.CLEARED})
@@ -34,7 +26,7 @@ def reason_to_hold(
 ) -> Circumstance | None:
     """Say why an everyday insult may be a joke between its author and its target, if it may."""
     between = _between(offence, history)
-    if Circumstance.RESENTED in offence.circumstances or _has_complaint(offence, between):
+    if offence.taken_badly or _has_complaint(offence, between):
         return None
     if vouched := _moderators_word(offence, context):
         return vouched
@@ -59,11 +51,6 @@ def is_cleared(offence: Offence, history: History) -> bool:
     return in_force and not _has_complaint(offence, _between(offence, history))
 
 
-def is_undecided(offence: Offence) -> bool:
-    """Say whether an insult has drawn nothing so far only because it might be harmless."""
-    return offence.hold in (Hold.WAITING, Hold.LAPSED) or (offence.gesture and not offence.actions)
-
-
 def unanswered(offence: Offence, history: History, policy: Policy) -> list[Offence]:
     """Return the held insults that an attack continues.
 
@@ -73,99 +60,17 @@ def unanswered(offence: Offence, history: History, policy: Policy) -> list[Offen
     def is_continued(past: Offence) -> bool:
         age, patterns = offence.time - past.time, policy.patterns
         if past.author == offence.author:
-            return age <= (patterns.repeated_targeting.within if past.target else RAPPORT_SECONDS)
+            return age <= (patterns.repeated_targeting.within if past.target else _RAPPORT_SECONDS)
         return past.target is not None and age <= patterns.pile_on.within
 
     return [
         past
-        for past in _unsettled(history.offences)
+        for past in unsettled(history.offences)
         if past.hold is Hold.WAITING
         and past.target == offence.target
         and _VOUCHED_FOR.isdisjoint(past.circumstances)
         and is_continued(past)
     ]
-
-
-def returned(tease: Offence, history: History) -> list[Offence]:
-    """Return the earlier insults to which a tease is the target's joking answer."""
-    return [
-        past
-        for past in _unsettled(history.offences)
-        if past.everyday
-        and (past.author, past.target) == (tease.target, tease.author)
-        and (past.hold is Hold.WAITING or tease.time - past.time <= RECEPTION_SECONDS)
-    ]
-
-
-def received(message: Message, reception: Reception, offences: Iterable[Offence]) -> list[Offence]:
-    """Return the insults that a laugh or an objection responds to.
-
-    Each is returned with the responding member as its target.
-    """
-    member, addressee = message.author.id, reception.addressee
-    insults = [
-        past
-        for past in _unsettled(offences)
-        if past.target in (member, None) and past.author != member and past.time <= message.time
-        if _is_settled_by(reception, past)
-    ]
-
-    def is_answered(past: Offence) -> bool:
-        if past.target is None:
-            return message.time - past.time <= UNAIMED_RECEPTION_SECONDS
-        reach = REPLY_SECONDS if past.author == addressee else RECEPTION_SECONDS
-        return message.time - past.time <= reach
-
-    answered = [past for past in insults if is_answered(past)]
-    teasers = {past.author for past in answered}
-    if addressee is not None and addressee not in teasers:
-        return []
-    if not reception.objects:
-        # A laugh shows that the same members' older teasing did no harm either.
-        older = (past for past in insults if past.hold is Hold.WAITING and not is_answered(past))
-        answered += [past for past in older if past.author in teasers and past.target]
-    return [replace(past, target=member) for past in answered]
-
-
-def reported(key: str, reporter: str, offences: Sequence[Offence]) -> list[Offence]:
-    """Return the insults that a report settles, if the reporter is the message's target."""
-    subject = next((past for past in offences if past.key == key and not past.void), None)
-    if subject is None or subject.author == reporter or subject.target not in (reporter, None):
-        return []
-    others = [
-        past
-        for past in _unsettled(offences)
-        if past.hold is Hold.WAITING
-        and past.target == reporter
-        and past is not subject
-        and abs(subject.time - past.time) <= REPLY_SECONDS
-    ]
-    is_new = is_undecided(subject) and Circumstance.REPORTED not in subject.circumstances
-    return [*others, replace(subject, target=reporter)] if is_new else others
-
-
-def _is_settled_by(reception: Reception, insult: Offence) -> bool:
-    """Say whether a response is clear enough to settle an insult.
-
-    A laugh excuses no threat. A hurt member's meek "OK" can seem amused, so seeming amused excuses
-    only what looked playful.
-    """
-    if reception.objects:
-        return insult.everyday or insult.target is not None
-    return insult.everyday and (reception.is_plain or Circumstance.PLAYFUL in insult.circumstances)
-
-
-def _unsettled(offences: Iterable[Offence]) -> list[Offence]:
-    """Return the everyday or unsure abuse that its target has not answered, the oldest first."""
-    responses = TAKEN_WELL | COMPLAINTS
-    found = (
-        past
-        for past in offences
-        if (past.everyday or past.doubtful)
-        and not (past.void or past.retort)
-        and responses.isdisjoint(past.circumstances)
-    )
-    return sorted(found, key=lambda past: past.time)
 
 
 def _between(offence: Offence, history: History) -> list[Offence]:
@@ -205,9 +110,7 @@ def _is_one_joke_more(offence: Offence, context: Context, waiting: Sequence[Offe
 
 def _has_complaint(offence: Offence, between: Iterable[Offence]) -> bool:
     return any(
-        past.counts
-        and offence.time - past.time <= GRUDGE_SECONDS
-        and not COMPLAINTS.isdisjoint(past.circumstances)
+        past.counts and past.taken_badly and offence.time - past.time <= _GRUDGE_SECONDS
         for past in between
     )
 
@@ -215,7 +118,7 @@ def _has_complaint(offence: Offence, between: Iterable[Offence]) -> bool:
 def _is_attack(past: Offence) -> bool:
     """Say whether a past offence was clearly hostile: not just unsure, and not laughed off."""
     is_clear = past.sure or past.hold is Hold.RELEASED or bool(past.patterns)
-    return past.counts and is_clear and TAKEN_WELL.isdisjoint(past.circumstances)
+    return past.counts and is_clear and not past.taken_well
 
 
 def _is_grudge(past: Offence, offence: Offence, policy: Policy) -> bool:
@@ -225,7 +128,7 @@ def _is_grudge(past: Offence, offence: Offence, policy: Policy) -> bool:
     the whole window of repeated targeting.
     """
     used_up = past.hold is Hold.RELEASED or bool(past.patterns)
-    lasts = policy.patterns.repeated_targeting.within if used_up else GRUDGE_SECONDS
+    lasts = policy.patterns.repeated_targeting.within if used_up else _GRUDGE_SECONDS
     return past.author == offence.author and _is_attack(past) and offence.time - past.time <= lasts
 
 
@@ -243,8 +146,7 @@ def _is_rapport(past: Offence, offence: Offence) -> bool:
         past.everyday and past.counts and not _is_attack(past)
     )
     invited = was_light and past.author == offence.target
-    laughed_off = not TAKEN_WELL.isdisjoint(past.circumstances)
-    return (invited or laughed_off) and offence.time - past.time <= RAPPORT_SECONDS
+    return (invited or past.taken_well) and offence.time - past.time <= _RAPPORT_SECONDS
 
 
 def _is_in_high_spirits(offence: Offence, history: History) -> bool:
@@ -256,7 +158,7 @@ def _is_in_high_spirits(offence: Offence, history: History) -> bool:
         and offence.target is not None
         and offence.time - past.time <= _ROUND_SECONDS
     ]
-    laughed_off = any(not TAKEN_WELL.isdisjoint(past.circumstances) for past in latest)
+    laughed_off = any(past.taken_well for past in latest)
     return laughed_off and not any(_is_attack(past) for past in latest)
 
 
@@ -267,4 +169,4 @@ def _is_same_turn(past: Offence, offence: Offence) -> bool:
 def _is_pressed(held: Offence, offence: Offence, context: Context) -> bool:
     """Say whether a recent tease is repeated by its author, or while its target is silent."""
     is_pressed = held.author == offence.author or context.target_spoke_at <= held.time
-    return is_pressed and offence.time - held.time <= RAPPORT_SECONDS
+    return is_pressed and offence.time - held.time <= _RAPPORT_SECONDS

@@ -9,7 +9,7 @@ from policies.history import History
 from policies.schema import Patterns, Window
 
 # A victim who answers this soon need not reply to, or mention, the attacker.
-RETORT_SECONDS = 600
+_RETORT_SECONDS = 600
 _RETORTS_A_PROVOCATION = 2
 
 
@@ -114,7 +114,7 @@ def _answers_back(offence: Offence, pattern: Pattern, recent: Sequence[Offence])
     if not incident:
         return False
     if offence.target is None:
-        return any(offence.time - attack.time <= RETORT_SECONDS for attack in incident)
+        return any(offence.time - attack.time <= _RETORT_SECONDS for attack in incident)
     involved = attacks if pattern is Pattern.PILE_ON else incident
     return any(attack.author == offence.target for attack in involved)
 
@@ -137,7 +137,7 @@ def _is_provoked(offence: Offence, offences: Sequence[Offence]) -> bool:
         if _is_answered_by(past, offence)
         and (past.counts or past.doxxing)
         and not past.retort
-        and 0 <= offence.time - past.time <= RETORT_SECONDS
+        and 0 <= offence.time - past.time <= _RETORT_SECONDS
     ]
     if not (provocations and offence.everyday):
         return False

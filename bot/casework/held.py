@@ -8,8 +8,8 @@ from bot.domain.cases import Case
 from bot.store.database import Transaction
 from bot.store.ledger_cache import load_members_ledger
 from policies.decision import Hold
-from policies.holds import REPLY_SECONDS
 from policies.message import Person
+from policies.receptions import REPLY_SECONDS
 
 
 async def resume_holds(context: PlatformContext, now: float) -> None:

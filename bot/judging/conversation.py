@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from dataclasses import dataclass, replace
 
-from bot.judging import wording
+from bot.judging.words import wording
 from classifiers.assessment import Assessment
 from classifiers.taxonomy import Signal
 from policies.context import AimedAt, Circumstance
@@ -55,11 +55,22 @@ class Line:
         return None if self.is_by(target) else target
 
     @property
+    def last_speaker(self) -> Person | None:
+        """The other member who spoke last, if that was recent."""
+        others = (each for each in self.before(TURN_SECONDS) if not each.is_by(self.author))
+        return next((each.author for each in others), None)
+
+    @property
+    def addressee(self) -> Person | None:
+        return self.stated_target or self.last_speaker
+
+    @property
     def parent(self) -> "Line | None":
         """The line that it replies to, if that is one of the last few."""
-        parent = self.message.parent
-        nearby = self.before(TURN_SECONDS, NEARBY_LINES) if parent else []
-        return next((each for each in nearby if parent and each.message.id == parent.id), None)
+        if (parent := self.message.parent) is None:
+            return None
+        nearby = self.before(TURN_SECONDS, NEARBY_LINES)
+        return next((each for each in nearby if each.message.id == parent.id), None)
 
     @property
     def plain_words(self) -> tuple[str, ...]:

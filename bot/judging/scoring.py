@@ -1,17 +1,20 @@
-"""Scoring words by themselves, under a policy's allowed words and `sure_at`."""
+"""Scoring words by themselves, before their conversation is read."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bot.judging.doxxing import with_phone_numbers
-from bot.judging.emoji import laughs
+from bot.judging.words.emoji import laughs
+from bot.text.phone_numbers import has_phone_number
 from classifiers.assessment import Assessment
 from classifiers.classifier import Classifier
-from classifiers.taxonomy import Signal
+from classifiers.taxonomy import Category, Signal
 from policies.allowed_texts import Digest
 from policies.file_names import file_words
 from policies.message import Message
 from policies.schema import Policy
+
+_EXPOSURE = frozenset({Signal.EXPOSURE})
+_SEXUAL = frozenset({Category.SEXUAL, Category.PHYSICAL_SEXUAL})
 
 
 class Scorer:
@@ -46,9 +49,23 @@ class Scorer:
 
 def _adjusted(assessment: Assessment, words: str, policy: Policy) -> Assessment:
     if assessment.abusive:
-        return with_phone_numbers(_with_sure_at(assessment, policy), words)
+        return _with_phone_numbers(_with_sure_at(assessment, policy), words)
     if _is_mock_despair(assessment, words):
         return replace(assessment, signals=assessment.signals - {Signal.DISTRESS})
+    return assessment
+
+
+def _with_phone_numbers(assessment: Assessment, words: str) -> Assessment:
+    """Raise the doxxing signal of an abusive text that holds a phone number.
+
+    A number beside sure abuse confirms suspected doxxing, and one beside sexual abuse suggests it.
+    Any other number is left alone, since it may be the writer's own or a shop's.
+    """
+    if Signal.EXPOSURE in assessment.signals:
+        if assessment.sure and has_phone_number(words):
+            return replace(assessment, sure_signals=assessment.sure_signals | _EXPOSURE)
+    elif _SEXUAL.intersection(assessment.categories) and has_phone_number(words):
+        return replace(assessment, signals=assessment.signals | _EXPOSURE)
     return assessment
 
 

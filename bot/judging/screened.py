@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.judging.reading import Reading
+from bot.judging.readings.reading import Reading
 from classifiers.assessment import Assessment
 from policies import care
 from policies.context import Reception

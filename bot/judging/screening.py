@@ -6,14 +6,15 @@ from threading import Lock
 
 from cachetools import FIFOCache
 
-from bot.judging.banter import invites_teasing
 from bot.judging.conversation import Conversations, Line
-from bot.judging.doubts import wronged_by
 from bot.judging.own_words import own_words
-from bot.judging.pieces import Joinings, PieceReader
-from bot.judging.reading import Reading, read_line, resented
+from bot.judging.readings.banter import invites_teasing
+from bot.judging.readings.pieces import Joinings, PieceReader
+from bot.judging.readings.reading import Reading, likely_context, read_line, resented
 from bot.judging.recent_lines import RecentLines
-from bot.judging.receptions import Response, ResponseWatcher, reception_in, reopens
+from bot.judging.responses.doubts import wronged_by
+from bot.judging.responses.receptions import reception_in, reopens
+from bot.judging.responses.watcher import Response, ResponseWatcher
 from bot.judging.scoring import Scorer
 from bot.judging.screened import ScreenedMessage
 from bot.judging.signals import SignalReader
@@ -102,6 +103,8 @@ class Screener:
             texts.append(("" if line.allowed or line.message.form.is_emoji else line.words, policy))
         for (line, _), assessment in zip(lines, self._scorer.score(texts), strict=True):
             line.assessment = assessment
+        abuse = [line for line, _ in lines if line.assessment.abusive]
+        self._signals.read(each for line in abuse for each in likely_context(line))
         return self._pieces.join(lines)
 
     def _read(self, line: Line, policy: Policy, joinings: Joinings | None) -> ScreenedMessage:
@@ -132,8 +135,8 @@ class Screener:
         """
         readings = {place: each.reading for place, each in enumerate(screened) if each.reading}
         cues = {place: reading.cue for place, reading in readings.items() if reading.cue}
-        worded = [each.line for each in responses.values() if each.needs_signals]
-        self._signals.read([*(cue.line for cue in cues.values()), *worded])
+        responding = [each.line for each in responses.values()]
+        self._signals.read([*(cue.line for cue in cues.values()), *responding])
         for place, cue in cues.items():
             if invites_teasing(cue, self._signals):
                 context = replace(readings[place].context, teasing=True)
@@ -144,12 +147,12 @@ class Screener:
         return screened
 
     def _with_reception(self, screened: ScreenedMessage, response: Response) -> ScreenedMessage:
-        if response.passed and reopens(response, self._signals):
-            reading = resented(response.passed, wronged_by(response.passed, response.line))
-            earlier = _screened(response.passed, screened.policy, reading)
-            screened = screened._replace(resented=earlier)
-        if response.insulted:
-            screened = screened._replace(reception=reception_in(response, self._signals))
+        line, insulted, passed = response
+        if passed and reopens(line, passed, self._signals):
+            reading = resented(passed, wronged_by(passed, line))
+            screened = screened._replace(resented=_screened(passed, screened.policy, reading))
+        if insulted:
+            screened = screened._replace(reception=reception_in(line, self._signals))
         return screened
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from policies import corroboration, engine, holds
+from policies import corroboration, engine, holds, receptions
 from policies.context import AT_NO_MEMBER, Circumstance, Reception
 from policies.decision import Decision, Hold, Offence
 from policies.history import Ledger
@@ -16,7 +16,7 @@ def on_reception(
     """Settle the insults that a message laughs at or objects to, if it does."""
     if reception is None:
         return []
-    insults = holds.received(message, reception, ledger.concerning(message.author.id))
+    insults = receptions.received(message, reception, ledger.concerning(message.author.id))
     if reception.objects:
         return _release(insults, Circumstance.OBJECTED, ledger, policy, message.time)
     return _excuse(insults, Circumstance.LAUGHED, ledger)
@@ -25,7 +25,7 @@ def on_reception(
 def on_report(
     key: str, reporter: str, ledger: Ledger, policy: Policy, now: float
 ) -> list[Decision]:
-    insults = holds.reported(key, reporter, ledger.concerning(reporter))
+    insults = receptions.reported(key, reporter, ledger.concerning(reporter))
     return _release(insults, Circumstance.REPORTED, ledger, policy, now)
 
 
@@ -37,7 +37,7 @@ def on_offence(offence: Offence, ledger: Ledger, policy: Policy) -> list[Decisio
     """
     history = ledger.history_of(offence)
     if offence.hold is Hold.WAITING:
-        return _excuse(holds.returned(offence, history), Circumstance.TEASED_BACK, ledger)
+        return _excuse(receptions.returned(offence, history), Circumstance.TEASED_BACK, ledger)
     if not offence.counts or offence.retort or offence.aimed_at in AT_NO_MEMBER:
         return []
     series = corroboration.series_before(offence, history, policy)

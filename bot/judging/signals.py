@@ -46,4 +46,6 @@ class SignalReader:
 
 
 def _is_read(line: Line) -> bool:
-    return line.signals is not None or bool(line.assessment.signals)
+    found = line.assessment
+    is_known = line.signals is not None or found.abusive or bool(found.signals)
+    return is_known or line.message.form.is_emoji

@@ -6,8 +6,8 @@ import pytest
 
 from bot.judging import conversation
 from bot.judging.conversation import Conversations
-from bot.judging.names import named_in
-from bot.judging.wording import plain_words
+from bot.judging.readings.names import named_in
+from bot.judging.words.wording import plain_words
 from policies.message import Message, Person
 from tests.bot.stage import HARMLESS, HATE, INSULT, THREAT
 

@@ -2,10 +2,9 @@
 
 from typing import NamedTuple
 
-from bot.judging.aim import addressee
 from bot.judging.conversation import TURN_SECONDS, Line
-from bot.judging.emoji import is_sheepish, laughs
 from bot.judging.signals import SignalReader
+from bot.judging.words.emoji import is_sheepish, laughs
 from classifiers.taxonomy import Signal
 
 _INVITING = frozenset({Signal.PLAYFUL, Signal.GAME})
@@ -22,7 +21,7 @@ def cue_for(insult: Line, targets_last: Line) -> Cue | None:
     is_recent = insult.message.time - targets_last.message.time <= TURN_SECONDS
     if targets_last.aimed_at or not is_recent:
         return None  # an earlier insult is weighed later, from the ledger
-    return Cue(targets_last, insult.is_by(addressee(targets_last)))
+    return Cue(targets_last, insult.is_by(targets_last.addressee))
 
 
 def invites_teasing(cue: Cue, signals: SignalReader) -> bool:

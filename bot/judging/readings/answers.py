@@ -1,9 +1,8 @@
 """Telling a rude word that answers a question from an insult."""
 
-from bot.judging.aim import addressee
 from bot.judging.conversation import NEARBY_LINES, Line
 from bot.judging.signals import SignalReader
-from bot.judging.wording import listed_in
+from bot.judging.words.wording import listed_in
 from classifiers.taxonomy import EVERYDAY, Category, Signal
 from policies.context import AimedAt, Circumstance
 from policies.durations import MINUTE
@@ -36,7 +35,7 @@ def answers_question(line: Line, signals: SignalReader) -> bool:
 
     A quiz goes on with "and this one?", so several earlier lines are searched.
     """
-    if addressee(line) is None or _follows_attack(line):
+    if line.addressee is None or _follows_attack(line):
         return False
     parents = signals.of_parent(line)
     if Signal.QUESTION in parents or Signal.PERSONAL in parents:
@@ -62,12 +61,11 @@ def _asked_before_animal(line: Line, signals: SignalReader) -> list[Line]:
         return []
     if Signal.PERSONAL in signals.of_parent(line):
         return []
-    asker = addressee(line)
+    asker = line.addressee
     return [each for each in line.before(_QUESTION_SECONDS, NEARBY_LINES) if each.is_by(asker)]
 
 
 def _asks_about_animals(line: Line) -> bool:
     """Say whether a line is a question or names an animal, so that one is meant literally."""
-    return line.words.rstrip().endswith(("?", "؟")) or Category.ANIMAL in listed_in(
-        line.plain_words
-    )
+    is_question = line.words.rstrip().endswith(("?", "؟"))
+    return is_question or Category.ANIMAL in listed_in(line.plain_words)

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.judging import fragments
 from bot.judging.conversation import Line
-from bot.judging.fragments import Joining
-from bot.judging.reading import Reading, excused, read_line
+from bot.judging.readings import fragments
+from bot.judging.readings.fragments import Joining
+from bot.judging.readings.reading import Reading, excused, read_line
 from bot.judging.scoring import Scorer
 from bot.judging.signals import SignalReader
 from classifiers.assessment import Assessment
@@ -39,6 +39,7 @@ class PieceReader:
             for line, policy in lines
             if fragments.piece_before(line) and not line.allowed
             for joining in fragments.joinings(line)
+            if not joining.glued or fragments.spells_a_term(joining, policy)
         ]
         scores = self._scorer.score([(joining.text, policy) for _, joining, policy in wanted])
         joinings: dict[Line, Joinings] = {}

@@ -1,11 +1,13 @@
-"""Finding a member's name in a text, in Arabic or in Latin letters."""
+"""Finding members' names in a text, in Arabic or in Latin letters."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
-from bot.judging.wording import VOCATIVES, plain_words
+from bot.judging.conversation import Line
+from bot.judging.words.wording import VOCATIVES, plain_words
 from classifiers.cleaning import stop_words
 from classifiers.normaliser import normalise
 from classifiers.word_cache import WordCache
@@ -13,6 +15,7 @@ from policies.message import Person
 
 _MOST_WORDS = 60
 _SHORTEST_NAME = 3
+_SAME_TURN = 30  # seconds
 # A name that starts with one of these needs its second word too.
 _PREFIXES = frozenset(
     map(normalise, ("أبو", "بو", "أم", "عبد", "ابن", "بنت", "abu", "abo", "abou", "om", "um", "el"))
@@ -40,6 +43,21 @@ class Naming(NamedTuple):
     called: bool  # spoken to, as after يا, and not spoken about
 
 
+def members_named(line: Line) -> list[Naming]:
+    """Return the recent speakers who are named in a line, or in its author's lines just before.
+
+    If a member has used their own name too, it is taken to mean someone else, unless they are
+    addressed by it.
+    """
+    earlier = line.before()
+    members = {each.message.author.id: each.message.author for each in earlier}
+    members.pop(line.author.id, None)
+    same_turn = takewhile(lambda each: each.is_by(line.author), line.before(_SAME_TURN))
+    words = [word for each in (line, *same_turn) for word in each.plain_words]
+    namings = named_in(words, members.values())
+    return [each for each in namings if each.called or not _uses_own_name(each.member, earlier)]
+
+
 def named_in(words: Sequence[str], members: Iterable[Person]) -> Iterator[Naming]:
     """Yield the members whom some plain words name, in the order named.
 
@@ -62,6 +80,10 @@ def named_in(words: Sequence[str], members: Iterable[Person]) -> Iterator[Naming
         for name, member in by_outline[outline].items():
             if _spells(words[place : place + len(name)], name):
                 yield Naming(member, called)
+
+
+def _uses_own_name(member: Person, lines: list[Line]) -> bool:
+    return any(any(named_in(each.plain_words, [member])) for each in lines if each.is_by(member))
 
 
 def _outline(word: str) -> str:

@@ -6,15 +6,15 @@ A "barb" is a remark that is harmless alone, but insulting in reply to something
 from dataclasses import replace
 from typing import NamedTuple
 
-from bot.judging.aim import Aim, addressee, find_aim, gesture_target, pressed_target
-from bot.judging.answers import answers_question, is_answer, may_be_answer
-from bot.judging.banter import Cue, cue_for
-from bot.judging.conversation import Line
-from bot.judging.doxxing import less_exposed, was_asked_for
-from bot.judging.emoji import gesture_in, is_fond, laughs
-from bot.judging.games import is_play, without_threat
+from bot.judging.conversation import NEARBY_LINES, TURN_SECONDS, Line
+from bot.judging.readings.aim import Aim, find_aim, gesture_target, pressed_target
+from bot.judging.readings.answers import answers_question, is_answer, may_be_answer
+from bot.judging.readings.banter import Cue, cue_for
+from bot.judging.readings.doxxing import less_exposed, was_asked_for
+from bot.judging.readings.games import is_play, without_threat
 from bot.judging.signals import SignalReader
-from bot.judging.wording import listed_in, plain_words
+from bot.judging.words.emoji import gesture_in, is_fond, laughs
+from bot.judging.words.wording import listed_in, plain_words
 from classifiers.assessment import Assessment
 from classifiers.taxonomy import EVERYDAY, Category, Signal
 from policies.context import AT_NO_MEMBER, AimedAt, Circumstance, Context
@@ -75,10 +75,27 @@ def read_line(line: Line, signals: SignalReader) -> Reading | None:
     return None
 
 
+def likely_context(abuse: Line) -> list[Line]:
+    """Return the earlier lines whose signals `read_line` will probably ask for.
+
+    This only lets a batch's be read in one call to the model. Any others are read when needed.
+    """
+    if abuse.previous is None:
+        return []
+    nearby = abuse.before(TURN_SECONDS, NEARBY_LINES)
+    if any(each.assessment.abusive for each in nearby):
+        return []  # the abuse before it usually shows what it means
+    if abuse.is_bare:
+        return [each for each in nearby if not each.is_by(abuse.author)]
+    if abuse.assessment.aim is not Signal.AT_THIRD_PARTY or abuse.message.mentions:
+        return []
+    return [parent] if (parent := abuse.parent) else nearby[:1]
+
+
 def excused(line: Line, why: Circumstance) -> Reading:
     found = line.assessment
     harmless = Assessment(found.probability, signals=found.signals, sure_signals=found.sure_signals)
-    return Reading(harmless, Context(circumstances=(why,)), addressee(line))
+    return Reading(harmless, Context(circumstances=(why,)), line.addressee)
 
 
 def resented(line: Line, target: Person | None) -> Reading:
@@ -123,7 +140,7 @@ def _read_gesture(line: Line, category: Category, signals: SignalReader) -> Read
 
 def _read_barb(line: Line, signals: SignalReader) -> Reading:
     if not (_turns_a_rude_word(line) or Signal.PERSONAL in signals.of_parent(line)):
-        return Reading(line.assessment, Context(), addressee(line))
+        return Reading(line.assessment, Context(), line.addressee)
     return _read_as_unsure(line, line.message.target, Circumstance.BARBED)
 
 
@@ -143,7 +160,7 @@ def _aimed(
         aimed_at=aim.at,
         circumstances=noted,
         playful=Signal.PLAYFUL in assessment.signals or laughs(line.words) or is_fond_insult,
-        objects=protests and last is not None and line.is_by(addressee(last)),
+        objects=protests and last is not None and line.is_by(last.addressee),
         target_spoke_at=last.message.time if last else 0.0,
     )
     reading = Reading(assessment, context, aim.member)

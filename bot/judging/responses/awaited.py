@@ -3,8 +3,8 @@
 from collections import OrderedDict
 from dataclasses import dataclass
 
-from policies.holds import RECEPTION_SECONDS, REPLY_SECONDS, UNAIMED_RECEPTION_SECONDS
 from policies.message import Message
+from policies.receptions import RECEPTION_SECONDS, REPLY_SECONDS, UNAIMED_RECEPTION_SECONDS
 
 _MOST_AWAITED = 20_000
 _MOST_AUTHORS = 20

@@ -8,17 +8,16 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from bot.judging.conversation import NEARBY_LINES, TURN_SECONDS, Line
-from bot.judging.emoji import laughs
-from bot.judging.names import Naming, named_in
+from bot.judging.readings.names import members_named
 from bot.judging.signals import SignalReader
-from bot.judging.wording import names_no_subject
+from bot.judging.words.emoji import laughs
+from bot.judging.words.wording import names_no_subject
 from classifiers.taxonomy import Signal
 from policies.context import AimedAt
 from policies.durations import MINUTE
 from policies.message import Person
 
 _TOPIC_SECONDS = 3 * MINUTE  # how long a group goes on about the same person
-_SAME_TURN = 30  # seconds
 
 
 class Aim(NamedTuple):
@@ -36,7 +35,7 @@ def find_aim(line: Line, signals: SignalReader) -> Aim:
     """Find an abusive line's target."""
     match line.assessment.aim:
         case Signal.AT_LISTENER if _may_join_rant(line):
-            return Aim(AimedAt.OUTSIDER, addressee(line))
+            return Aim(AimedAt.OUTSIDER, line.addressee)
         case Signal.AT_LISTENER:
             return _listener(line)
         case Signal.AT_THIRD_PARTY if len(line.plain_words) == 1:
@@ -46,13 +45,8 @@ def find_aim(line: Line, signals: SignalReader) -> Aim:
         case Signal.AT_IDENTITY:
             return Aim(AimedAt.IDENTITY, line.message.target)
         case Signal.AT_WRITER:
-            return Aim(AimedAt.WRITER, addressee(line))
+            return Aim(AimedAt.WRITER, line.addressee)
     return Aim(AimedAt.MEMBER, line.message.target)
-
-
-def addressee(line: Line) -> Person | None:
-    """Return whom a line replies to or mentions, or else the last other speaker."""
-    return line.stated_target or _last_speaker(line)
 
 
 def gesture_target(line: Line) -> Person | None:
@@ -62,7 +56,7 @@ def gesture_target(line: Line) -> Person | None:
     """
     if line.message.target or not line.is_turn:
         return line.stated_target
-    speaker = _last_speaker(line)
+    speaker = line.last_speaker
     attacked = any(each.attacks(speaker) for each in line.before(TURN_SECONDS))
     return speaker if attacked else None
 
@@ -83,12 +77,9 @@ def pressed_target(line: Line) -> Person | None:
 
 def _may_join_rant(line: Line) -> bool:
     """Say whether a line follows a rant, and the model is unsure that it says "you" at all."""
-    is_unclear = Signal.AT_LISTENER not in line.assessment.sure_signals
-    return (
-        is_unclear
-        and not (line.message.mentions or members_named(line))
-        and bool(_rant_before(line))
-    )
+    if Signal.AT_LISTENER in line.assessment.sure_signals or not _rant_before(line):
+        return False
+    return not (line.message.mentions or members_named(line))
 
 
 def _listener(line: Line) -> Aim:
@@ -98,8 +89,8 @@ def _listener(line: Line) -> Aim:
     if named := next((each for each in namings if each.called), next(iter(namings), None)):
         return Aim(AimedAt.MEMBER, named.member)
     if _rant_before(line):
-        return Aim(AimedAt.OUTSIDER, _last_speaker(line))  # fans shout "you" at the screen
-    return Aim(AimedAt.MEMBER, _ongoing_target(line) or _last_speaker(line))
+        return Aim(AimedAt.OUTSIDER, line.last_speaker)  # fans shout "you" at the screen
+    return Aim(AimedAt.MEMBER, _ongoing_target(line) or line.last_speaker)
 
 
 def _replies_to_rant(line: Line) -> bool:
@@ -124,8 +115,8 @@ def _third_party(line: Line, signals: SignalReader) -> Aim:
     if topic and topic.attacks(topic.target) and not _explains_own_shout(line, topic):
         return Aim(AimedAt.MEMBER, topic.target, _is_explicit(topic))
     if rant is None and _may_mean_addressee(line, signals):
-        return Aim(AimedAt.MEMBER, addressee(line), certain=False)
-    return Aim(AimedAt.OUTSIDER, named or addressee(line))
+        return Aim(AimedAt.MEMBER, line.addressee, certain=False)
+    return Aim(AimedAt.OUTSIDER, named or line.addressee)
 
 
 def _is_explicit(attack: Line) -> bool:
@@ -151,14 +142,9 @@ def _may_mean_addressee(line: Line, signals: SignalReader) -> bool:
     return signals.count(Signal.PERSONAL, others) > 0
 
 
-def _last_speaker(line: Line) -> Person | None:
-    others = (each for each in line.before(TURN_SECONDS) if not each.is_by(line.author))
-    return next((each.author for each in others), None)
-
-
 def _ongoing_target(line: Line) -> Person | None:
     """Return the member whom its author, or the last speaker, was already attacking."""
-    speaker = _last_speaker(line)
+    speaker = line.last_speaker
     for each in line.before(TURN_SECONDS, NEARBY_LINES):
         if each.aimed_at is not AimedAt.MEMBER or each.target is None:
             continue
@@ -189,22 +175,3 @@ def _rant_before(line: Line) -> Line | None:
 def _began_after(rant: Line, member: Person) -> bool:
     is_ranting = any(each.aimed_at for each in rant.before() if each.is_by(member))
     return rant.may_mean(member) and not is_ranting
-
-
-def members_named(line: Line) -> list[Naming]:
-    """Return the recent speakers who are named in a line, or in its author's lines just before.
-
-    If a member has used their own name too, it is taken to mean someone else, unless they are
-    addressed by it.
-    """
-    earlier = line.before()
-    members = {each.message.author.id: each.message.author for each in earlier}
-    members.pop(line.author.id, None)
-    same_turn = takewhile(lambda each: each.is_by(line.author), line.before(_SAME_TURN))
-    words = [word for each in (line, *same_turn) for word in each.plain_words]
-    namings = named_in(words, members.values())
-    return [each for each in namings if each.called or not _uses_own_name(each.member, earlier)]
-
-
-def _uses_own_name(member: Person, lines: list[Line]) -> bool:
-    return any(any(named_in(each.plain_words, [member])) for each in lines if each.is_by(member))

@@ -6,7 +6,9 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from bot.judging.conversation import Line
+from bot.judging.words.wording import listed_in
 from classifiers.assessment import Assessment
+from classifiers.disguises import undisguise
 from classifiers.taxonomy import EVERYDAY, Category
 from policies.care import needs_care, shows_distress
 from policies.context import Circumstance
@@ -101,6 +103,11 @@ def adds_abuse(joining: Joining, together: Assessment) -> bool:
     if _is_last_word(joining):
         return gravity(together) >= gravity(worst)
     return _strength(together) > _strength(worst)
+
+
+def spells_a_term(joining: Joining, policy: Policy) -> bool:
+    """Say whether the pieces hold a listed or blocked word. Glued ones count only if they do."""
+    return bool(listed_in(undisguise(joining.text).split()) or policy.blocked_in(joining.text))
 
 
 def spells_blocked_word(joining: Joining, policy: Policy) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.judging.emoji import without_laughter
+from bot.judging.words.emoji import without_laughter
 from classifiers.cleaning import stop_words
 from classifiers.lexicon import shipped_lexicon
 from classifiers.normaliser import normalise

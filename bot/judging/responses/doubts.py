@@ -3,10 +3,10 @@
 from itertools import takewhile
 
 from bot.judging.conversation import Line
-from bot.judging.names import named_in
+from bot.judging.readings.names import named_in
 from policies.context import AimedAt
-from policies.holds import RECEPTION_SECONDS
 from policies.message import Person
+from policies.receptions import RECEPTION_SECONDS
 
 _NEARBY_LINES = 4
 

@@ -1,0 +1,1 @@
+"""How members take what is said to them."""

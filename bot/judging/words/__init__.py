@@ -1,0 +1,1 @@
+"""What words show without the model: laughter, emoji, vocatives and listed terms."""
