@@ -50,6 +50,10 @@ class Circumstance(StrEnum):
     JOINED = "joined"
 
 
+# Abuse that was read like this has an innocent reading too, so it is no evidence about another.
+AMBIGUOUS = frozenset({Circumstance.BARE, Circumstance.UNCLEAR})
+
+
 @dataclass(frozen=True, slots=True)
 class Context:
     """What the conversation shows about a message. By default, it shows nothing."""

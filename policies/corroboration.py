@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import prod
 
-from policies.context import Circumstance
+from policies.context import AMBIGUOUS, Circumstance
 from policies.decision import Action, Hold, Offence
 from policies.durations import MINUTE
 from policies.history import History
@@ -13,8 +13,6 @@ _LIKELY = 0.65  # the probability from which the target's objection settles the 
 _LIKELIER_THAN_NOT = 0.5
 _LIKELY_TOGETHER = 0.8  # the chance that at least one message of a series is abuse
 _SERIES_SECONDS = 10 * MINUTE
-# A series of only these proves nothing, since one innocent reading would explain them all.
-_AMBIGUOUS = frozenset({Circumstance.BARE, Circumstance.UNCLEAR})
 
 
 def is_confirmed(offence: Offence, policy: Policy) -> bool:
@@ -59,5 +57,5 @@ def _is_likely_attack(offence: Offence) -> bool:
 
 
 def _leave_no_doubt(series: Sequence[Offence]) -> bool:
-    is_clear = any(_AMBIGUOUS.isdisjoint(each.circumstances) for each in series)
+    is_clear = any(AMBIGUOUS.isdisjoint(each.circumstances) for each in series)
     return is_clear and 1 - prod(1 - each.probability for each in series) >= _LIKELY_TOGETHER

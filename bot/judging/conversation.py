@@ -12,6 +12,7 @@ from policies.message import Form, Message, Parent, Person
 
 REMEMBERED_SECONDS = 30 * MINUTE
 TURN_SECONDS = 10 * MINUTE  # how long after a member speaks a remark can still be an answer
+TOPIC_SECONDS = 3 * MINUTE  # how long a group goes on about the same person
 NEARBY_LINES = 6  # how far back a remark is read with the talk before it
 MOST_LINES = 20_000
 MOST_CHARACTERS = 2_000_000
@@ -33,7 +34,7 @@ class Line:
     # `SignalReader` fills these two in when they are needed.
     signals: frozenset[Signal] | None = None
     parents_signals: frozenset[Signal] | None = None
-    aimed_at: AimedAt | None = None  # None unless it was taken for abuse
+    aimed_at: AimedAt | None = None  # None unless it was clearly abuse
     target: Person | None = None
     circumstances: tuple[Circumstance, ...] = ()
     doubted: bool = False  # it was let through, but an objection would reopen it

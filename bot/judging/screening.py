@@ -18,7 +18,7 @@ from bot.judging.responses.watcher import Response, ResponseWatcher
 from bot.judging.scoring import Scorer
 from bot.judging.screened import ScreenedMessage
 from bot.judging.signals import SignalReader
-from policies.context import Circumstance
+from policies.context import AMBIGUOUS
 from policies.decision import Offence
 from policies.message import Message
 from policies.repeats import RepeatCounter
@@ -118,7 +118,7 @@ class Screener:
         """Keep what later lines need to know of a reading."""
         line.target = reading.target
         line.circumstances = reading.context.circumstances
-        if reading.assessment.abusive and Circumstance.BARE not in line.circumstances:
+        if reading.assessment.abusive and AMBIGUOUS.isdisjoint(line.circumstances):
             line.aimed_at = reading.context.aimed_at
         if line.message.exempt:
             return

@@ -46,6 +46,5 @@ class SignalReader:
 
 
 def _is_read(line: Line) -> bool:
-    found = line.assessment
-    is_known = line.signals is not None or found.abusive or bool(found.signals)
+    is_known = line.signals is not None or bool(line.assessment.signals)
     return is_known or line.message.form.is_emoji

@@ -30,7 +30,10 @@ TERMS = {
 
 
 class FakeClassifier:
-    """Finds four words abusive. In a text, `p=0.6` sets its probability and `+game` a signal."""
+    """Finds four words abusive.
+
+    In a text, `p=0.6` sets its probability, `+game` a sure signal and `+game~` an unsure one.
+    """
 
     thresholds = SimpleNamespace(unsure=0.5, sure=0.8)
 
@@ -46,7 +49,8 @@ class FakeClassifier:
     def _assess(self, text):
         signals = self._signals(text)
         aim = next((each for each in AIMS if each in signals), None)
-        return replace(self._score(text), aim=aim, signals=signals, sure_signals=signals)
+        sure = frozenset(each for each in signals if f"+{each}~" not in text)
+        return replace(self._score(text), aim=aim, signals=signals, sure_signals=sure)
 
     def _score(self, text):
         terms = tuple(Term(word, category) for word, category in TERMS.items() if word in text)

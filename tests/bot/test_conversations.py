@@ -112,6 +112,19 @@ class TestAim:
     def test_a_you_in_reply_to_a_rant_is_only_referred(self, simulate):
         assert actions(simulate(("Ali", AT_COACH), ("Omar", AT_YOU, 1))) == {2: "escalate"}
 
+    def test_a_lone_rant_is_no_cover_for_a_you(self, simulate):
+        decisions = simulate(("Sara", HARMLESS), ("Omar", AT_COACH), ("Omar", AT_YOU))
+        assert actions(decisions) == {3: "escalate"}
+
+    def test_an_exclamation_is_only_referred_unless_it_is_a_reply(self, simulate):
+        news, idiot = ("Ali", HARMLESS), ("Omar", "حمار +at_listener~ +at_third_party~")
+        assert simulate(news, idiot)[2]["circumstances"] == ["unclear"]
+        assert actions(simulate(news, idiot, idiot)) == {2: "escalate", 3: "escalate"}
+        assert actions(simulate(news, (*idiot, 1))) == {2: "delete warn"}
+
+    def test_a_doubtful_you_joins_a_rant_even_in_reply(self, simulate):
+        assert simulate(("Ali", AT_COACH), ("Omar", f"{AT_YOU}~", 1)) == {}
+
     def test_a_held_shout_is_not_released_by_the_rant_that_explains_it(self, simulate):
         assert simulate(("Ali", "بدأت +game"), ("Omar", AT_YOU), ("Omar", AT_COACH)) == {}
 
@@ -171,6 +184,14 @@ class TestHolding:
         tease = [("Sara", HARMLESS), ("Omar", f"{AT_YOU} 😂")]
         assert set(simulate(*tease, ("Sara", "😢"))) == {2}
         assert simulate(*tease, ("Sara", "فاتني القطار 😢")) == {}
+
+    @pytest.mark.parametrize(
+        ("response", "acted_on"),
+        [("+amusement", set()), ("+amusement~", {2, 4}), ("+game", {2, 4})],
+    )
+    def test_a_meek_reply_or_playing_on_is_no_laugh(self, simulate, response, acted_on):
+        lines = [("Sara", "نلعب +game"), ("Omar", AT_YOU), ("Sara", f"طيب {response}")]
+        assert set(simulate(*lines, ("Omar", AT_YOU))) == acted_on
 
     def test_a_fond_insult_is_held(self, simulate):
         assert simulate(("Sara", HARMLESS), ("Omar", f"{AT_YOU} ❤️")) == {}
@@ -261,6 +282,17 @@ class TestReading:
     def test_the_last_pieces_of_an_insult_keep_its_aim(self, simulate):
         pieces = [("Omar", "انت +at_listener"), ("Omar", "ح"), ("Omar", "مار")]
         assert simulate(("Sara", HARMLESS), *pieces, gap=2)[4]["target"] == "Sara"
+
+    @pytest.mark.parametrize(
+        ("text", "referred"),
+        [
+            ("+distress~ +playful 😂", False),
+            ("+distress~ 😂", True),
+            ("+distress +playful 😂", True),
+        ],
+    )
+    def test_only_unsure_distress_can_be_taken_for_a_joke(self, simulate, text, referred):
+        assert bool(simulate(("Sara", f"سأموت {text}"))) == referred
 
     def test_play_is_no_threat(self, simulate):
         assert simulate(("Ali", f"{THREAT} +game")) == {}

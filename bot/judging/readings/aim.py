@@ -3,21 +3,17 @@
 The model gives the kind of target, and the conversation shows which member it is.
 """
 
-from collections.abc import Iterator
-from itertools import takewhile
 from typing import NamedTuple
 
-from bot.judging.conversation import NEARBY_LINES, TURN_SECONDS, Line
+from bot.judging.conversation import NEARBY_LINES, TOPIC_SECONDS, TURN_SECONDS, Line
+from bot.judging.readings import rants
 from bot.judging.readings.names import members_named
 from bot.judging.signals import SignalReader
 from bot.judging.words.emoji import laughs
 from bot.judging.words.wording import names_no_subject
 from classifiers.taxonomy import Signal
 from policies.context import AimedAt
-from policies.durations import MINUTE
 from policies.message import Person
-
-_TOPIC_SECONDS = 3 * MINUTE  # how long a group goes on about the same person
 
 
 class Aim(NamedTuple):
@@ -34,7 +30,7 @@ class Aim(NamedTuple):
 def find_aim(line: Line, signals: SignalReader) -> Aim:
     """Find an abusive line's target."""
     match line.assessment.aim:
-        case Signal.AT_LISTENER if _may_join_rant(line):
+        case Signal.AT_LISTENER if rants.may_join_rant(line):
             return Aim(AimedAt.OUTSIDER, line.addressee)
         case Signal.AT_LISTENER:
             return _listener(line)
@@ -63,7 +59,7 @@ def gesture_target(line: Line) -> Person | None:
 
 def pressed_target(line: Line) -> Person | None:
     """Return the member whom a line's author has just attacked, unless they took it in fun."""
-    nearby = line.before(_TOPIC_SECONDS, NEARBY_LINES)
+    nearby = line.before(TOPIC_SECONDS, NEARBY_LINES)
     attack = next((each for each in nearby if each.is_by(line.author)), None)
     if attack is None or not attack.attacks(attack.target):
         return None
@@ -75,40 +71,39 @@ def pressed_target(line: Line) -> Person | None:
     return None if joined_in else target
 
 
-def _may_join_rant(line: Line) -> bool:
-    """Say whether a line follows a rant, and the model is unsure that it says "you" at all."""
-    if Signal.AT_LISTENER in line.assessment.sure_signals or not _rant_before(line):
-        return False
-    return not (line.message.mentions or members_named(line))
-
-
 def _listener(line: Line) -> Aim:
     if stated := line.stated_target:
-        return Aim(AimedAt.MEMBER, stated, certain=not _replies_to_rant(line))
+        return Aim(AimedAt.MEMBER, stated, certain=not rants.replies_to_rant(line))
     namings = members_named(line)
     if named := next((each for each in namings if each.called), next(iter(namings), None)):
         return Aim(AimedAt.MEMBER, named.member)
-    if _rant_before(line):
+    if rant := rants.rant_before(line):
+        if rants.is_monologue(line, rant):
+            return Aim(AimedAt.MEMBER, line.last_speaker, certain=False)
         return Aim(AimedAt.OUTSIDER, line.last_speaker)  # fans shout "you" at the screen
-    return Aim(AimedAt.MEMBER, _ongoing_target(line) or line.last_speaker)
+    if target := _ongoing_target(line):
+        return Aim(AimedAt.MEMBER, target)
+    return Aim(AimedAt.MEMBER, line.last_speaker, certain=not _may_be_exclamation(line))
 
 
-def _replies_to_rant(line: Line) -> bool:
-    """Say whether a "you" replies to a rant, and so may be said to the same outsider."""
-    parent = None if line.message.mentions else line.parent
-    return parent is not None and parent.aimed_at is AimedAt.OUTSIDER
+def _may_be_exclamation(line: Line) -> bool:
+    """Say whether unaddressed abuse, such as "Idiot!", may be about whoever is being discussed."""
+    found = line.assessment
+    if line.previous is None or Signal.AT_LISTENER in found.sure_signals:
+        return False
+    return Signal.AT_THIRD_PARTY in found.signals
 
 
 def _third_party(line: Line, signals: SignalReader) -> Aim:
-    stated, rant = line.stated_target, _rant_before(line)
+    stated, rant = line.stated_target, rants.rant_before(line)
     if stated and line.message.mentions and not rant:
         return Aim(AimedAt.MEMBER, stated)
     named = next((each.member for each in members_named(line) if not each.called), None)
     # During a rant about an outsider, a member's name probably means someone else of that name,
     # unless the rant began as an answer to that member.
-    if named and (rant is None or _began_after(rant, named)):
+    if named and (rant is None or rants.began_after(rant, named)):
         return Aim(AimedAt.MEMBER, named)
-    topic = next(_recent_abuse(line), None)
+    topic = next(rants.recent_abuse(line), None)
     if topic and topic.attacks(line.author):
         # Whoever seemed to be attacked is abusing a third party too, so they may both be ranting.
         return Aim(AimedAt.OUTSIDER, topic.author)
@@ -128,16 +123,15 @@ def _is_explicit(attack: Line) -> bool:
 def _explains_own_shout(line: Line, attack: Line) -> bool:
     """Say whether a line shows that its author's unaddressed "you" was at a third party."""
     is_clear = Signal.AT_THIRD_PARTY in line.assessment.sure_signals
-    return (
-        is_clear and attack.is_by(line.author) and not (line.stated_target or _is_explicit(attack))
-    )
+    is_addressed = line.stated_target or _is_explicit(attack)
+    return is_clear and attack.is_by(line.author) and not is_addressed
 
 
 def _may_mean_addressee(line: Line, signals: SignalReader) -> bool:
     """Say whether abuse of a third party follows something personal, or replies with only "her"."""
     if line.stated_target:
         return names_no_subject(line.plain_words) or Signal.PERSONAL in signals.of_parent(line)
-    just_before = line.before(_TOPIC_SECONDS, 1)
+    just_before = line.before(TOPIC_SECONDS, 1)
     others = [each for each in just_before if not each.is_by(line.author)]
     return signals.count(Signal.PERSONAL, others) > 0
 
@@ -159,19 +153,3 @@ def _ongoing_target(line: Line) -> Person | None:
 def _is_quarrel(attack: Line) -> bool:
     """Say whether an attack's target had been abusive too, so that sides are not to be guessed."""
     return any(each.aimed_at for each in attack.before(TURN_SECONDS) if each.is_by(attack.target))
-
-
-def _recent_abuse(line: Line) -> Iterator[Line]:
-    return (each for each in line.before(_TOPIC_SECONDS, NEARBY_LINES) if each.aimed_at)
-
-
-def _rant_before(line: Line) -> Line | None:
-    """Return the first line of the rant about an outsider that this line follows, if any."""
-    rant = takewhile(lambda each: each.aimed_at is not AimedAt.MEMBER, _recent_abuse(line))
-    about_another = [each for each in rant if each.assessment.aim is not Signal.AT_LISTENER]
-    return about_another[-1] if about_another else None
-
-
-def _began_after(rant: Line, member: Person) -> bool:
-    is_ranting = any(each.aimed_at for each in rant.before() if each.is_by(member))
-    return rant.may_mean(member) and not is_ranting

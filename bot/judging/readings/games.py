@@ -17,21 +17,20 @@ def is_play(line: Line, signals: SignalReader) -> bool:
     found = line.assessment
     if Category.THREAT not in found.categories:
         return False
-    is_plain = found.sure or found.probability >= _PLAIN_THREAT
-    hints, playful = int(Signal.GAME in found.signals), Signal.PLAYFUL in found.signals
-    if Signal.GAME in found.sure_signals or (hints and not found.sure):
+    about_game, playful = Signal.GAME in found.signals, Signal.PLAYFUL in found.signals
+    if Signal.GAME in found.sure_signals or (about_game and not found.sure):
         return True
-    is_boast = len(line.words.split()) <= _LONGEST_BOAST
-    if is_plain and not (hints or is_boast or playful):
+    is_plain = found.sure or found.probability >= _PLAIN_THREAT
+    is_boast = about_game or playful or len(line.words.split()) <= _LONGEST_BOAST
+    if is_plain and not is_boast:
         return False
     nearby = line.before(TURN_SECONDS, NEARBY_LINES)
     others = [each for each in nearby if not each.is_by(line.author)]
     # Its author's own talk is weak evidence, or anyone could mention a game and then threaten.
-    hints += _count_game_talk(nearby if playful and not is_plain else others, signals)
-    if signals.count(Signal.OBJECTION, others[:1]):
-        return False
+    hints = about_game + _count_game_talk(nearby if playful and not is_plain else others, signals)
     # The model often sees a game where there is none, so a plain threat needs two hints.
-    return hints >= (_HINTS_OF_A_GAME if is_plain else 1)
+    is_game = hints >= (_HINTS_OF_A_GAME if is_plain else 1)
+    return is_game and not signals.count(Signal.OBJECTION, others[:1])
 
 
 def _count_game_talk(lines: list[Line], signals: SignalReader) -> int:

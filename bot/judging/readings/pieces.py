@@ -56,8 +56,9 @@ class PieceReader:
         if worse := [each for each in joinings if fragments.adds_abuse(*each)]:
             joining, together = self._fewest_pieces(max(worse, key=fragments.rank), policy)
             pieces = fragments.with_lead_in(joining.pieces, sentence.pieces)
-            if _calls_someone(sentence, as_sentence):
-                together = replace(together, aim=Signal.AT_LISTENER)
+            if _calls_someone(sentence, as_sentence, joining):
+                sure = together.sure_signals | {Signal.AT_LISTENER}
+                together = replace(together, aim=Signal.AT_LISTENER, sure_signals=sure)
             return self._as_one(line, pieces, joining.text, together)
         if not line.assessment.abusive:
             spelt = _spelling_blocked_word(joinings, policy)
@@ -99,10 +100,14 @@ class PieceReader:
         return Whole(line, reading._replace(context=context))
 
 
-def _calls_someone(run: Joining, as_sentence: Assessment) -> bool:
-    """Say whether a whole run is at "you", which its last pieces alone may not show."""
+def _calls_someone(run: Joining, as_sentence: Assessment, insult: Joining) -> bool:
+    """Say whether a run is at "you", which the insult that ends it may not show.
+
+    Nobody spells out a single word to talk about an outsider.
+    """
     attacked = any(piece.aimed_at is AimedAt.MEMBER for piece in run.pieces)
-    return attacked or as_sentence.aim is Signal.AT_LISTENER
+    is_spelt_out = " " not in insult.text
+    return attacked or is_spelt_out or as_sentence.aim is Signal.AT_LISTENER
 
 
 def _spelling_blocked_word(joinings: Joinings, policy: Policy) -> Joining | None:
