@@ -38,6 +38,7 @@ class Circumstance(StrEnum):
     # Why it was held.
     PLAYFUL = "playful"
     TEASING = "teasing"
+    FAMILIAR = "familiar"  # each has lately taken the other's teasing well
     FRIENDS = "friends"
     CLEARED = "cleared"  # a moderator has just dismissed an incident between the two
 

@@ -33,16 +33,18 @@ def reason_to_hold(
     if not policy.hold_banter or any(_is_grudge(past, offence, policy) for past in between):
         return None
 
-    teasing = context.teasing or _have_rapport(offence, between, history)
     waiting = unanswered(offence, history, policy)
-    if teasing:
-        may_wait = len(waiting) < _MOST_UNANSWERED
-    else:
-        is_attacked = _is_under_attack(offence, history, policy)
-        may_wait = not is_attacked and _is_one_joke_more(offence, context, waiting)
-    if not may_wait:
+    if len(waiting) >= _MOST_UNANSWERED:
         return None
-    return Circumstance.TEASING if teasing and not context.playful else Circumstance.PLAYFUL
+    if context.teasing or _have_rapport(offence, between, history):
+        return Circumstance.PLAYFUL if context.playful else Circumstance.TEASING
+    if _is_under_attack(offence, history, policy):
+        return None
+    if _is_one_joke_more(offence, context, waiting):
+        return Circumstance.PLAYFUL
+    return (
+        Circumstance.FAMILIAR if not waiting and _are_familiar(offence, between, policy) else None
+    )
 
 
 def is_cleared(offence: Offence, history: History) -> bool:
@@ -94,14 +96,24 @@ def _have_rapport(offence: Offence, between: Iterable[Offence], history: History
     return shared_a_joke or _is_in_high_spirits(offence, history)
 
 
+def _are_familiar(offence: Offence, between: Iterable[Offence], policy: Policy) -> bool:
+    """Say whether each of the two has lately taken the other's insult well, and none badly.
+
+    It must go both ways, since a victim may laugh along.
+    """
+    since = offence.time - policy.patterns.repeated_targeting.within
+    lately = [past for past in between if past.time >= since and past.target]
+    teasers = {past.author for past in lately if past.taken_well}
+    is_mutual = teasers == {offence.author, offence.target}
+    return is_mutual and not any(past.taken_badly for past in lately)
+
+
 def _is_one_joke_more(offence: Offence, context: Context, waiting: Sequence[Offence]) -> bool:
     """Say whether an insult may wait, although its target has shown no sign of joining in.
 
     One may, if it looks playful. So may a second, if it only finishes the first, or if it is
     playful and either the target invited the first or is not being pressed.
     """
-    if len(waiting) >= _MOST_UNANSWERED:
-        return False
     if any(_is_same_turn(past, offence) for past in waiting):
         return True
     uninvited = [past for past in waiting if Circumstance.TEASING not in past.circumstances]

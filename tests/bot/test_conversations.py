@@ -8,6 +8,7 @@ from bot.judging import conversation
 from bot.judging.conversation import Conversations
 from bot.judging.readings.names import named_in
 from bot.judging.words.wording import plain_words
+from policies.durations import DAY
 from policies.message import Message, Person
 from tests.bot.stage import HARMLESS, HATE, INSULT, THREAT
 
@@ -20,14 +21,20 @@ GAME_TALK = [("Huda", "جولة ثانية +game"), ("Ali", "جاهز +game")]
 
 @pytest.fixture
 def simulate(rifq, fake_model, tmp_path):
-    """Replay (author, text) or (author, text, parent) lines, and give the decisions by number."""
+    """Replay (author, text) or (author, text, parent) lines, and give the decisions by number.
+
+    A number among the lines is a silence of that many seconds.
+    """
 
     def replay(*lines, gap=40, policy="balanced", options=()):
-        rows = [
-            {"id": number, "author": author, "time": 1_700_000_000 + number * gap, "text": text}
-            | {"reply_to": parent[0] if parent else None}
-            for number, (author, text, *parent) in enumerate(lines, 1)
-        ]
+        rows, time = [], 1_700_000_000
+        for line in lines:
+            if isinstance(line, int):
+                time += line
+                continue
+            (author, text, *parent), time = line, time + gap
+            row = {"id": len(rows) + 1, "author": author, "time": time, "text": text}
+            rows.append(row | {"reply_to": parent[0] if parent else None})
         chat = tmp_path / "chat.jsonl"
         chat.write_text("\n".join(map(json.dumps, rows)))
         printed = rifq("simulate", chat, "--json", "--policy", policy, *options).out
@@ -192,6 +199,20 @@ class TestHolding:
     def test_a_meek_reply_or_playing_on_is_no_laugh(self, simulate, response, acted_on):
         lines = [("Sara", "نلعب +game"), ("Omar", AT_YOU), ("Sara", f"طيب {response}")]
         assert set(simulate(*lines, ("Omar", AT_YOU))) == acted_on
+
+    @pytest.mark.parametrize(
+        ("teasers", "days", "acted_on"),
+        [(["Omar", "Sara"], 1, False), (["Omar", "Omar"], 1, True), (["Omar", "Sara"], 8, True)],
+        ids=["both ways", "one way", "long ago"],
+    )
+    def test_members_who_tease_each_other_get_one_wait(self, teasers, days, acted_on, simulate):
+        lines = []
+        for teaser in teasers:
+            (target,) = {"Omar", "Sara"} - {teaser}
+            lines += [(target, HARMLESS), (teaser, f"{AT_YOU} 😂"), (target, "ههههه")]
+        lines += [days * DAY, ("Sara", HARMLESS), ("Omar", AT_YOU)]
+        assert bool(simulate(*lines)) == acted_on
+        assert set(simulate(*lines, ("Omar", AT_YOU))) == {8, 9}
 
     def test_a_fond_insult_is_held(self, simulate):
         assert simulate(("Sara", HARMLESS), ("Omar", f"{AT_YOU} ❤️")) == {}
