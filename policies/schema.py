@@ -237,13 +237,13 @@ class Policy(Table):
                 name=category,
                 actions=frozenset(_SHORTHANDS[response]),
                 strike=Action.DELETE in _SHORTHANDS[response],
-                aimed_at=self._punished_when_aimed_at(category),
+                aimed_at=self.punished_when_aimed_at(category),
             )
             for category, response in self.responses.items()
             if response is not Shorthand.IGNORE
         }
 
-    def _punished_when_aimed_at(self, category: Category) -> frozenset[AimedAt]:
+    def punished_when_aimed_at(self, category: Category) -> frozenset[AimedAt]:
         """Return the kinds of target for which the rules punish a category.
 
         An entry in `responses` applies to the same ones.

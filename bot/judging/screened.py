@@ -6,7 +6,7 @@ from typing import NamedTuple
 from bot.judging.readings.reading import Reading
 from classifiers.assessment import Assessment
 from policies import care
-from policies.context import Reception
+from policies.context import AimedAt, Circumstance, Reception
 from policies.message import Message
 from policies.schema import Policy
 
@@ -35,7 +35,14 @@ class ScreenedMessage(NamedTuple):
 
     @property
     def judged_as(self) -> Assessment:
-        return self.reading.assessment if self.reading else self.assessment
+        """Its assessment in its conversation. An unclear aim makes it unsure, if aim matters."""
+        if self.reading is None:
+            return self.assessment
+        found = self.reading.assessment
+        if Circumstance.UNCLEAR not in self.reading.context.circumstances:
+            return found
+        aims = self.policy.punished_when_aimed_at(found.categories[0])
+        return found if AimedAt.OUTSIDER in aims else replace(found, sure=False)
 
     @property
     def suspect(self) -> bool:
@@ -45,8 +52,8 @@ class ScreenedMessage(NamedTuple):
     @property
     def suspect_itself(self) -> bool:
         flooding = self.repeats > 1 and self.repeats >= self.policy.patterns.flood.count
-        needs_care = care.needs_care(self.judged_as)
-        suspect = self.judged_as.abusive or bool(self.blocked) or flooding or needs_care
+        found = self.judged_as
+        suspect = found.abusive or bool(self.blocked) or flooding or care.needs_care(found)
         return suspect and not self.message.exempt
 
     @property

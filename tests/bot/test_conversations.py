@@ -117,7 +117,9 @@ class TestAim:
         assert actions(decisions) == {1: "escalate"}
 
     def test_a_you_in_reply_to_a_rant_is_only_referred(self, simulate):
-        assert actions(simulate(("Ali", AT_COACH), ("Omar", AT_YOU, 1))) == {2: "escalate"}
+        rant = [("Ali", AT_COACH), ("Omar", AT_YOU, 1)]
+        assert actions(simulate(*rant)) == {2: "escalate"}
+        assert "delete" in simulate(*rant, policy="strict")[2]["actions"]
 
     def test_a_lone_rant_is_no_cover_for_a_you(self, simulate):
         decisions = simulate(("Sara", HARMLESS), ("Omar", AT_COACH), ("Omar", AT_YOU))

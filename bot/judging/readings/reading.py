@@ -78,7 +78,7 @@ def read_line(line: Line, signals: SignalReader) -> Reading | None:
 def likely_context(abuse: Line) -> list[Line]:
     """Return the earlier lines whose signals `read_line` will probably ask for.
 
-    This only lets a batch's be read in one call to the model. Any others are read when needed.
+    A batch reads them all in one call to the model. A wrong guess costs only time.
     """
     if abuse.previous is None:
         return []
@@ -122,7 +122,7 @@ def _read_abuse(line: Line, signals: SignalReader) -> Reading:
             return excused(line, Circumstance.GAME)
     aim = find_aim(line, signals)
     if not aim.certain and EVERYDAY.issuperset(assessment.categories):
-        assessment, noted = replace(assessment, sure=False), (*noted, Circumstance.UNCLEAR)
+        noted += (Circumstance.UNCLEAR,)
     if aim.at is AimedAt.MEMBER and may_be_answer(line, signals):
         assessment, noted = replace(assessment, sure=False), (Circumstance.BARE,)
     if aim.at is AimedAt.OUTSIDER:

@@ -52,7 +52,6 @@ def _complains(assessment: Assessment, signals: frozenset[Signal]) -> bool:
     if not assessment.abusive:
         return objects
     is_curse = Category.CURSE in assessment.categories[:1]
-    curses = is_curse and assessment.aim is not Signal.AT_THIRD_PARTY
-    return (
-        curses or Signal.OBJECTION in assessment.sure_signals or (objects and not assessment.sure)
-    )
+    if is_curse and assessment.aim is not Signal.AT_THIRD_PARTY:
+        return True
+    return Signal.OBJECTION in assessment.sure_signals or (objects and not assessment.sure)
