@@ -1,10 +1,10 @@
 """What a decision does to its case, and the tasks and counts that follow from it."""
 
-from collections.abc import Container, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 
 from bot.domain.cases import Case, Origin, Status, storable_name
+from bot.domain.groups import Group
 from bot.domain.tasks import Kind, Task
 from bot.store.database import Transaction
 from bot.store.tallies import Measure, TallyKey
@@ -61,13 +61,14 @@ def apply_settling(case: Case, decision: Decision, by: Person, now: float) -> Ca
 
 async def follow_up(
     store: Transaction,
+    groups: Iterable[Group],
     decided: Sequence[tuple[Case, Decision]],
     now: float,
     *,
     automatic: bool,
-    with_review_chat: Container[int],
 ) -> None:
     """Store the tasks and counts for decisions. In watch mode, nothing is done to the member."""
+    with_review_chat = {group.id for group in groups if group.review}
     tasks: list[Task] = []
     for case, decision in decided:
         if case.live:
@@ -108,30 +109,35 @@ def next_digest(group: int, now: float) -> Task:
     return Task(group, Kind.DIGEST, once=Kind.DIGEST, due=now + DAY)
 
 
+def task_for_member(case: Case, kind: Kind, *, automatic: bool = False) -> Task:
+    """Make a task that is aimed at a case's author, and at its message or reaction."""
+    removes_reaction = kind is Kind.DELETE and case.reaction
+    return Task(
+        case.group,
+        kind,
+        case.number,
+        member=case.offence.author,
+        channel=case.channel,
+        topic=case.topic,
+        message_id=case.reacted_to if removes_reaction else case.message_id,
+        note=case.reaction if removes_reaction else "",
+        automatic=automatic,
+    )
+
+
 def _towards_member(
     case: Case, decision: Decision, now: float, *, automatic: bool
 ) -> Iterator[Task]:
     kinds = [_KINDS[action] for action in decision.actions if action in _KINDS]
     if _needs_notice(decision, stale=automatic and now - case.offence.time > STALE_AFTER):
         kinds.append(Kind.NOTICE)
-    member = case.offence.author
-    task = partial(
-        Task,
-        case.group,
-        case=case.number,
-        member=member,
-        channel=case.channel,
-        topic=case.topic,
-        automatic=automatic,
-    )
     for key in decision.pieces:
-        yield task(Kind.DELETE, message_id=key.removeprefix(f"{case.channel}:"))
+        deletion = task_for_member(case, Kind.DELETE, automatic=automatic)
+        yield replace(deletion, message_id=key.removeprefix(f"{case.channel}:"))
     for kind in kinds:
-        if kind is Kind.DELETE and case.reaction:
-            yield task(kind, message_id=case.reacted_to, note=case.reaction)
-        else:
-            yield task(kind, message_id=case.message_id)
+        yield task_for_member(case, kind, automatic=automatic)
     if decision.while_muted:
+        member = case.offence.author
         once = f"{Kind.CHECK_MUTE}:{member}"
         yield Task(case.group, Kind.CHECK_MUTE, case.number, member=member, once=once)
 

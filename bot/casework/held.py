@@ -44,6 +44,5 @@ async def release_reported(
         for key, decision in by_key.items()
     ]
     await store.cases.revise([each for each, _ in decided])
-    logged = [group.id] if group.review else []
-    await follow_up(store, decided, now, automatic=True, with_review_chat=logged)
+    await follow_up(store, [group], decided, now, automatic=True)
     return next((each for each, _ in decided if each.number == case.number), case)

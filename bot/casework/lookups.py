@@ -1,7 +1,7 @@
 """Reading from the store what a card or a list of cases shows."""
 
 from bot import clock
-from bot.domain.cases import ATTACKS_SHOWN_FOR, Case, CaseFile, ReviewQueue
+from bot.domain.cases import ATTACKS_SHOWN_FOR, INCIDENTS, Case, CaseFile, ReviewQueue
 from bot.domain.groups import Group
 from bot.platforms.base import Platform
 from bot.store.cases import MOST_COUNTED
@@ -16,12 +16,12 @@ async def load_case_file(
     store: Transaction, platform: Platform, group: Group, case: Case
 ) -> CaseFile:
     record = await store.cases.of_member(case.author.id, group.id)
-    spot = case.message_id or case.reacted_to
+    message_id = case.message_id or case.reacted_to
     return CaseFile(
         case,
         record=record,
         incident=await incident_cases(store, group, case) or _spree_cases(group, case, record),
-        link=platform.link(group.chat, case.channel, spot) if spot else None,
+        link=platform.link(group.chat, case.channel, message_id) if message_id else None,
         text_allowed=group.policy.allows_text(case.evidence.text, store.cipher.digest),
         reports=await store.reports.on_case(group.id, case.number) if case.reported else (),
     )
@@ -61,12 +61,10 @@ def _spree_cases(group: Group, case: Case, record: list[Case]) -> list[Case]:
 
 
 async def incident_cases(store: Transaction, group: Group, case: Case) -> list[Case]:
-    offence, windows = case.offence, group.policy.patterns
-    reach = {
-        Pattern.REPEATED_TARGETING: windows.repeated_targeting.within,
-        Pattern.PILE_ON: windows.pile_on.within,
-    }
-    within = max((reach[each] for each in offence.patterns if each in reach), default=0)
+    """Return the other cases in the same attack on a member, the oldest first."""
+    offence, windows = case.offence, dict(group.policy.patterns)
+    incidents = INCIDENTS.intersection(offence.patterns)
+    within = max((windows[pattern].within for pattern in incidents), default=0)
     if not within or offence.target is None:
         return []
     aimed = await store.cases.aimed_at(

@@ -5,44 +5,17 @@ from dataclasses import replace
 
 from bot import clock
 from bot.casework.consequences import apply, apply_settling, follow_up
-from bot.domain.cases import OVERTURNED, Appeal, Case, Evidence, Origin, Status
+from bot.casework.new_cases import evidence_of, new_case
+from bot.domain.cases import OVERTURNED, Appeal, Case, Origin, Status
 from bot.domain.groups import Group
 from bot.judging.judge import Judge
 from bot.judging.screened import ScreenedMessage
-from bot.judging.verdict import Verdict
 from bot.store.cases import Counters
 from bot.store.database import Database, Transaction
 from bot.store.ledger_cache import LedgerCache
-from policies.decision import Decision, Offence
+from policies.decision import Decision
 from policies.history import Ledger
-from policies.message import Form, Message, Person
-
-
-def new_case(
-    group: Group, number: int, message: Message, offence: Offence, origin: Origin, now: float
-) -> Case:
-    reacted_to = message.parent.id if message.parent and message.form is Form.REACTION else ""
-    return Case(
-        group=group.id,
-        number=number,
-        offence=offence,
-        origin=origin,
-        status=Status.NOTED,
-        opened_at=now,
-        channel=message.channel,
-        topic=message.topic,
-        message_id="" if reacted_to or message.form is Form.NAME else message.id,
-        reacted_to=reacted_to,
-        reaction=message.text if reacted_to else "",
-        forwarded=message.forwarded,
-    )
-
-
-def evidence_of(message: Message, verdict: Verdict) -> Evidence:
-    evidence = Evidence.of(message, verdict.words, verdict.terms)
-    if verdict.distressed:  # health data, which only the member's concern may hold
-        return replace(evidence, text="")
-    return replace(evidence, text="", exposed=evidence.text) if verdict.doxxing else evidence
+from policies.message import Person
 
 
 class CaseRecorder:
@@ -88,13 +61,8 @@ class _Recording:
             await cases.advance(self.counters)
             await cases.add([case for key, case in changed.items() if key not in self._stored])
             await cases.save([case for key, case in changed.items() if key in self._stored])
-            await follow_up(
-                self._store,
-                self.decided,
-                self._now,
-                automatic=True,
-                with_review_chat={group.id for group, _ in suspects if group.review},
-            )
+            groups = (group for group, _ in suspects)
+            await follow_up(self._store, groups, self.decided, self._now, automatic=True)
             await self._close_superseded()
         return self
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from bot.casework.context import PlatformContext
 from bot.domain.groups import Group
+from bot.domain.places import Place
 from bot.store.database import Transaction
 
 
@@ -34,6 +35,13 @@ async def is_for_review(context: PlatformContext, group: Group, channel: str) ->
         )
         for guest in guests
     )
+
+
+async def usable_review_chat(context: PlatformContext, group: Group) -> Place | None:
+    """Return a group's review chat, unless it has been opened to members or closed to the bot."""
+    if group.review and await context.platform.may_review_in(group.chat, group.review, None):
+        return group.review
+    return None
 
 
 async def unlink(store: Transaction, groups: Iterable[Group]) -> None:

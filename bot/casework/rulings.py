@@ -11,8 +11,9 @@ from bot.casework.consequences import (
     apply,
     follow_up,
     next_digest,
+    task_for_member,
 )
-from bot.casework.recorder import evidence_of, new_case
+from bot.casework.new_cases import evidence_of, new_case
 from bot.domain.cases import OVERTURNED, Appeal, Case, Origin, Status
 from bot.domain.groups import Group
 from bot.domain.refusals import Refusal
@@ -95,8 +96,7 @@ async def sentence(store: Transaction, group: Group, case: Case, response: Respo
     undoing = [_UNDOES[action] for action in decision.actions if action in _UNDOES]
     await store.tasks.cancel(group.id, undoing, member=offence.author)
     await store.cases.revise([case])
-    logged = [group.id] if group.review else []
-    await follow_up(store, [(case, decision)], now, automatic=False, with_review_chat=logged)
+    await follow_up(store, [group], [(case, decision)], now, automatic=False)
     return case
 
 
@@ -157,10 +157,7 @@ async def _reimpose(store: Transaction, case: Case, now: float) -> None:
         Kind.BAN: case.bans,
         Kind.TELL_APPELLANT: True,
     }
-    about = (case.number, case.author.id, case.channel, case.topic, case.message_id)
-    await store.tasks.add(
-        *(Task(case.group, kind, *about) for kind, needed in owed.items() if needed)
-    )
+    await store.tasks.add(*(task_for_member(case, kind) for kind, needed in owed.items() if needed))
 
 
 async def count_mistake(store: Transaction, case: Case, step: int = 1) -> None:

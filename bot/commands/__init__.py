@@ -1,1 +1,1 @@
-"""Chat commands and buttons, written once against the core."""
+"""Chat commands and buttons, written once for every platform."""

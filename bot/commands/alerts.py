@@ -4,6 +4,7 @@ from typing import Literal
 
 from bot.casework.concerns import resend_concerns
 from bot.casework.lookups import load_queue
+from bot.casework.review_chats import usable_review_chat
 from bot.commands.call import Answer, Call
 from bot.commands.review_chat import guests_lines
 from bot.domain.places import Place
@@ -51,7 +52,7 @@ async def alerts(call: Call, action: Switch = "on") -> Answer:
 
 async def _where_alerts_go(call: Call) -> Text:
     group, platform = call.group, call.context.platform
-    if group.review and await platform.may_review_in(group.chat, group.review, None):
+    if await usable_review_chat(call.context, group):
         return say(call.catalogue, "alerts.to_review_chat")
     subscribers = await call.read(lambda store: store.groups.subscribers(group.id))
     admins = [each for each in subscribers if await platform.rights(group.chat, each) & STAFF]

@@ -109,7 +109,14 @@ class Call:
         """Run the caller's next private message as the rest of a command line."""
         request = replace(self.request, line=line, group=self.found.id if self.found else None)
         platform, member = self.context.platform.name, self.user.id
-        await self.read(lambda store: store.requests.await_text(platform, member, request))
+        await self.context.database.transact(
+            lambda store: store.requests.await_text(platform, member, request)
+        )
+
+    async def parked(self, name: str) -> Request | None:
+        """Return a request that was set aside under a name, unless it has expired."""
+        platform = self.context.platform.name
+        return await self.read(lambda store: store.requests.parked(platform, name))
 
     async def read(self, query: Callable[[Transaction], Awaitable[Result]]) -> Result:
         return await self.context.database.transact(query)

@@ -46,12 +46,10 @@ async def _answer_unseen(call: Call, answer: Answer, *, rewrite: bool) -> None:
 async def _answer_openly(call: Call, answer: Answer, *, rewrite: bool) -> None:
     """Answer where it was asked. A quiet answer is left out if the whole group would see it."""
     platform, request = call.context.platform, call.request
-    seen_by_asker_alone = (platform.ephemeral or request.pressed) and not request.bare
-    if seen_by_asker_alone:
-        await platform.answer(request, answer.post, replace=rewrite)
-    elif answer.quiet:
+    seen_by_all = request.bare or not (platform.ephemeral or request.pressed)
+    if seen_by_all and answer.quiet:
         await platform.answer(request, None)
-    elif answer.fleeting and call.found and call.in_group:
+    elif seen_by_all and answer.fleeting and call.found and call.in_group:
         await _post_for_a_while(call, answer.post)
     else:
         await platform.answer(request, answer.post, replace=rewrite)

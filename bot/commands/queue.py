@@ -1,7 +1,7 @@
 """Stores requests, carries each one out exactly once, and answers it at least once.
 
-Each chat has one line of requests for its moderators and another for its members, and each person
-has a line of answers. So an order waits neither for a member nor for anything to be posted.
+Each chat has one queue of requests for its moderators and another for its members, and each person
+has a queue of answers. So an order waits neither for a member nor for anything to be posted.
 """
 
 import asyncio
@@ -19,7 +19,7 @@ from bot.casework.context import PlatformContext
 from bot.casework.review_chats import guests_of
 from bot.commands.call import AlreadyDoneError, Answer, Call, ObjectionError
 from bot.commands.delivery import deliver
-from bot.commands.lines import JobLines
+from bot.commands.job_queues import JobQueues
 from bot.commands.review_chat import group_to_link
 from bot.commands.routing import route
 from bot.domain.requests import Request, Stage
@@ -48,7 +48,7 @@ class CommandQueue:
 
     def __init__(self, context: PlatformContext) -> None:
         self._context = context
-        self._lines = JobLines()
+        self._queues = JobQueues()
         self._member_answers = asyncio.Semaphore(MEMBERS_ANSWERED_AT_ONCE)
         # So that a crowd of requests has one place in the queue for the database, and not hundreds.
         self._members_writing = asyncio.Lock()
@@ -58,7 +58,7 @@ class CommandQueue:
 
     @property
     def busy(self) -> bool:
-        return self._lines.busy
+        return self._queues.busy
 
     async def accept(self, requests: Sequence[Request]) -> None:
         """Store requests, and start on those that are new."""
@@ -87,7 +87,7 @@ class CommandQueue:
                 self._enqueue(request)
 
     async def stop(self) -> None:
-        await self._lines.stop()
+        await self._queues.stop()
 
     async def _unanswered(self, stage: Stage) -> list[Request]:
         platform = self._context.platform
@@ -127,25 +127,25 @@ class CommandQueue:
         return Task(group.id, Kind.DELETE, channel=channel, message_id=message, automatic=True)
 
     def _enqueue(self, request: Request) -> None:
-        self._lines.add(("moderators", _chat_of(request)), partial(self._sort, request))
+        self._queues.add(("moderators", _chat_of(request)), partial(self._sort, request))
 
     async def _sort(self, request: Request) -> None:
-        """Carry out a moderator's request, or move a member's to the members' line."""
+        """Carry out a moderator's request, or move a member's to the members' queue."""
         await self._context.platform.ready()
         members = ("members", _chat_of(request))
         if not await self._is_from_staff(request):
-            if self._lines.waiting(members) < MOST_WAITING:
-                self._lines.add(members, partial(self._handle, request, staff=False))
+            if self._queues.waiting(members) < MOST_WAITING:
+                self._queues.add(members, partial(self._handle, request, staff=False))
             else:
                 self._warn(f"A chat has {MOST_WAITING} requests waiting; members' are ignored")
                 await self._finish(request, staff=False)
         elif request.command in _POSTING_COMMANDS:
-            self._lines.add(_answer_line(request), partial(self._handle, request, staff=True))
+            self._queues.add(_answer_queue(request), partial(self._handle, request, staff=True))
         else:
             await self._handle(request, staff=True)
 
     async def _is_from_staff(self, request: Request) -> bool:
-        """Choose a line. This authorises nothing, since routing checks rights afresh."""
+        """Choose a queue. This authorises nothing, since routing checks rights afresh."""
         context = self._context
         if request.user is None:  # only an admin can be anonymous
             return True
@@ -175,8 +175,8 @@ class CommandQueue:
         await self._enqueue_answer(call, answer, staff=staff or bool(call.rights & STAFF))
 
     async def _enqueue_answer(self, call: Call, answer: Answer | None, *, staff: bool) -> None:
-        if self._lines.waiting(line := _answer_line(call.request)) < MOST_UNANSWERED:
-            self._lines.add(line, partial(self._answer, call, answer, staff=staff))
+        if self._queues.waiting(queue := _answer_queue(call.request)) < MOST_UNANSWERED:
+            self._queues.add(queue, partial(self._answer, call, answer, staff=staff))
         else:
             self._warn(f"Someone has {MOST_UNANSWERED} answers waiting; the rest are not sent")
             await self._finish(call.request, staff=staff)
@@ -238,7 +238,7 @@ def _chat_of(request: Request) -> str:
     return request.chat or request.place.channel
 
 
-def _answer_line(request: Request) -> tuple[str, str, str]:
+def _answer_queue(request: Request) -> tuple[str, str, str]:
     return "answers", _chat_of(request), request.user.id if request.user else ""
 
 

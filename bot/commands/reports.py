@@ -9,7 +9,7 @@ from dataclasses import replace
 from bot import clock
 from bot.casework.concerns import record_distress
 from bot.casework.held import release_reported
-from bot.casework.recorder import evidence_of, new_case
+from bot.casework.new_cases import evidence_of, new_case
 from bot.casework.reporting import add_report, unsigned
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.commands.care import is_distressed, kind_words, with_kind_words

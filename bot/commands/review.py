@@ -60,7 +60,7 @@ async def confirm(call: Call, number: int, through: int | None = None) -> Answer
 
 async def reopen(call: Call, number: int) -> Answer:
     """Undo a ruling. A confirmed case keeps its penalty, until it is ruled on again."""
-    seen = await call.read(lambda store: case_to_review(call, store, number))
+    seen = await read_case(call, number)
     if seen.offence.void and seen.penalised:
         await refuse_admins(call, seen.author)
     async with call.effect() as store:
@@ -88,14 +88,12 @@ async def _end_allowance(call: Call, store: Transaction, case: Case) -> bool:
 
 
 async def mute(call: Call, number: int) -> Answer:
-    case = await call.read(lambda store: case_to_review(call, store, number))
+    case = await read_case(call, number)
     return await _uphold(call, case, None if case.mutes_at(clock.now()) else Action.MUTE)
 
 
 async def ban(call: Call, number: int) -> Answer:
-    return await _uphold(
-        call, await call.read(lambda store: case_to_review(call, store, number)), Action.BAN
-    )
+    return await _uphold(call, await read_case(call, number), Action.BAN)
 
 
 async def dismiss(call: Call, number: int) -> Answer:
@@ -154,7 +152,7 @@ async def _latest_penalty(call: Call, member: Person) -> int:
     return (replied or standing)[0].number
 
 
-async def _uphold(call: Call, seen: Case, sanction: Action | None = None) -> Answer:
+async def _uphold(call: Call, seen: Case, sanction: Action | None) -> Answer:
     sanction = None if seen.origin is Origin.TOLD else sanction  # it accuses nobody
     if sanction:
         await refuse_admins(call, seen.author)
@@ -206,6 +204,10 @@ async def case_to_review(call: Call, store: Transaction, number: int) -> Case:
     if case.author.id == call.user.id:
         raise ObjectionError("refuse.own_case")
     return case
+
+
+async def read_case(call: Call, number: int) -> Case:
+    return await call.read(lambda store: case_to_review(call, store, number))
 
 
 async def _reviewable(call: Call, store: Transaction, number: int) -> Case:

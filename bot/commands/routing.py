@@ -38,7 +38,9 @@ async def route(call: Call) -> Answer:
 async def park(call: Call, label: str, group: Group, *, in_private: bool = False) -> Button:
     """Set a request aside, and return the button that resumes it."""
     request = replace(call.request, group=group.id)
-    name = await call.read(lambda store: store.requests.park(group.platform, request))
+    name = await call.context.database.transact(
+        lambda store: store.requests.park(group.platform, request)
+    )
     return Button(label, group.id, f"resume {name}", in_private)
 
 
@@ -75,15 +77,15 @@ def _follow_link(call: Call) -> None:
 
 
 async def _resume(call: Call) -> None:
-    name, now = call.request.text, call.request
-    parked = await call.read(lambda store: store.requests.parked(call.context.platform.name, name))
+    name = call.request.text
+    parked = await call.parked(name)
     if parked is None:
         raise ObjectionError("refuse.expired")
     if parked.user and parked.user.id != call.user.id:
         raise ObjectionError("refuse.not_yours")
     call.resumes = name
     call.request = replace(
-        now,
+        call.request,
         line=parked.line,
         options=parked.options,
         group=parked.group,
@@ -99,7 +101,7 @@ async def _resume(call: Call) -> None:
 async def _complete_awaited(call: Call) -> None:
     """Give a private message to the command that asked for it, unless it is a cry for help."""
     name, text = awaited_from(call.user.id), call.request.text
-    parked = await call.read(lambda store: store.requests.parked(call.context.platform.name, name))
+    parked = await call.parked(name)
     if parked and text and call.request.place.private and not await is_distressed(call, text):
         call.resumes = name
         call.request = replace(call.request, line=f"{parked.line} {text}", group=parked.group)

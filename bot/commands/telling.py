@@ -48,9 +48,7 @@ async def offer_to_tell(call: Call, post: Post, text: str) -> Post:
 async def continue_draft(
     call: Call, draft: Word, naming: Literal["named", "unnamed"] | None = None
 ) -> Answer:
-    request = await call.read(
-        lambda store: store.requests.parked(call.context.platform.name, draft)
-    )
+    request = await call.parked(draft)
     if request is None or request.user is None or request.user.id != call.user.id:
         raise ObjectionError("refuse.expired")
     # A button's group can be forged, so an outsider must not even be shown its title.

@@ -6,6 +6,7 @@ from contextlib import suppress
 from bot import clock
 from bot.casework.consequences import next_digest
 from bot.casework.lookups import load_case_file, load_queue
+from bot.casework.review_chats import usable_review_chat
 from bot.domain.cases import Case, Status
 from bot.domain.places import Place
 from bot.domain.tasks import Kind
@@ -20,7 +21,7 @@ MOST_CARDS = 5  # more than this at once go as one list
 async def alert(batch: TaskBatch) -> None:
     reminder = batch.task.kind is Kind.REMIND
     if len(batch.tasks) <= MOST_CARDS:
-        batch.tasks = batch.tasks[:1]
+        batch.tasks = batch.tasks[:1]  # the rest wait their turn, each for a card of its own
     cases = [case for case in await batch.cases() if case.status is Status.OPEN]
     if not cases:
         return
@@ -51,10 +52,9 @@ async def digest(batch: TaskBatch) -> None:
 
 
 async def log(batch: TaskBatch) -> None:
-    group, platform = batch.group, batch.platform
     cases = await batch.cases()
-    if cases and group.review and await platform.may_review_in(group.chat, group.review, None):
-        await platform.send(group.review, queues.log(group, cases))
+    if cases and (review_chat := await usable_review_chat(batch.context, batch.group)):
+        await batch.platform.send(review_chat, queues.log(batch.group, cases))
 
 
 async def advise(batch: TaskBatch) -> None:
@@ -84,9 +84,8 @@ async def reach_moderators(
     """
     group, platform = batch.group, batch.platform
     with suppress(RefusedError):
-        # Asked each time, since a chat that was closed when it was linked may have been opened.
-        if group.review and await platform.may_review_in(group.chat, group.review, None):
-            await platform.send(group.review, post)
+        if review_chat := await usable_review_chat(batch.context, group):
+            await platform.send(review_chat, post)
             return True
     subscribers = await batch.context.database.transact(
         lambda store: store.groups.subscribers(group.id)

@@ -60,7 +60,7 @@ async def announce(batch: TaskBatch) -> None:
 async def notify(batch: TaskBatch) -> None:
     """Tell members what was done, and only that. All that has piled up shares one notice."""
     if len(batch.tasks) <= MOST_NAMED_IN_ALL:
-        batch.tasks = batch.tasks[: notices.MOST_NAMED]
+        batch.tasks = batch.tasks[: notices.MOST_NAMED]  # the rest go in the next notice
     now = clock.now()
     cases = [
         case

@@ -9,7 +9,7 @@ from functools import partial
 
 from bot import clock
 from bot.casework.rulings import settle
-from bot.commands.records import STATS_DAYS
+from bot.commands.stats import STATS_DAYS
 from bot.config import Config
 from bot.domain import concerns
 from bot.domain.cases import Status

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from bot.domain.cases import Case, Origin
 from bot.domain.groups import Group
 from bot.domain.refusals import Refusal
+from bot.domain.tasks import Kind
 from bot.platforms.base import Right
 from bot.text.catalogues import Catalogue
 from bot.text.posts import Button, Mention, Post, Text, joined, lines, mention, say, shorten
@@ -14,6 +15,13 @@ from policies.message import Person
 MOST_NAMED = 40
 MOST_ADMINS_CALLED = 10
 _LONGEST_REASON = 200
+# Any other sanction is about a mute.
+_RIGHT_NEEDED = {
+    Kind.DELETE: Right.DELETE,
+    Kind.BAN: Right.BAN,
+    Kind.UNBAN: Right.BAN,
+    Kind.END_BAN: Right.BAN,
+}
 
 
 def introduction(group: Group, missing: Collection[Right], obstacles: Sequence[Refusal]) -> Post:
@@ -85,16 +93,14 @@ def roll_call(admins: Mapping[str, Person]) -> Text | None:
 def advice(group: Group, problem: str) -> Text:
     catalogue = group.catalogue
     kind, refusal = problem.split(":")
-    right = (
-        Right.DELETE if kind == "delete" else Right.BAN if kind.endswith("ban") else Right.RESTRICT
-    )
-    if kind == "notice":
+    if kind == Kind.NOTICE:
         is_closed = refusal == Refusal.CLOSED_TOPIC
         return say(catalogue, "advice.closed_topic" if is_closed else "advice.cannot_post")
-    if kind == "unban" and refusal == Refusal.BASIC_GROUP:
+    if kind == Kind.UNBAN and refusal == Refusal.BASIC_GROUP:
         return say(catalogue, "advice.no_bans_in_basic_group")
-    if kind == "word_filter":
+    if kind == Kind.WORD_FILTER:
         return say(catalogue, "automod.failed", right=rights(group, {Right.MANAGE}))
+    right = _RIGHT_NEEDED.get(Kind(kind), Right.RESTRICT)
     fix = say(catalogue, f"advice.{refusal}", right=rights(group, {right}))
     return say(catalogue, "advice.failed", attempt=catalogue(f"attempt.{kind}"), fix=fix)
 
