@@ -8,7 +8,7 @@ from bot.casework.lookups import load_attacks_on, load_case_file, load_queue
 from bot.commands.arguments import NOT_IN_MENU, Member
 from bot.commands.call import Answer, Call
 from bot.commands.review import case_to_review, read_case
-from bot.domain.cases import Status
+from bot.domain.cases import Status, shown_to
 from bot.store.database import Transaction
 from bot.text.posts import Post, lines, quoted_name, say, spoiler
 from bot.views import cards, care, queues
@@ -17,12 +17,7 @@ from bot.views import cards, care, queues
 async def history(call: Call, member: Member) -> Answer:
     group = call.group
     record = await call.read(lambda store: store.cases.of_member(member.id, group.id))
-    # An admin must not learn of a report against them from their own record.
-    shown = [
-        case
-        for case in record
-        if case.status is not Status.NOTED and (case.penalised or member.id != call.user.id)
-    ]
+    shown = [case for case in shown_to(call.user.id, record) if case.status is not Status.NOTED]
     title = say(
         call.catalogue,
         "history.title" if shown else "history.clean",
@@ -59,10 +54,11 @@ async def cases(
             wanted = await case_to_review(call, store, case)
             file = await load_case_file(store, call.context.platform, group, wanted)
             return cards.card(group, file)
-        queue = await load_queue(store, group, queues.LISTED, skip)
+        queue = (await load_queue(store, group, queues.LISTED, skip)).shown_to(call.user.id)
         if queue.worst and listing == "queue":
             return queues.digest(group, queue, page or 1)
         latest = await store.cases.latest(group.id, queues.LISTED + 1, skip)
-        return queues.latest(group, queue, latest, page or 1)
+        shown = shown_to(call.user.id, latest[: queues.LISTED])
+        return queues.latest(group, queue, shown, page or 1, more=len(latest) > queues.LISTED)
 
     return Answer(await call.read(look), private=True, replace=page is not None)

@@ -1,6 +1,6 @@
 """A case: one message or moderator's order, the action taken on it, and how it was reviewed."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
@@ -201,6 +201,11 @@ class Case:
         return 4 * self.offence.urgent + 2 * self.awaited + self.offence.severity
 
 
+def shown_to(admin: str | None, cases: Iterable[Case]) -> list[Case]:
+    """Leave out reports against an admin, who could guess their makers. None is the review chat."""
+    return [case for case in cases if case.penalised or case.offence.author != admin]
+
+
 @dataclass(frozen=True, slots=True)
 class CaseFile:
     """A case, with the other cases that a moderator needs in order to review it."""
@@ -236,3 +241,7 @@ class ReviewQueue:
     @property
     def count(self) -> str:
         return f"{self.length}+" if self.longer else str(self.length)
+
+    def shown_to(self, admin: str | None) -> "ReviewQueue":
+        worst = shown_to(admin, self.worst)
+        return replace(self, worst=worst, length=self.length - len(self.worst) + len(worst))

@@ -1,13 +1,15 @@
 """Reaching a group's moderators."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from functools import partial
 
 from bot import clock
 from bot.casework.consequences import next_digest
 from bot.casework.lookups import load_case_file, load_queue
 from bot.casework.review_chats import usable_review_chat
-from bot.domain.cases import Case, Status
+from bot.domain.cases import Case, ReviewQueue, Status, shown_to
+from bot.domain.groups import Group
 from bot.domain.places import Place
 from bot.domain.tasks import Kind
 from bot.outbox.batch import TaskBatch
@@ -16,6 +18,9 @@ from bot.text.posts import Post, lines, say
 from bot.views import cards, notices, queues
 
 MOST_CARDS = 5  # more than this at once go as one list
+
+# Takes an admin, or None for the review chat, and gives what they may be shown, if anything.
+PostFor = Callable[[str | None], Post | None]
 
 
 async def alert(batch: TaskBatch) -> None:
@@ -26,13 +31,13 @@ async def alert(batch: TaskBatch) -> None:
     if not cases:
         return
     if len(cases) > 1:
-        post, accused = queues.rush(batch.group, cases), set()
+        reached = await reach_moderators(batch, partial(_rush, batch.group, cases))
     else:
         file = await batch.context.database.transact(
             lambda store: load_case_file(store, batch.platform, batch.group, cases[0])
         )
-        post, accused = cards.card(batch.group, file, reminder=reminder), {cases[0].author.id}
-    reached = await reach_moderators(batch, post, accused)
+        card = cards.card(batch.group, file, reminder=reminder)
+        reached = await reach_moderators(batch, for_all_but(cases[0].author.id, card))
     # A public call to the admins just after a report could give the reporter away.
     if not reached and any(case.offence.urgent for case in cases):
         await _point(batch, cases, "pointer.urgent")
@@ -45,7 +50,7 @@ async def digest(batch: TaskBatch) -> None:
     )
     if not queue.worst:
         return
-    if not await reach_moderators(batch, queues.digest(group, queue)):
+    if not await reach_moderators(batch, partial(_digest, group, queue)):
         with suppress(RefusedError):
             await _point(batch, queue.worst, "pointer.waiting", ping=False)
     batch.then(next_digest(group.id, clock.now()))
@@ -61,7 +66,7 @@ async def advise(batch: TaskBatch) -> None:
     """Tell admins what failed and how to fix it, in the group if they cannot be reached."""
     group = batch.group
     advice = notices.advice(group, batch.task.note)
-    if not await reach_moderators(batch, Post(lines(cards.heading(group), advice))):
+    if not await reach_moderators(batch, lambda _: Post(lines(cards.heading(group), advice))):
         admins = await batch.context.admins.of(group)
         await batch.platform.send(group.place(), Post(lines(notices.roll_call(admins), advice)))
 
@@ -70,13 +75,27 @@ async def away(batch: TaskBatch) -> None:
     catalogue = batch.group.catalogue
     length = catalogue.duration(float(batch.task.note))
     text = say(catalogue, f"away.{batch.platform.name}", length=length)
-    reached = await reach_moderators(batch, Post(lines(cards.heading(batch.group), text)))
-    if not reached and batch.group.home:
+    post = Post(lines(cards.heading(batch.group), text))
+    if not await reach_moderators(batch, lambda _: post) and batch.group.home:
         await batch.platform.send(batch.group.place(), Post(text))
 
 
+def for_all_but(member: str, post: Post) -> PostFor:
+    return lambda admin: None if admin == member else post
+
+
+def _rush(group: Group, cases: Sequence[Case], admin: str | None) -> Post | None:
+    shown = shown_to(admin, cases)
+    return queues.rush(group, shown) if shown else None
+
+
+def _digest(group: Group, queue: ReviewQueue, admin: str | None) -> Post | None:
+    shown = queue.shown_to(admin)
+    return queues.digest(group, shown) if shown.length else None
+
+
 async def reach_moderators(
-    batch: TaskBatch, post: Post, excluded: Collection[str] = (), *, or_any_admin: bool = False
+    batch: TaskBatch, post_for: PostFor, *, or_any_admin: bool = False
 ) -> bool:
     """Post in the review chat, or else to each admin who asked. Return whether anyone got it.
 
@@ -84,25 +103,24 @@ async def reach_moderators(
     """
     group, platform = batch.group, batch.platform
     with suppress(RefusedError):
-        if review_chat := await usable_review_chat(batch.context, group):
+        review_chat = await usable_review_chat(batch.context, group)
+        if review_chat and (post := post_for(None)):
             await platform.send(review_chat, post)
             return True
     subscribers = await batch.context.database.transact(
         lambda store: store.groups.subscribers(group.id)
     )
-    await _send_to_admins(batch, post, subscribers, excluded)
+    await _send_to_admins(batch, post_for, subscribers)
     if or_any_admin and not batch.reached:
         admins = list(await batch.context.admins.of(group))[: notices.MOST_ADMINS_CALLED]
-        await _send_to_admins(batch, post, admins, {*excluded, *subscribers})
+        await _send_to_admins(batch, post_for, (it for it in admins if it not in subscribers))
     return bool(batch.reached)
 
 
-async def _send_to_admins(
-    batch: TaskBatch, post: Post, admins: Sequence[str], excluded: Collection[str]
-) -> None:
+async def _send_to_admins(batch: TaskBatch, post_for: PostFor, admins: Iterable[str]) -> None:
     group, platform = batch.group, batch.platform
     for admin in admins:
-        if admin in excluded or admin in batch.reached:
+        if admin in batch.reached or (post := post_for(admin)) is None:
             continue
         with suppress(RefusedError):
             if await platform.rights(group.chat, admin) & STAFF:

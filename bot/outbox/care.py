@@ -9,7 +9,7 @@ from bot.casework.lookups import load_attacks_on
 from bot.domain.concerns import Concern
 from bot.domain.places import Place
 from bot.domain.tasks import Kind, Task
-from bot.outbox.alerts import reach_moderators
+from bot.outbox.alerts import for_all_but, reach_moderators
 from bot.outbox.batch import TaskBatch
 from bot.platforms.base import RefusedError
 from bot.store.database import Transaction
@@ -28,7 +28,7 @@ async def raise_concern(batch: TaskBatch) -> None:
         lambda store: load_attacks_on(store, group, sent.member.id)
     )
     card = care.concern_card(group, sent, attacks, batch.platform)
-    if not await reach_moderators(batch, card, {sent.member.id}, or_any_admin=True):
+    if not await reach_moderators(batch, for_all_but(sent.member.id, card), or_any_admin=True):
         await _ask_admins_to_subscribe(batch, due)
         return
 

@@ -20,16 +20,18 @@ def digest(group: Group, queue: ReviewQueue, page: int = 1) -> Post:
     title = say(group.catalogue, "queue.waiting", number=queue.count)
     rest = Button(group.catalogue("button.dismiss_rest"), group.id, f"dismiss_rest {queue.newest}")
     post = listing(group, title, queue.worst)
-    pages = _page_buttons(group, "queue", page, more=queue.longer or queue.length > page * LISTED)
+    listed_so_far = (page - 1) * LISTED + len(queue.worst)
+    pages = _page_buttons(group, "queue", page, more=queue.longer or queue.length > listed_so_far)
     return Post(post.text, (*post.buttons, *pages, (rest, _latest_button(group))))
 
 
-def latest(group: Group, queue: ReviewQueue, cases: Sequence[Case], page: int) -> Post:
-    """List a page of the latest cases. One case too many shows that another page follows."""
+def latest(
+    group: Group, queue: ReviewQueue, cases: Sequence[Case], page: int, *, more: bool
+) -> Post:
     catalogue = group.catalogue
     title = lines(say(catalogue, "queue.count", number=queue.count), say(catalogue, "queue.latest"))
-    post = listing(group, title if cases else say(catalogue, "queue.none"), cases[:LISTED])
-    pages = _page_buttons(group, "latest", page, more=len(cases) > LISTED)
+    post = listing(group, title if cases else say(catalogue, "queue.none"), cases)
+    pages = _page_buttons(group, "latest", page, more=more)
     return Post(post.text, (*post.buttons, *pages))
 
 

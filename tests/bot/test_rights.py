@@ -6,7 +6,9 @@ from sqlalchemy import select
 from bot.commands import queue
 from bot.commands.menu import menu
 from bot.commands.table import COMMANDS
+from bot.outbox.alerts import MOST_CARDS
 from bot.store import tables
+from policies.durations import DAY
 from tests.bot.stage import HATE, INSULT, THREAT, shown
 from tests.servers.world import RIGHTS
 
@@ -172,6 +174,27 @@ async def test_an_admin_cannot_open_or_settle_a_report_about_themselves(
     await bot.press(card, owner, "Confirm")
     assert "confirmed" in card.text
     assert not server.called("delete")
+
+
+@pytest.mark.parametrize("others", [1, MOST_CARDS + 1], ids=["digest", "rush"])
+async def test_no_list_shows_an_admin_a_report_about_themselves(
+    bot, server, group, sara, omar, owner, others
+):
+    accused = server.join(group, server.user("Accused", reachable=True), *RIGHTS)
+    await bot.command(group, accused, "alerts")
+    messages = [server.post(group, accused, "كلام المشرف")]
+    messages += [server.post(group, omar, f"كلام العضو {n}") for n in range(others)]
+    await bot.settle()
+    for message in messages:
+        server.report(message, server.join(group, "Reporter"))
+    await bot.after(DAY)
+    listed = await bot.command(group, accused, "cases")
+    listed += await bot.press(server.posts_to(accused)[-1], accused, "Latest")
+
+    seen = shown(*server.posts_to(accused), *listed)
+    assert "كلام العضو" in seen
+    assert "كلام المشرف" not in seen
+    assert "كلام المشرف" in shown(server.posts_to(owner)[-1])
 
 
 async def test_a_member_cannot_make_the_bot_fill_the_chat(stopped_bot, server, group, sara):
