@@ -80,7 +80,7 @@ class Simulation:
         self.replayer = Replayer(classifier, [each.policy for each in candidates])
         self.tally = Tally([each.name for each in candidates])
         self.harm = Harm()
-        self.log = IncidentLog(candidates[0].policy.patterns)
+        self.incidents = IncidentLog(candidates[0].policy.patterns)
         self.excerpt = Excerpt()
         scored = {each.name: each.policy for each in candidates}
         scored |= {preset.value: load_policy(preset) for preset in Preset}
@@ -108,7 +108,7 @@ class Simulation:
     def run(
         self, export: Export, sinks: Sequence[ResultSink], on_progress: Callable[[float, int], None]
     ) -> None:
-        sinks = [self.tally, self.harm, self.log, self.excerpt, *sinks]
+        sinks = [self.tally, self.harm, self.incidents, self.excerpt, *sinks]
         found = self.replayer.replay(self._batches(export, on_progress))
         if self._anonymiser:
             found = filter(None, map(self._anonymiser.apply, found))

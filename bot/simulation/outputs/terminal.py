@@ -80,7 +80,7 @@ def _total_sections(simulation: Simulation) -> Iterator[RenderableType]:
         )
         headings = ["Member", "Deleted", "Warned", "Strikes", "Muted", "Mostly for"]
         yield _table("Who would have been sanctioned", headings, rows, len(records))
-    if incidents := simulation.log.largest():
+    if incidents := simulation.incidents.largest():
         time_form = "%Y-%m-%d" if simulation.anonymised else "%Y-%m-%d %H:%M"
         rows = (
             [

@@ -63,10 +63,7 @@ class EntryFilter:
         resolver = self.resolvers.get(chat) or self.resolvers.setdefault(chat, TargetResolver())
         mentions, parent = resolver.mentions_in(entry), self._parent(entry, resolver)
         resolver.add(entry)
-        if len(entry.text) <= _LONGEST_QUOTABLE:
-            self._quotable[chat, entry.id] = entry
-            if len(self._quotable) > _QUOTABLE_ENTRIES:
-                self._quotable.popitem(last=False)
+        self._keep_for_quotes(entry)
         before = self._latest.get(chat)
         if not (entry.text.strip() or file_words(entry.attachments)):
             entry.skip = entry.skip or Skip.EMPTY
@@ -81,8 +78,13 @@ class EntryFilter:
         else:
             self.messages += 1
             self.alone += entry.alone
-
         return AdmittedEntry(self._message(entry, mentions, parent), entry, before)
+
+    def _keep_for_quotes(self, entry: ExportEntry) -> None:
+        if len(entry.text) <= _LONGEST_QUOTABLE:
+            self._quotable[entry.chat, entry.id] = entry
+            if len(self._quotable) > _QUOTABLE_ENTRIES:
+                self._quotable.popitem(last=False)
 
     def _message(
         self, entry: ExportEntry, mentions: tuple[MemberMention, ...], parent: Parent | None

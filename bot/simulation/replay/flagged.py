@@ -32,8 +32,8 @@ class FlaggedMessage:
     def disputed(self) -> bool:
         return len({_effect(verdict.decision) for verdict in self.verdicts}) > 1
 
-    def revise(self, place: int, verdict: Verdict) -> None:
-        self.verdicts = (*self.verdicts[:place], verdict, *self.verdicts[place + 1 :])
+    def revise(self, policy: int, verdict: Verdict) -> None:
+        self.verdicts = (*self.verdicts[:policy], verdict, *self.verdicts[policy + 1 :])
 
 
 class PendingMessages:

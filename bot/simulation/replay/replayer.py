@@ -20,6 +20,7 @@ from policies.schema import Policy
 
 Screenings = Sequence[Sequence[ScreenedMessage]]  # a batch, as each policy screened it
 
+_MAIN = 0  # policies are numbered, and this is the main one
 _BATCHES_KEPT = 3  # for finding the earlier pieces of a message
 
 
@@ -60,7 +61,7 @@ class Replayer:
     @property
     def judge(self) -> Judge:
         """The main policy's judge."""
-        return self._tracks[0].judge
+        return self._tracks[_MAIN].judge
 
     def replay(self, batches: Iterable[Sequence[AdmittedEntry]]) -> Iterator[FlaggedMessage]:
         """Yield each flagged message once later messages can no longer change its verdicts."""
@@ -88,36 +89,38 @@ class Replayer:
 
     def _judge(self, admitted: AdmittedEntry, by_track: Sequence[ScreenedMessage]) -> None:
         verdicts = []
-        for place, (track, screened) in enumerate(zip(self._tracks, by_track, strict=True)):
+        for policy, (track, screened) in enumerate(zip(self._tracks, by_track, strict=True)):
             if screened.resented:
-                self._reopen(place, screened.resented, track.decide(screened.resented, alone=False))
+                self._reopen(
+                    policy, screened.resented, track.decide(screened.resented, alone=False)
+                )
             verdicts.append(track.decide(screened, alone=admitted.entry.alone))
-            self._follow_up(place, screened.message, verdicts[-1], alone=admitted.entry.alone)
+            self._follow_up(policy, screened.message, verdicts[-1], alone=admitted.entry.alone)
         only_responds = not any(each.suspect_itself or each.assessment.abusive for each in by_track)
         if not admitted.message.exempt and (admitted.entry.label or not only_responds):
             self._flag(admitted, _target(by_track[0].message, verdicts[0]), tuple(verdicts))
 
-    def _reopen(self, place: int, resented: ScreenedMessage, verdict: Verdict) -> None:
+    def _reopen(self, policy: int, resented: ScreenedMessage, verdict: Verdict) -> None:
         message = resented.message
-        self._follow_up(place, message, verdict, alone=False)
+        self._follow_up(policy, message, verdict, alone=False)
         if verdict.decision.offence and (flagged := self._earlier(message.chat, message.key)):
-            flagged.revise(place, verdict)
+            flagged.revise(policy, verdict)
             flagged.target = message.target
 
-    def _follow_up(self, place: int, message: Message, verdict: Verdict, *, alone: bool) -> None:
+    def _follow_up(self, policy: int, message: Message, verdict: Verdict, *, alone: bool) -> None:
         """Update the earlier messages that a verdict settles or deletes, and note any mute."""
         for decision in verdict.settled:
             offence = decision.offence
             if offence and (held := self._pending.find(message.chat, offence.key)):
-                held.revise(place, held.verdicts[place].after(decision))
+                held.revise(policy, held.verdicts[policy].after(decision))
                 if held.target is None and offence.target == message.author.id:
                     held.target = message.author
         for decision in (*verdict.settled, verdict.decision):
             for key in decision.pieces:
                 if piece := self._earlier(message.chat, key):
-                    piece.revise(place, _deleted_with(decision, piece.verdicts[place]))
+                    piece.revise(policy, _deleted_with(decision, piece.verdicts[policy]))
             until = _silenced_until(decision)
-            if until and decision.offence and place == 0 and not alone:
+            if until and decision.offence and policy == _MAIN and not alone:
                 self._muted_until[message.chat, decision.offence.author] = until
 
     def _flag(

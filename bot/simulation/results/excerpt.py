@@ -14,7 +14,7 @@ from bot.simulation.results.harm import is_spared, victim_of
 from bot.simulation.results.mistakes import mistake_in
 
 SIZE = 3_000
-_MOST_HELD = 10_000
+_MOST_KEPT = 10_000
 _FEATURED_MEMBERS = 12
 
 _RANKS = {treatment: rank for rank, treatment in enumerate((None, *Treatment))}
@@ -30,27 +30,27 @@ def _is_listed(flagged: FlaggedMessage) -> bool:
 
 
 class Excerpt:
-    """Holds a bounded sample of each kind of decision."""
+    """Keeps a bounded sample of each kind of decision."""
 
     def __init__(self) -> None:
         self.total = 0
-        self._held: dict[int, FlaggedMessage] = {}
+        self._kept: dict[int, FlaggedMessage] = {}
         self._by_kind: defaultdict[Hashable, Rows] = defaultdict(list)
 
     def add(self, flagged: FlaggedMessage) -> None:
         if not _is_listed(flagged):
             return
         self.total += 1
-        self._held[self.total] = flagged
+        self._kept[self.total] = flagged
         self._by_kind[_kind(flagged)].append(self.total)
-        if len(self._held) > _MOST_HELD:
+        if len(self._kept) > _MOST_KEPT:
             self._thin_the_commonest_kind()
 
     def sample(
         self, most: int, wanted: Callable[[FlaggedMessage], object] = bool
     ) -> list[FlaggedMessage]:
         """Return a few of the wanted rows, in the order that they were sent."""
-        kinds = [[row for row in rows if wanted(self._held[row])] for rows in self._kinds()]
+        kinds = [[row for row in rows if wanted(self._kept[row])] for rows in self._kinds()]
         return self._first(most, _in_turn(kinds))
 
     def for_report(self, victims: Sequence[str], aggressors: Sequence[str]) -> list[FlaggedMessage]:
@@ -60,11 +60,12 @@ class Excerpt:
         """
         received: defaultdict[str, Rows] = defaultdict(list)
         sent: defaultdict[str, Rows] = defaultdict(list)
-        for row, flagged in self._held.items():
+        for row, flagged in self._kept.items():
             sent[flagged.entry.author.id].append(row)
             if victim := victim_of(flagged):
                 received[victim.id].append(row)
-        by_victim, by_aggressor = [received[id_] for id_ in victims], [sent[i] for i in aggressors]
+        by_victim = [received[member] for member in victims]
+        by_aggressor = [sent[member] for member in aggressors]
         first_rows = [[rows[0] for rows in each if rows] for each in (by_victim, by_aggressor)]
         one_each = islice(_in_turn(first_rows), SIZE * 2 // 3)
         featured = by_victim[:_FEATURED_MEMBERS] + by_aggressor[:_FEATURED_MEMBERS]
@@ -72,17 +73,17 @@ class Excerpt:
 
     def _kinds(self) -> list[Rows]:
         """Return each kind's rows, the gravest kind first. They are shuffled to span the chat."""
-        kinds = sorted(self._by_kind.values(), key=lambda rows: _gravity(self._held[rows[0]]))
+        kinds = sorted(self._by_kind.values(), key=lambda rows: _gravity(self._kept[rows[0]]))
         chance = Random(0)
         return [chance.sample(rows, len(rows)) for rows in reversed(kinds)]
 
     def _first(self, most: int, rows: Iterable[int]) -> list[FlaggedMessage]:
-        return [self._held[row] for row in sorted(islice(dict.fromkeys(rows), most))]
+        return [self._kept[row] for row in sorted(islice(dict.fromkeys(rows), most))]
 
     def _thin_the_commonest_kind(self) -> None:
         rows = max(self._by_kind.values(), key=len)
         for row in rows[1::2]:
-            del self._held[row]
+            del self._kept[row]
         del rows[1::2]
 
 

@@ -2,7 +2,7 @@
 
 import shutil
 import tomllib
-from contextlib import ExitStack
+from itertools import product
 
 import pytest
 from playwright.sync_api import sync_playwright
@@ -21,28 +21,37 @@ with_and_without_scripts = pytest.mark.parametrize("scripts", [True, False])
 
 
 @pytest.fixture(scope="module")
-def browser():
+def tabs():
+    """A tab with scripts and one without. Opening one takes longer than most tests do."""
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=CHROMIUM)
+        browser = playwright.chromium.launch(executable_path=CHROMIUM)
+        yield {scripts: browser.new_page(java_script_enabled=scripts) for scripts in (True, False)}
 
 
 @pytest.fixture
-def open_report(browser, simulate, tmp_path):
+def open_report(tabs, simulate, tmp_path):
     """Open the report of a chat. No test may see a request, a script error or a blocked load."""
     report = tmp_path / "report.html"
     requests, errors = set(), []
+    listeners = {
+        "request": lambda request: requests.add(request.url),
+        "pageerror": lambda error: errors.append(error),
+        "console": lambda message: errors.append(message.text),
+    }
 
     def open_(chat, *options, language="ar", scripts=True):
         simulate(chat, "--report", report, "--language", language, *options)
-        page = pages.enter_context(browser.new_page(viewport=PHONE, java_script_enabled=scripts))
-        page.on("request", lambda request: requests.add(request.url))
-        page.on("pageerror", lambda error: errors.append(error))
-        page.on("console", lambda message: errors.append(message.text))
+        page = tabs[scripts]
+        page.set_viewport_size(PHONE)
+        page.emulate_media(media="screen")
         page.goto(report.as_uri())
         return page
 
-    with ExitStack() as pages:
-        yield open_
+    for tab, (event, listener) in product(tabs.values(), listeners.items()):
+        tab.on(event, listener)
+    yield open_
+    for tab, (event, listener) in product(tabs.values(), listeners.items()):
+        tab.remove_listener(event, listener)
     assert (requests, errors) == ({report.as_uri()}, [])
 
 
@@ -152,7 +161,7 @@ def test_filters_combine_and_can_be_cleared(open_report, tmp_path):
 @with_and_without_scripts
 def test_a_long_chat_lists_every_kind_of_decision(open_report, tmp_path, monkeypatch, scripts):
     monkeypatch.setattr(excerpt, "SIZE", 24)
-    monkeypatch.setattr(excerpt, "_MOST_HELD", 60)
+    monkeypatch.setattr(excerpt, "_MOST_KEPT", 60)
     rare = ["تفو", f"{INSULT} p=0.6", "سأقتلك"]
     texts = [*[INSULT] * 100, *rare, *[INSULT] * 100]
     lines = [Line(n * HOUR, f"زائر {n}", text) for n, text in enumerate(texts)]
