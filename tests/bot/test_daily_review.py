@@ -58,11 +58,11 @@ class TestTheLog:
 class TestAnIncident:
     @pytest.fixture
     async def pile_on(self, bot, server, group, sara, owner):
-        """Three members' four messages at Sara, none sure enough to be deleted."""
+        """Three members' four messages at Sara, none sure enough to be deleted, even in a row."""
         hers = server.post(group, sara, HARMLESS)
         first, *others = (server.join(group, f"Member {n}") for n in range(3))
         return [
-            await bot.sees(group, member, f"{UNSURE} {n}", reply_to=hers)
+            await bot.sees(group, member, f"{INSULT} p=0.52 {n}", reply_to=hers)
             for n, member in enumerate((first, first, *others))
         ]
 
