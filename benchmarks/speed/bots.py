@@ -1,6 +1,7 @@
 """`rifq run` and the peer's bot, each as a process against a local server."""
 
 import asyncio
+import gc
 import json
 import sys
 import tempfile
@@ -74,6 +75,7 @@ async def slow_deletion(platform: type[Server], texts: Sequence[str]) -> float:
         crowd = Crowd(server)
         async with started([server]):
             await crowd.catch_up()
+            gc.disable()  # a pause in the server, which is this process, would count as the bot's
             start, sent, timed = time.perf_counter(), 0, []
             for turn in crowd.turns(texts[: STEADY_RATE * STEADY_SECONDS]):
                 await asyncio.sleep(start + sent / STEADY_RATE - time.perf_counter())
@@ -83,6 +85,7 @@ async def slow_deletion(platform: type[Server], texts: Sequence[str]) -> float:
                 if turn.number % TIMED_EVERY == 0:
                     timed.append(crowd.insult(turn.group))
             await crowd.catch_up()
+            gc.enable()
     delays = [message.deleted_at - message.sent_at for message in timed]
     return 1000 * quantiles(delays, n=100, method="inclusive")[-1]
 

@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 Item = TypeVar("Item")
 
 # A platform hands over this many at once only when more are waiting.
-_FULL_BATCH = 100
+_FULL_BATCH = 50
 _BEHIND_SECONDS = 0.25
 
 FAILING_COUNT, FAILING_SECONDS = 5, 300
