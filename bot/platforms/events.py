@@ -1,12 +1,15 @@
 """What an adapter hands to the core, besides messages."""
 
 import asyncio
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from bot.domain.requests import Request
 from policies.message import Message
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -65,3 +68,8 @@ class Intake(Protocol):
 
     async def positions(self) -> dict[str, str]:
         """Return the bookmarks stored so far."""
+
+
+def log_malformed(what: str, error: Exception) -> None:
+    """Name only the error's type, as its text could quote a member."""
+    log.warning("Skipped a malformed %s: %s", what, type(error).__name__)

@@ -9,7 +9,6 @@ import logging
 import time
 from collections import Counter, deque
 from collections.abc import Awaitable, Callable, Sequence
-from functools import partial
 from typing import TypeVar
 
 from bot.casework import membership
@@ -17,8 +16,9 @@ from bot.casework.context import PlatformContext
 from bot.commands.queue import CommandQueue
 from bot.domain.requests import Request
 from bot.platforms.events import AdminsChanged, Blocked, Event, Joined, Left, Migrated
-from bot.runtime.moderation import Flagged, Moderation, MustWait
 from bot.runtime.overflow import OverflowQueue
+from bot.runtime.recording import Distress, LiveRecorder, Suspect
+from bot.runtime.screening import LiveScreener, ToStore
 from policies.message import Message
 
 log = logging.getLogger(__name__)
@@ -37,9 +37,10 @@ class LiveIntake:
     def __init__(
         self, context: PlatformContext, commands: CommandQueue, overflow: OverflowQueue
     ) -> None:
-        self._context, self._commands, self._overflow = context, commands, overflow
+        self._context, self._commands = context, commands
         self.counts: Counter[str] = Counter()  # of messages, faults and each action
-        self._moderation = Moderation(context, self.counts)
+        self._screener = LiveScreener(context, overflow, self.counts)
+        self._recorder = LiveRecorder(context, self.counts)
         self._screening, self._storing = asyncio.Lock(), asyncio.Lock()
         self._behind_until = 0.0
         self._faults: deque[float] = deque(maxlen=FAILING_COUNT)
@@ -56,11 +57,11 @@ class LiveIntake:
         if len(events) >= _FULL_BATCH:
             self._behind_until = time.monotonic() + _BEHIND_SECONDS
         # Shielded, so that a shutdown finishes the batches in hand.
-        return asyncio.shield(self._take(events, self._overflow.must_wait, positions))
+        return asyncio.shield(self._take(events, positions, may_wait=True))
 
     async def judge_now(self, messages: Sequence[Message]) -> None:
         """Judge messages from the overflow, whose turn has come."""
-        await self._take(messages, must_wait=lambda _: False)
+        await self._take(messages, None, may_wait=False)
 
     async def positions(self) -> dict[str, str]:
         return await self._context.database.transact(lambda store: store.state.read(self._section))
@@ -78,11 +79,15 @@ class LiveIntake:
         return f"positions:{self._context.platform.name}"
 
     async def _take(
-        self, events: Sequence[Event], must_wait: MustWait, positions: dict[str, str] | None = None
+        self, events: Sequence[Event], positions: dict[str, str] | None, *, may_wait: bool
     ) -> None:
-        to_store: list[Flagged | Request] = []
+        to_store: list[ToStore] = []
+
+        async def screen(some: Sequence[Event]) -> None:
+            to_store.extend(await self._screen(some, may_wait=may_wait))
+
         async with self._screening:
-            await self._isolating(partial(self._screen, must_wait, to_store), events)
+            await self._isolating(screen, events)
         async with self._storing:
             await self._isolating(self._store, to_store)
             if positions:
@@ -105,30 +110,25 @@ class LiveIntake:
             for item in batch:
                 await self._isolating(stage, [item])
 
-    async def _screen(
-        self, must_wait: MustWait, to_store: list[Flagged | Request], events: Sequence[Event]
-    ) -> None:
+    async def _screen(self, events: Sequence[Event], *, may_wait: bool) -> list[ToStore]:
         messages: list[Message] = []
-        requests: list[Request] = []
+        to_store: list[ToStore] = []
         for event in events:
             match event:
                 case Message():
                     messages.append(event)
                 case Request():
-                    requests.append(event)
+                    to_store.append(event)
                 case Blocked():
-                    await self._moderation.check_for_distress(event.message)
+                    to_store += await self._screener.screen_blocked(event.message)
                 case _:
                     async with self._storing:  # earlier batches' cases must find their group
                         await self._track_group(event)
-        found = await self._moderation.screen(messages, must_wait)
-        if found.waiting:
-            await self._overflow.add(found.waiting)
-        self._overflow.note_suspects(each.screened.message for each in found.flagged)
-        to_store += [*found.flagged, *requests, *found.requests]
+        return to_store + await self._screener.screen(messages, may_wait=may_wait)
 
-    async def _store(self, batch: Sequence[Flagged | Request]) -> None:
-        await self._moderation.record([each for each in batch if isinstance(each, Flagged)])
+    async def _store(self, batch: Sequence[ToStore]) -> None:
+        await self._recorder.record_concerns([each for each in batch if isinstance(each, Distress)])
+        await self._recorder.record_cases([each for each in batch if isinstance(each, Suspect)])
         await self._commands.accept([each for each in batch if isinstance(each, Request)])
 
     async def _track_group(self, event: Joined | Left | Migrated | AdminsChanged) -> None:

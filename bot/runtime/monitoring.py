@@ -12,10 +12,10 @@ from prometheus_client.registry import Collector
 
 from bot import clock
 from bot.config import MonitoringConfig
+from bot.platforms.listening import listening
 from bot.runtime.runner import PlatformRunner
 from bot.store.database import Database
 from bot.store.errors import UnavailableError
-from classifiers.errors import InputError
 from policies.decision import Action
 
 ANSWER_SECONDS = 3
@@ -100,15 +100,6 @@ async def monitored(
         body = generate_latest(await look())
         return web.Response(body=body, headers={"Content-Type": CONTENT_TYPE_LATEST})
 
-    app = web.Application()
-    app.add_routes([web.get("/health", health), web.get("/metrics", metrics)])
-    runner = web.AppRunner(app, access_log=None, shutdown_timeout=1)
-    await runner.setup()
-    try:
-        try:
-            await web.TCPSite(runner, config.host, config.port).start()
-        except OSError as error:
-            raise InputError(f"monitoring.port: cannot listen there: {error.strerror}") from None
+    routes = [web.get("/health", health), web.get("/metrics", metrics)]
+    async with listening(routes, config.host, config.port, setting="monitoring.port"):
         yield
-    finally:
-        await runner.cleanup()

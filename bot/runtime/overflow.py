@@ -42,9 +42,9 @@ class OverflowQueue:
     def busy(self) -> bool:
         return bool(self._chats)
 
-    def note_suspects(self, suspects: Iterable[Message]) -> None:
-        """Look for a raid among the suspects of one batch."""
-        for chat, count in Counter(message.chat for message in suspects).items():
+    def look_for_raids(self, suspects: Iterable[str]) -> None:
+        """Take the chat of each suspect in one batch."""
+        for chat, count in Counter(suspects).items():
             if count >= RAID:
                 self._raided[chat] = True
 

@@ -6,6 +6,7 @@ import discord
 from discord import AutoModRuleActionType, AutoModRuleEventType, AutoModRuleTriggerType
 
 from bot.platforms.base import WordFilter
+from bot.platforms.discord import routes
 from bot.platforms.discord.client import Client
 from bot.platforms.discord.errors import translated
 from bot.platforms.discord.internals import Payload
@@ -14,8 +15,6 @@ from bot.platforms.discord.permissions import MODERATOR
 NAME = "Rifq"
 # Discord's limits. The bot still deletes what does not fit in the rule.
 MOST_KEYWORDS, KEYWORD_LENGTH, MOST_ROLES, MOST_CHANNELS = 1_000, 60, 20, 50
-_RULES = "/guilds/{guild_id}/auto-moderation/rules"
-_RULE = _RULES + "/{rule_id}"
 
 
 async def set_rule(client: Client, guild: discord.Guild, wanted: WordFilter | None) -> None:
@@ -23,15 +22,15 @@ async def set_rule(client: Client, guild: discord.Guild, wanted: WordFilter | No
     assert client.user
     body, ids = wanted and _rule(guild, wanted), {"guild_id": guild.id}
     with translated():
-        rules = await client.request("GET", _RULES, ids)
+        rules = await client.request("GET", routes.RULES, ids)
         own = next((it for it in rules if it["creator_id"] == str(client.user.id)), None)
         if own and body:
-            await client.request("PATCH", _RULE, ids | {"rule_id": own["id"]}, json=body)
+            await client.request("PATCH", routes.RULE, ids | {"rule_id": own["id"]}, json=body)
         elif own:
-            await client.request("DELETE", _RULE, ids | {"rule_id": own["id"]})
+            await client.request("DELETE", routes.RULE, ids | {"rule_id": own["id"]})
         elif body:
             new = {"name": NAME, "trigger_type": AutoModRuleTriggerType.keyword.value}
-            await client.request("POST", _RULES, ids, json=body | new)
+            await client.request("POST", routes.RULES, ids, json=body | new)
 
 
 def _rule(guild: discord.Guild, wanted: WordFilter) -> Payload | None:

@@ -14,10 +14,11 @@ from bot.platforms.discord import routes
 from bot.platforms.discord.backlog import Backlog, Gap
 from bot.platforms.discord.client import Client
 from bot.platforms.discord.content import is_written, writer
-from bot.platforms.discord.errors import LONGEST_WAIT, UNKNOWN_MESSAGE, log_malformed, translated
+from bot.platforms.discord.errors import LONGEST_WAIT, UNKNOWN_MESSAGE, translated
 from bot.platforms.discord.internals import Payload
 from bot.platforms.discord.messages import Reader
 from bot.platforms.discord.permissions import READING
+from bot.platforms.events import log_malformed
 
 PAGE = 100
 READERS = 8

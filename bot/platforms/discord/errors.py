@@ -66,11 +66,6 @@ def _refusal(error: discord.HTTPException) -> Refusal:
     return Refusal.OTHER
 
 
-def log_malformed(what: str, error: Exception) -> None:
-    """Name only the error's type, as its text could quote a member."""
-    log.warning("Skipped a malformed %s: %s", what, type(error).__name__)
-
-
 async def until_answered(purpose: str, call: Callable[[], Awaitable[T]]) -> T:
     """Repeat a call until Discord answers it, for the work that the core does not retry."""
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -19,6 +18,7 @@ from bot.domain.refusals import Refusal
 from bot.domain.requests import Request
 from bot.pacing.retry import retry
 from bot.platforms.base import MenuEntry, RefusedError, TransientError
+from bot.platforms.buttons import read_button
 from bot.platforms.discord import modals, routes
 from bot.platforms.discord.client import Client
 from bot.platforms.discord.content import is_written
@@ -44,8 +44,6 @@ DEFER_COMMAND = {
     "type": InteractionResponseType.deferred_channel_message.value,
     "data": {"flags": discord.MessageFlags.ephemeral.flag},
 }
-
-_BUTTON = re.compile(r"(\d{1,9}) (.+)", re.ASCII)
 
 log = logging.getLogger(__name__)
 
@@ -199,15 +197,15 @@ class Interactions:
 
 
 def _press(request: Request, event: Payload) -> Request | None:
-    button = _BUTTON.fullmatch(event["data"]["custom_id"])
+    button = read_button(event["data"]["custom_id"])
     if button is None:
         return None
-    post = event["message"]
+    (group, line), post = button, event["message"]
     return replace(
         request,
         pressed=True,
         unseen=bool(post.get("flags", 0) & discord.MessageFlags.ephemeral.flag),
-        group=int(button[1]),
-        line=button[2],
+        group=group,
+        line=line,
         message_id=post["id"],
     )

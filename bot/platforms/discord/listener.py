@@ -16,12 +16,11 @@ from bot.platforms.discord.backlog import Backlog
 from bot.platforms.discord.catch_up import CatchUp
 from bot.platforms.discord.client import Client, shard_of
 from bot.platforms.discord.content import is_through_app, is_written
-from bot.platforms.discord.errors import log_malformed
 from bot.platforms.discord.interactions import Interactions
 from bot.platforms.discord.internals import Parser, Payload
 from bot.platforms.discord.messages import Reader, is_between_members, person_of
 from bot.platforms.discord.permissions import greeting_channel, rights_of
-from bot.platforms.events import AdminsChanged, Blocked, Joined, Left
+from bot.platforms.events import AdminsChanged, Blocked, Joined, Left, log_malformed
 
 # Servers are bookmarked too, which shows a removal that happened while the bot was away.
 GUILD_KEY, PRESENT = "guild:", "present"

@@ -2,10 +2,12 @@
 
 MESSAGES = "/channels/{channel_id}/messages"
 MESSAGE = MESSAGES + "/{message_id}"
-REACTION = "/channels/{channel_id}/messages/{message_id}/reactions/{emoji}/{user_id}"
+REACTION = MESSAGE + "/reactions/{emoji}/{user_id}"
 BULK_DELETE = MESSAGES + "/bulk-delete"
 MEMBER = "/guilds/{guild_id}/members/{user_id}"
 BAN = "/guilds/{guild_id}/bans/{user_id}"
+RULES = "/guilds/{guild_id}/auto-moderation/rules"
+RULE = RULES + "/{rule_id}"
 GATEWAY = "/gateway/bot"
 OWN_ACCOUNT = "/users/@me"
 PRIVATE_CHANNELS = "/users/@me/channels"

@@ -1,6 +1,5 @@
 """From raw updates to the core's events."""
 
-import logging
 import re
 from collections.abc import Collection, Iterator
 from dataclasses import replace
@@ -8,7 +7,8 @@ from dataclasses import replace
 from bot import clock
 from bot.domain.places import Place
 from bot.domain.requests import Request
-from bot.platforms.events import AdminsChanged, Event, Joined, Left, Migrated
+from bot.platforms.buttons import read_button
+from bot.platforms.events import AdminsChanged, Event, Joined, Left, Migrated, log_malformed
 from bot.platforms.telegram import content
 from bot.platforms.telegram.chats import Chats
 from bot.platforms.telegram.content import Raw
@@ -16,8 +16,6 @@ from bot.platforms.telegram.edits import Edits
 from bot.platforms.telegram.reactions import added_reactions
 from bot.platforms.telegram.recent import Recent
 from policies.message import Form, MemberMention, Message, Parent, Person
-
-log = logging.getLogger(__name__)
 
 ALLOWED_UPDATES = [
     "message",
@@ -34,7 +32,6 @@ MESSAGE_LINK = re.compile(
     re.ASCII,
 )
 _COMMAND = re.compile(r"/(?P<name>[A-Za-z_]+)(?:@(?P<bot>\w+))?(?:\s+(?P<argument>.*))?", re.DOTALL)
-_BUTTON = re.compile(r"(?P<group>[0-9]{1,9}) (?P<line>.+)")
 _GROUPS = ("group", "supergroup")
 _ADMINS = ("administrator", "creator")
 
@@ -55,7 +52,7 @@ class Translator:
             try:
                 events += self._read(update)
             except Exception as error:  # one that escaped would be fetched again for ever
-                log.warning("Skipped a malformed update: %s", type(error).__name__)
+                log_malformed("update", error)
         return events
 
     def _read(self, update: Raw) -> Iterator[Event]:
@@ -213,15 +210,15 @@ class Translator:
     def _pressed(self, press: Raw) -> Request:
         post = press["message"]
         place, chat = self._where(post)
-        button = _BUTTON.fullmatch(press.get("data", ""))
+        group, line = read_button(press.get("data", "")) or (None, "")
         return Request(
             id=PRESS + press["id"],
             user=content.person(press["from"]),
-            line=button["line"] if button else "",
+            line=line,
             place=place,
             time=clock.now(),
             chat=chat,
-            group=int(button["group"]) if button else None,
+            group=group,
             pressed=True,
             unseen=_is_ephemeral(post),
             message_id=_id_of(post),

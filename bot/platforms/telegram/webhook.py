@@ -13,6 +13,7 @@ from bot import clock
 from bot.config import TelegramConfig
 from bot.pacing.retry import retry
 from bot.platforms.base import RefusedError, TransientError
+from bot.platforms.listening import listening
 from bot.platforms.telegram.client import connecting, translated
 from bot.platforms.telegram.receiving import POLL_SECONDS, Contact, Deliver
 from bot.platforms.telegram.updates import ALLOWED_UPDATES
@@ -38,22 +39,14 @@ async def listen(bot: Bot, config: TelegramConfig, deliver: Deliver, contact: Co
         await deliver([update])
         return web.Response()
 
-    app = web.Application()
-    app.router.add_post("/{path:.*}", receive)
-    runner = web.AppRunner(app, access_log=None)
-    await runner.setup()
-    try:
-        await web.TCPSite(runner, config.webhook_host, config.webhook_port).start()
+    routes, address = [web.post("/{path:.*}", receive)], (config.webhook_host, config.webhook_port)
+    async with listening(routes, *address, setting="telegram.webhook_port"):
         await retry(lambda: _register(bot, config, secret), on=TransientError, longest=60)
         contact.made()
         while True:
             await asyncio.sleep(POLL_SECONDS)
             with suppress(RefusedError, TransientError), translated():
                 await _check(bot, config, contact)
-    except OSError as error:
-        raise InputError(f"telegram.webhook_port: cannot listen there: {error.strerror}") from None
-    finally:
-        await runner.cleanup()
 
 
 async def _register(bot: Bot, config: TelegramConfig, secret: str) -> None:
