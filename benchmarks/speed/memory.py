@@ -5,10 +5,10 @@ from collections.abc import AsyncIterator, Sequence
 from itertools import cycle
 from pathlib import Path
 
+from benchmarks.faults.trial import MEGABYTE
 from benchmarks.speed.bots import PLATFORMS
 from benchmarks.speed.crowd import Crowd
 from benchmarks.speed.results import Measurement
-from benchmarks.trial import MEGABYTE
 from tests.servers.base import Server
 from tests.servers.process import Process
 

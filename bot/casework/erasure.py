@@ -22,9 +22,9 @@ async def erase_member(store: Transaction, groups: Mapping[int, Group], member: 
             await store.concerns.erase(concern)
     for known in groups.values():
         await end_friendships(store, known, {member.id})
-    for group in await store.groups.subscriptions(member.id):
+    for group in await store.subscribers.groups_of(member.id):
         if group in groups:
-            await store.groups.unsubscribe(group, member.id)
+            await store.subscribers.remove(group, member.id)
 
 
 async def _erase_own_cases(store: Transaction, groups: Mapping[int, Group], member: str) -> None:

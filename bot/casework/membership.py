@@ -114,8 +114,8 @@ async def _absorb(store: Transaction, newcomer: Group, group: int) -> None:
     await store.tallies.move(newcomer.id, group)
     await store.concerns.move(newcomer.id, group)
     await resend_concerns(store, group)
-    for admin in await store.groups.subscribers(newcomer.id):
-        await store.groups.subscribe(group, admin)
+    for admin in await store.subscribers.of_group(newcomer.id):
+        await store.subscribers.add(group, admin)
     await store.groups.remove(newcomer)
 
 

@@ -35,7 +35,7 @@ async def alerts(call: Call, action: Switch = "on") -> Answer:
     group, admin = call.group, call.user.id
     if action == "off":
         async with call.effect() as store:
-            await store.groups.unsubscribe(group.id, admin)
+            await store.subscribers.remove(group.id, admin)
         return Answer(call.post("alerts.off"))
     welcome = Post(lines(heading(group), say(call.catalogue, "alerts.on")))
     if not call.request.place.private:
@@ -45,7 +45,7 @@ async def alerts(call: Call, action: Switch = "on") -> Answer:
             closed = say(call.catalogue, f"alerts.closed.{group.platform}")
             return Answer(Post(closed, ((notices.alerts_button(group),),)))
     async with call.effect() as store:
-        await store.groups.subscribe(group.id, admin)
+        await store.subscribers.add(group.id, admin)
         await resend_concerns(store, group.id)
     return Answer(welcome if call.request.place.private else call.post("answer.sent_privately"))
 
@@ -54,7 +54,7 @@ async def _where_alerts_go(call: Call) -> Text:
     group, platform = call.group, call.context.platform
     if await usable_review_chat(call.context, group):
         return say(call.catalogue, "alerts.to_review_chat")
-    subscribers = await call.read(lambda store: store.groups.subscribers(group.id))
+    subscribers = await call.read(lambda store: store.subscribers.of_group(group.id))
     admins = [each for each in subscribers if await platform.rights(group.chat, each) & STAFF]
     return say(
         call.catalogue, "alerts.to_admins" if admins else "alerts.to_group", count=len(admins)

@@ -11,9 +11,10 @@ from bot import clock
 from bot.commands.call import Call, ObjectionError
 from bot.domain.groups import Group, Settings
 from bot.domain.tasks import Kind, Task
+from bot.store.changes import Change
 from bot.store.cipher import Cipher
 from bot.store.database import Transaction
-from bot.store.groups import Change, with_texts_hashed
+from bot.store.groups import with_texts_hashed
 from bot.text.catalogues import Catalogue
 from bot.text.posts import Text, say, shorten
 from classifiers.words import problem_with
@@ -98,7 +99,7 @@ async def _edited(call: Call, before: Settings, edit: Edit) -> Settings:
 async def _save(call: Call, store: Transaction, group: Group, settings: Settings) -> None:
     if settings != group.settings:
         summary = shorten(call.request.written, 80)
-        await store.groups.log(
+        await store.changes.add(
             group.id, Change(call.user, clock.now(), summary, group.settings, settings)
         )
         call.found = await store.groups.save(replace(group, settings=settings))

@@ -88,7 +88,7 @@ async def _import(call: Call, pasted: str, attachment: str) -> None:
 
 async def _changes(call: Call) -> Answer:
     catalogue = call.catalogue
-    log = await call.read(lambda store: store.groups.changes(call.group.id))
+    log = await call.read(lambda store: store.changes.of_group(call.group.id))
     latest = list(log.items())[:_CHANGES_LISTED]
     rows = (
         say(
@@ -111,7 +111,7 @@ async def _changes(call: Call) -> Answer:
 
 
 async def _undo(call: Call, word: str) -> None:
-    log = await call.read(lambda store: store.groups.changes(call.group.id))
+    log = await call.read(lambda store: store.changes.of_group(call.group.id))
     log = {number: each for number, each in log.items() if each.undoable}
     undone = log.get((number_in(word) or 0) if word else max(log, default=0))
     if undone is None:

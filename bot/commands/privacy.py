@@ -89,12 +89,12 @@ async def _collect(store: Transaction, groups: dict[int, Group], member: str) ->
         "protected_in": [g.title for g in groups.values() if member in g.protected],
         "settings_changed": [
             {"group": groups[group].title, "time": _date(change.time), "command": change.summary}
-            for group, change in await store.groups.changes_by(member)
+            for group, change in await store.changes.made_by(member)
             if group in groups
         ],
         "alerts_from": [
             groups[group].title
-            for group in await store.groups.subscriptions(member)
+            for group in await store.subscribers.groups_of(member)
             if group in groups
         ],
         "friends": [

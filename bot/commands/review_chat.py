@@ -13,8 +13,8 @@ from bot.commands.call import Answer, Call, ObjectionError
 from bot.domain.groups import Group
 from bot.domain.requests import Request
 from bot.platforms.base import STAFF, RefusedError, Right
+from bot.store.changes import Change
 from bot.store.database import Transaction
-from bot.store.groups import Change
 from bot.text.posts import Post, Text, lines, say
 from bot.views.cards import heading
 
@@ -99,5 +99,5 @@ async def _record(call: Call, store: Transaction) -> None:
     """Log the change, and send what is waiting to wherever alerts now go."""
     group, summary = call.group, call.request.written
     change = Change(call.user, clock.now(), summary, group.settings, group.settings)
-    await store.groups.log(group.id, change)
+    await store.changes.add(group.id, change)
     await resend_concerns(store, group.id)

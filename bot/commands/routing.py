@@ -150,7 +150,7 @@ async def _choose_group(call: Call) -> Answer | None:
     if request.chat:
         groups = context.groups.reviewed_in(context.platform.name, request.place.channel)
     else:
-        ids = await call.read(lambda store: store.groups.subscriptions(call.user.id))
+        ids = await call.read(lambda store: store.subscribers.groups_of(call.user.id))
         groups = [
             group for group in map(context.groups.get, ids) if group and context.serves(group)
         ]

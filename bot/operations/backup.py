@@ -8,11 +8,12 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.config import NO_SECRET, Config
 from bot.store.copying import copy_store
-from bot.store.engines import location, migrate, sqlite_engine, sqlite_path
+from bot.store.engines import location, sqlite_engine, sqlite_path
 from bot.store.errors import explained
 from bot.store.key_files import KeyFiles, read_key
 from bot.store.locks import file_lock, sole_use
 from bot.store.opening import check_pages, opened, require_store
+from bot.store.schema import migrate
 from bot.store.sealing import key_fingerprint, reseal, unlock
 from classifiers.errors import InputError
 

@@ -9,10 +9,11 @@ from pathlib import Path
 from bot import clock
 from bot.config import NO_TOKEN, Config, openness
 from bot.platforms.registry import enabled_platforms
-from bot.store.engines import is_current, location, sqlite_path
+from bot.store.engines import location, sqlite_path
 from bot.store.errors import explained
 from bot.store.key_files import KeyFiles, is_exposed, nearest_existing, read_key
 from bot.store.opening import check_pages, check_sqlite_file, opened, refuse_if_data_is_lost
+from bot.store.schema import is_current
 from bot.store.sealing import key_fingerprint
 from classifiers.classifier import Classifier
 from classifiers.errors import InputError

@@ -3,11 +3,12 @@
 from pathlib import Path
 
 from bot.config import Config
-from bot.store.engines import location, migrate
+from bot.store.engines import location
 from bot.store.errors import explained
 from bot.store.key_files import KeyFiles, read_key
 from bot.store.locks import sole_use
 from bot.store.opening import finish_key_change, open_database, opened, require_store
+from bot.store.schema import migrate
 from bot.store.sealing import give_up_sealed, key_fingerprint, reseal
 from classifiers.errors import InputError
 

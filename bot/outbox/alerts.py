@@ -108,7 +108,7 @@ async def reach_moderators(
             await platform.send(review_chat, post)
             return True
     subscribers = await batch.context.database.transact(
-        lambda store: store.groups.subscribers(group.id)
+        lambda store: store.subscribers.of_group(group.id)
     )
     await _send_to_admins(batch, post_for, subscribers)
     if or_any_admin and not batch.reached:

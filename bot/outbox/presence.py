@@ -55,4 +55,6 @@ async def _is_set_up(batch: TaskBatch, chat: str) -> bool:
     group = batch.context.find_group(chat)
     if group is None:
         return False
-    return bool(await batch.context.database.transact(lambda store: store.groups.changes(group.id)))
+    return bool(
+        await batch.context.database.transact(lambda store: store.changes.of_group(group.id))
+    )

@@ -3,7 +3,7 @@
 from sqlalchemy import Table, delete, func, insert, select, text
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
-from bot.store.engines import is_current, migrate
+from bot.store.schema import is_current, migrate
 from bot.store.tables import cases, concerns, groups, metadata, overflow, tasks
 from classifiers.errors import InputError
 

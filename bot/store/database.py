@@ -15,6 +15,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 from bot.pacing.loops import halt
 from bot.pacing.retry import retry
 from bot.store.cases import Cases
+from bot.store.changes import Changes
 from bot.store.cipher import Cipher
 from bot.store.concerns import Concerns
 from bot.store.engines import truncate_log
@@ -25,6 +26,7 @@ from bot.store.reports import Reports
 from bot.store.requests import Requests
 from bot.store.retention import Retention
 from bot.store.state import State
+from bot.store.subscribers import Subscribers
 from bot.store.tallies import Tallies
 from bot.store.tasks import Tasks
 
@@ -41,6 +43,8 @@ class Transaction:
         self.cipher = cipher
         self.erases = False  # if set, SQLite's log is emptied after the commit
         self.groups = Groups(connection, cipher)
+        self.changes = Changes(connection, cipher)
+        self.subscribers = Subscribers(connection, cipher)
         self.cases = Cases(connection, cipher)
         self.concerns = Concerns(connection, cipher)
         self.tasks = Tasks(connection, cipher)

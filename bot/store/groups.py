@@ -1,9 +1,8 @@
-"""Groups, the log of their settings, and the admins who asked for alerts."""
+"""Groups and their settings. Members' names and allowed texts are not stored in clear."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
-from itertools import accumulate
-from typing import Any, NamedTuple
+from collections.abc import Mapping
+from dataclasses import replace
+from typing import NamedTuple
 
 import orjson
 from pydantic import TypeAdapter
@@ -14,28 +13,8 @@ from bot import clock
 from bot.domain.groups import Group, Settings
 from bot.store.cipher import Cipher
 from bot.store.repository import Repository
-from bot.store.tables import changes, groups, subscribers
+from bot.store.tables import groups
 from policies.allowed_texts import all_hashed
-from policies.message import Person
-
-CHANGES_KEPT = 50
-CHANGE_BYTES_KEPT = 4 * 2**20  # the log is read whole, and each change holds two whole policies
-
-
-@dataclass(frozen=True, slots=True)
-class Change:
-    """One change to a group's settings."""
-
-    by: Person
-    time: float
-    summary: str
-    before: Settings
-    after: Settings
-
-    @property
-    def undoable(self) -> bool:
-        """Whether it changed a setting. Linking a review chat is logged, but changes none."""
-        return self.before != self.after
 
 
 class Version(NamedTuple):
@@ -46,7 +25,6 @@ class Version(NamedTuple):
 
 
 _GROUP = TypeAdapter(Group)
-_CHANGE = TypeAdapter(Change)
 _TIMES = select(groups.c.id, groups.c.changed_at)
 _WHOLE = select(groups.c.body, groups.c.names)
 
@@ -141,67 +119,7 @@ class Groups(Repository):
         await self._connection.execute(delete(groups).where(groups.c.id == group.id))
         self.removed.append(group)
 
-    async def log(self, group: int, change: Change) -> int:
-        of_group = changes.c.group_id == group
-        last = await self._connection.scalar(select(func.max(changes.c.number)).where(of_group))
-        number: int = (last or 0) + 1
-        sealed = self._cipher.encrypt(_CHANGE.dump_json(change))
-        await self._connection.execute(
-            insert(changes),
-            {"group_id": group, "number": number, "member": change.by.id, "sealed": sealed},
-        )
-        sizes = await self._connection.scalars(
-            select(func.length(changes.c.sealed)).where(of_group).order_by(changes.c.number.desc())
-        )
-        fitting = sum(total <= CHANGE_BYTES_KEPT for total in accumulate(sizes))
-        kept = min(max(1, fitting), CHANGES_KEPT)
-        await self._connection.execute(
-            delete(changes).where(of_group, changes.c.number <= number - kept)
-        )
-        return number
-
-    async def changes(self, group: int) -> dict[int, Change]:
-        """Return a group's changes by number, the latest first."""
-        rows = await self._connection.execute(
-            select(changes.c.number, changes.c.sealed)
-            .where(changes.c.group_id == group)
-            .order_by(changes.c.number.desc())
-        )
-        return dict(self._readable_changes(rows))
-
-    async def changes_by(self, member: str) -> list[tuple[int, Change]]:
-        rows = await self._connection.execute(
-            select(changes.c.group_id, changes.c.sealed).where(changes.c.member == member)
-        )
-        return list(self._readable_changes(rows))
-
-    async def subscribe(self, group: int, member: str) -> None:
-        await self._connection.execute(
-            self._insert(subscribers).on_conflict_do_nothing(),
-            {"group_id": group, "member": member},
-        )
-
-    async def unsubscribe(self, group: int, member: str) -> None:
-        await self._connection.execute(
-            delete(subscribers).where(
-                subscribers.c.group_id == group, subscribers.c.member == member
-            )
-        )
-
-    async def subscribers(self, group: int) -> list[str]:
-        query = select(subscribers.c.member).where(subscribers.c.group_id == group)
-        return list(await self._connection.scalars(query))
-
-    async def subscriptions(self, member: str) -> list[int]:
-        query = select(subscribers.c.group_id).where(subscribers.c.member == member)
-        return list(await self._connection.scalars(query))
-
     def _group(self, body: str, sealed_names: bytes | None) -> Group:
         group = _GROUP.validate_json(body)
         names = self._cipher.read(sealed_names)
         return _with_exemptions(group, orjson.loads(names)) if names else group
-
-    def _readable_changes(self, rows: Iterable[Any]) -> Iterator[tuple[int, Change]]:
-        for number, sealed in rows:
-            if body := self._cipher.read(sealed):
-                yield number, _CHANGE.validate_json(body)

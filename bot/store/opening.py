@@ -9,9 +9,10 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 from bot.config import Config
 from bot.store.cipher import Key
 from bot.store.database import Database
-from bot.store.engines import create_engine, location, migrate, sqlite_path, take_turn
+from bot.store.engines import create_engine, location, sqlite_path
 from bot.store.errors import HOW_TO_RESTORE, DamagedError, explained
 from bot.store.key_files import KeyFiles, read_key
+from bot.store.schema import migrate, take_turn
 from bot.store.sealing import key_fingerprint, unlock, vacuum_if_owed
 from classifiers.errors import InputError
 

@@ -2,6 +2,7 @@
 
 import secrets
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import orjson
@@ -23,16 +24,14 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from bot.store.cipher import Cipher, Key
 from bot.store.errors import DamagedError
-from bot.store.groups import without_names
+from bot.store.rows_in_clear import SEALERS, Values
 from bot.store.state import State
 from bot.store.tables import cases, changes, groups, metadata, state
-from policies.allowed_texts import all_hashed, is_hash
+from policies.allowed_texts import is_hash
 
 _KEY = "key"  # the section of `state` that describes the key
 _OWED = "owed"  # the section for work that must be finished, even after a crash
 _ROWS_AT_ONCE = 200
-
-Values = dict[str, Any]
 
 
 async def key_fingerprint(connection: AsyncConnection) -> str | None:
@@ -55,9 +54,8 @@ async def unlock(connection: AsyncConnection, key: Key) -> Cipher:
         await _bind(connection, key, secret)
     cipher = Cipher(key, secret)
     if "sealing" in await stored.read(_OWED):
-        await _rewrite(connection, groups, lambda row: _sealed_group(row, cipher))
-        await _rewrite(connection, changes, lambda row: _sealed_change(row, cipher))
-        await _rewrite(connection, cases, lambda row: _sealed_case(row, cipher))
+        for table, seal in SEALERS.items():
+            await _rewrite(connection, table, partial(seal, cipher=cipher))
         await stored.write(_OWED, {"sealing": "", "vacuum": "yes"})
     return cipher
 
@@ -146,43 +144,3 @@ def _without_hashes(row: RowMapping) -> Values:
     if entries := document.get("allowed_texts"):
         document["allowed_texts"] = [entry for entry in entries if not is_hash(entry)]
     return {"body": orjson.dumps(group).decode()}
-
-
-# The rest works on the JSON that version 0.1.0 wrote, which today's classes may no longer match.
-
-
-def _sealed_group(row: RowMapping, cipher: Cipher) -> Values:
-    group = orjson.loads(row["body"])
-    settings = group["settings"]
-    _hash_allowed_texts(settings, cipher)
-    names = cipher.encrypt(orjson.dumps(settings["exemptions"]))
-    settings["exemptions"] = without_names(settings["exemptions"])
-    return {"body": orjson.dumps(group).decode(), "names": names}
-
-
-def _sealed_change(row: RowMapping, cipher: Cipher) -> Values:
-    change = orjson.loads(row["sealed"])
-    _hash_allowed_texts(change["before"], cipher)
-    _hash_allowed_texts(change["after"], cipher)
-    return {"sealed": cipher.encrypt(orjson.dumps(change))}
-
-
-def _sealed_case(row: RowMapping, cipher: Cipher) -> Values:
-    case = orjson.loads(row["body"])
-    handle = case.pop("author_handle", "")
-    target = case["offence"]["target"] = row["target"] and cipher.storable_id(row["target"])
-    evidence = cipher.read(row["evidence"])
-    if evidence:
-        evidence = cipher.encrypt(orjson.dumps(orjson.loads(evidence) | {"author_handle": handle}))
-    return {
-        "body": orjson.dumps(case).decode(),
-        "target": target,
-        "handle_id": cipher.handle_id(handle) if handle and evidence else "",
-        "evidence": evidence,
-    }
-
-
-def _hash_allowed_texts(settings: Values, cipher: Cipher) -> None:
-    document = settings["document"]
-    if entries := document.get("allowed_texts"):
-        document["allowed_texts"] = all_hashed(entries, cipher.digest)

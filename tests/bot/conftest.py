@@ -9,7 +9,7 @@ from sqlalchemy import NullPool, create_engine
 from bot.cli import main
 from bot.platforms.discord.adapter import DiscordPlatform
 from bot.platforms.telegram.adapter import TelegramPlatform
-from bot.store import engines
+from bot.store import engines, schema
 from classifiers.classifier import Classifier
 from tests.bot.stage import Bot, Clock, FakeClassifier
 from tests.servers.discord import DiscordServer
@@ -80,7 +80,7 @@ def empty_database(tmp_path_factory):
     """A SQLite file with every table and no key. Copying it is much quicker than migrating."""
     file = tmp_path_factory.mktemp("schema") / "rifq.db"
     with create_engine(f"sqlite:///{file}", poolclass=NullPool).begin() as connection:
-        engines.migrate(connection)
+        schema.migrate(connection)
     file.chmod(0o600)
     return file
 

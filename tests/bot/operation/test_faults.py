@@ -2,27 +2,29 @@
 
 import pytest
 
-from benchmarks import faults, fuzz
+from benchmarks import fuzz
+from benchmarks.faults import crashes
+from benchmarks.faults.chat import TrialChat
 from bot.domain.tasks import Lane
 from bot.outbox.dispatcher import MOST_AT_WORK
 from tests.servers.postgres import INSTALLED
 
 
 async def test_kills_and_failing_calls_lose_and_double_nothing(server, tmp_path):
-    result = await faults.kills(server, tmp_path, seed=1, messages=120, count=2)
+    result = await crashes.kills(server, tmp_path, seed=1, messages=120, count=2)
     assert result.met, result.figures
 
 
 @pytest.mark.only("telegram")
 @pytest.mark.skipif(not INSTALLED, reason="PostgreSQL is not installed")
 async def test_a_standby_takes_over_from_a_killed_process(server, tmp_path):
-    result = await faults.failover(server, tmp_path, seed=1)
-    assert result.figures.endswith(faults.ALL_WELL)
+    result = await crashes.failover(server, tmp_path, seed=1)
+    assert result.figures.endswith(crashes.ALL_WELL)
 
 
 async def test_more_busy_groups_than_workers_take_turns(bot, server, monkeypatch):
     monkeypatch.setitem(MOST_AT_WORK, Lane.SANCTIONS, 1)
-    crowd = faults.TrialChat(server, groups=2, seed=1)
+    crowd = TrialChat(server, groups=2, seed=1)
     await bot.settle()
     server.faults.script("delete", "slow", times=3, seconds=0.3)
     raid = [crowd.insult(crowd.groups[0]) for _ in range(400)]

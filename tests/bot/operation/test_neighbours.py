@@ -271,12 +271,12 @@ async def test_an_order_that_changed_nothing_does_not_act_after_a_restart(
 
 
 async def test_a_group_with_huge_lists_keeps_a_shorter_log(bot, group, monkeypatch):
-    monkeypatch.setattr("bot.store.groups.CHANGE_BYTES_KEPT", 100_000)
+    monkeypatch.setattr("bot.store.changes.CHANGE_BYTES_KEPT", 100_000)
     for change in range(5):
         await import_policy(bot, group, blocked_words=[f"w{change}x{n}" for n in range(2_000)])
     async with bot.service.database.transaction() as store:
         (group_id,) = await store.groups.ids()
-        assert list(await store.groups.changes(group_id)) == [5]
+        assert list(await store.changes.of_group(group_id)) == [5]
 
 
 def test_a_groups_word_lists_take_less_memory_than_their_text():

@@ -14,8 +14,9 @@ import pytest
 from alembic import command
 from sqlalchemy import MetaData
 
-from bot.store.engines import _alembic, postgres_engine, sqlite_engine, sqlite_path
+from bot.store.engines import postgres_engine, sqlite_engine, sqlite_path
 from bot.store.opening import open_database
+from bot.store.schema import _alembic
 from bot.store.tallies import Measure
 from policies.durations import DAY, MINUTE
 from tests.bot.stage import HARMLESS, HATE, INSULT, notices, shown
@@ -54,12 +55,12 @@ async def test_all_that_was_stored_reads_back(upgraded, group, sara, omar):
         policy = telegram.policy
         assert (policy.strikes.expire_after, policy.blocked_words) == (60 * DAY, ("بطيخ",))
         assert policy.allows_text(f"{ALLOWED} Omar", database.cipher.digest)
-        assert [change.summary for change in (await store.groups.changes(TELEGRAM)).values()] == [
+        assert [change.summary for change in (await store.changes.of_group(TELEGRAM)).values()] == [
             "allow 1",
             "words block بطيخ",
             "policy set strikes.expire_after 60d",
         ]
-        assert await store.groups.subscribers(TELEGRAM) == [group.owner.id]
+        assert await store.subscribers.of_group(TELEGRAM) == [group.owner.id]
 
         dismissed, appealed, reported, owed = await store.cases.numbered(TELEGRAM, range(1, 9))
         assert (dismissed.status, dismissed.offence.void) == ("dismissed", True)

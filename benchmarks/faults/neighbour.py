@@ -9,7 +9,7 @@ from pathlib import Path
 
 import tomli_w
 
-from benchmarks.trial import INSULT, MEGABYTE, TrialResult
+from benchmarks.faults.trial import INSULT, MEGABYTE, TrialResult
 from bot.domain import groups as stored
 from bot.store.opening import open_database
 from policies.schema import MAX_WORDS
