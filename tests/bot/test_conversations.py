@@ -141,6 +141,19 @@ class TestAim:
         decisions = simulate(("Sara", "صورتي +personal"), *[("Omar", AT_COACH)] * 2)
         assert actions(decisions) == {2: "escalate"}
 
+    @pytest.mark.parametrize(
+        ("line", "expected"),
+        [
+            (("Ali", AT_COACH), "escalate"),
+            (("Ali", "هذه حمارة +at_third_party"), "delete warn"),
+            (("Ali", "البنت حمارة +at_third_party", 2), "delete warn"),
+        ],
+    )
+    def test_a_bystander_s_rant_is_not_punished_for_following_an_attack(
+        self, simulate, line, expected
+    ):
+        assert actions(simulate(("Sara", HARMLESS), ("Omar", AT_YOU, 1), line))[3] == expected
+
     def test_a_member_who_joins_a_rant_is_not_retorting(self, simulate):
         assert set(simulate(("Ali", HARMLESS), ("Omar", AT_YOU), ("Ali", AT_COACH))) == {2}
 

@@ -10,7 +10,7 @@ from bot.judging.readings import rants
 from bot.judging.readings.names import members_named
 from bot.judging.signals import SignalReader
 from bot.judging.words.emoji import laughs
-from bot.judging.words.wording import names_no_subject
+from bot.judging.words.wording import names_a_subject, names_no_subject
 from classifiers.taxonomy import Signal
 from policies.context import AimedAt
 from policies.message import Person
@@ -108,7 +108,8 @@ def _third_party(line: Line, signals: SignalReader) -> Aim:
         # Whoever seemed to be attacked is abusing a third party too, so they may both be ranting.
         return Aim(AimedAt.OUTSIDER, topic.author)
     if topic and topic.attacks(topic.target) and not _explains_own_shout(line, topic):
-        return Aim(AimedAt.MEMBER, topic.target, _is_explicit(topic))
+        is_certain = _is_explicit(topic) and not _may_change_subject(line, topic)
+        return Aim(AimedAt.MEMBER, topic.target, is_certain)
     if rant is None and _may_mean_addressee(line, signals):
         return Aim(AimedAt.MEMBER, line.addressee, certain=False)
     return Aim(AimedAt.OUTSIDER, named or line.addressee)
@@ -118,6 +119,12 @@ def _is_explicit(attack: Line) -> bool:
     """Say whether an attack stated its target, so that the target was not just a guess."""
     is_direct_reply = attack.message.target and attack.assessment.aim is Signal.AT_LISTENER
     return bool(is_direct_reply or attack.message.mentions or members_named(attack))
+
+
+def _may_change_subject(line: Line, attack: Line) -> bool:
+    """Say whether a bystander, addressing nobody, names a subject such as "the referee"."""
+    is_bystander = not (attack.is_by(line.author) or line.stated_target)
+    return is_bystander and names_a_subject(line.plain_words)
 
 
 def _explains_own_shout(line: Line, attack: Line) -> bool:

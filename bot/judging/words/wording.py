@@ -31,5 +31,15 @@ def listed_in(words: Sequence[str]) -> set[Category]:
 
 def names_no_subject(words: Sequence[str]) -> bool:
     """Say whether only words like "this" or "she" come before an insult."""
-    starts = [start for start, _, entry in shipped_lexicon().scan(words) if entry.category]
-    return bool(starts) and min(starts) > 0 and stop_words().issuperset(words[: min(starts)])
+    before = _before_insult(words)
+    return bool(before) and stop_words().issuperset(before)
+
+
+def names_a_subject(words: Sequence[str]) -> bool:
+    """Say whether any other word comes before an insult."""
+    return not stop_words().issuperset(_before_insult(words))
+
+
+def _before_insult(words: Sequence[str]) -> Sequence[str]:
+    starts = (start for start, _, entry in shipped_lexicon().scan(words) if entry.category)
+    return words[: min(starts, default=0)]
