@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from bot import clock
 from bot.casework.consequences import STALE_AFTER
-from bot.domain.cases import Origin
+from bot.domain.cases import Case, Origin
 from bot.domain.refusals import Refusal
 from bot.domain.tasks import Kind, Task
 from bot.outbox.batch import TaskBatch
@@ -62,20 +62,25 @@ async def notify(batch: TaskBatch) -> None:
     if len(batch.tasks) <= MOST_NAMED_IN_ALL:
         batch.tasks = batch.tasks[: notices.MOST_NAMED]  # the rest go in the next notice
     now = clock.now()
-    cases = [
-        case
-        for case in await batch.cases()
-        if {Action.MUTE, Action.BAN}.intersection(case.imposed)
-        # After a mute that failed, the strike stands, and the member is warned instead.
-        or (case.origin is Origin.POLICY and now - case.offence.time <= STALE_AFTER)
-        or (case.handled_by and (Action.WARN in case.imposed or case.offence.strike))
-    ]
+    cases = [case for case in await batch.cases() if _is_still_news(case, now)]
     if not cases:
         return
     post = notices.notice(batch.group, cases)
     if batch.platform.pings_show_names:
         post = await with_harmless_names(batch, post, cases[: notices.MOST_NAMED])
     await _post(batch, post)
+
+
+def _is_still_news(case: Case, now: float) -> bool:
+    """A notice may wait for its turn, and must not tell of a sanction that has ended meanwhile."""
+    if Action.BAN in case.imposed:
+        return case.kicks or case.bans
+    if Action.MUTE in case.imposed:
+        return case.mutes_at(now)
+    # After a mute that failed, the strike stands, and the member is warned instead.
+    if case.origin is Origin.POLICY and now - case.offence.time <= STALE_AFTER:
+        return True
+    return bool(case.handled_by) and (Action.WARN in case.imposed or case.offence.strike)
 
 
 async def _post(batch: TaskBatch, post: Post) -> None:

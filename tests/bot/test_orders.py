@@ -146,6 +146,18 @@ class TestTakingBack:
         await bot.command(group, group.owner, f"un{command}", member=sara)
         assert f"is no longer {state}" in shown(naming(server, group, sara)[-1])
 
+    @pytest.mark.parametrize(("command", "state"), [("mute", "muted"), ("ban", "banned")])
+    async def test_a_late_notice_is_dropped_once_its_sanction_is_lifted(
+        self, bot, server, group, sara, command, state
+    ):
+        server.faults.script("send", "error", times=2)
+        await bot.command(group, group.owner, command, member=sara)
+        await bot.command(group, group.owner, f"un{command}", member=sara)
+        for _ in range(3):
+            await bot.after(MINUTE)
+        (post,) = naming(server, group, sara)
+        assert f"is no longer {state}" in shown(post)
+
     async def test_a_ban_is_not_a_mute(self, bot, group, sara):
         await bot.command(group, group.owner, "ban", member=sara)
         assert "not muted" in shown(*await bot.command(group, group.owner, "unmute", member=sara))
