@@ -69,8 +69,9 @@ def train(
     (chosen,) = build_recipes([recipe], options).values()
 
     from train.card import documents
-    from train.experiment import TOLERATED_REVIEWS, everyday_false_alarms, run
+    from train.experiment import run
     from train.reports import summary
+    from train.thresholds import TOLERATED_REVIEWS, everyday_false_alarms
 
     parts = _divide(labelled, test_share, seed)
     outcome = run(chosen, parts, seed, _say)

@@ -6,9 +6,10 @@ from classifiers.classifier import Classifier
 from classifiers.errors import InputError
 from tests.train.tiny import tiny_corpus
 from train.dataset import Example
-from train.experiment import divide, everyday_false_alarms, run
+from train.experiment import divide, run
 from train.project_data import chat
 from train.recipes.classic import RECIPES
+from train.thresholds import everyday_false_alarms
 
 
 def test_no_text_is_in_two_parts_however_it_is_spelt():
