@@ -1,5 +1,7 @@
 """Ways to train a model, by name. A recipe's libraries are imported only when it is asked for."""
 
+import shlex
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import fields, replace
 from importlib import import_module
@@ -52,7 +54,8 @@ def _default(name: str) -> Any:
         import_module("train.experiment")  # what any recipe is run by
         return import_module(f"{__name__}.{home.module}").RECIPES[name]
     except ModuleNotFoundError as error:
+        # Under pipx, a bare `pip` is another environment's.
         raise InputError(
             f"the {name} recipe needs {error.name}, from the {home.extra} extra; "
-            f"install it with: pip install 'rifq[{home.extra}]'"
+            f"install it with: {shlex.quote(sys.executable)} -m pip install 'rifq[{home.extra}]'"
         ) from None
