@@ -64,8 +64,8 @@ def marked() -> tuple[list[Example], list[Example]]:
     return without(train + gaps_train, validation), validation
 
 
-def _files(*folders: str) -> list[Path]:
-    return [path for folder in folders for path in sorted((DATA / folder).glob("*.tsv"))]
+def _files(folder: str) -> list[Path]:
+    return sorted((DATA / folder).glob("*.tsv"))
 
 
 def _divide(batches: dict[Path, list[Example]]) -> tuple[list[Example], list[Example]]:

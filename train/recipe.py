@@ -1,4 +1,4 @@
-"""What every recipe is, and the steps that all of them share."""
+"""What a recipe is, and what it is given."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from classifiers.model import Model
 from train.dataset import Example
 
 
-def _say_nothing(_step: str) -> None:
+def say_nothing(_step: str) -> None:
     pass
 
 
@@ -18,7 +18,7 @@ class Job:
     train: Sequence[Example]
     validation: Sequence[Example]
     seed: int = 0
-    report: Callable[[str], None] = _say_nothing  # told of each step as it starts
+    report: Callable[[str], None] = say_nothing  # told of each step as it starts
 
 
 # The model that a recipe returns is the one that is served: graphs and tables, and no pickle.

@@ -115,10 +115,8 @@ def score(examples: Sequence[Example], assessments: Sequence[Assessment]) -> Sco
     truth = np.array([row.abusive for row in examples])
     flagged = np.array([each.abusive for each in assessments])
     sure = np.array([each.sure for each in assessments])
-    names = np.array([HARMLESS, ABUSIVE])
-    two_classes = classification(
-        names[truth * 1].tolist(), names[flagged * 1].tolist(), names.tolist()
-    )
+    labels, verdicts = (np.where(side, ABUSIVE, HARMLESS).tolist() for side in (truth, flagged))
+    two_classes = classification(labels, verdicts, [HARMLESS, ABUSIVE])
     roc = _roc(truth, np.array([each.probability for each in assessments]))
     main = [each.categories[0] if each.abusive else None for each in assessments]
     has_categories = any(row.categories for row in examples)

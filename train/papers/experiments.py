@@ -12,7 +12,7 @@ from train.dataset import Example
 from train.experiment import Outcome, divide, finish, run
 from train.papers import published
 from train.papers.samples import DISSERTATION_CATEGORIES, SYRIAN_CATEGORIES, categorised
-from train.recipe import Job, Recipe
+from train.recipe import Job, Recipe, say_nothing
 from train.recipes import NETWORKS, build_recipes
 from train.recipes.classic import SYRIAN_RECIPES, ClassicRecipe
 from train.reports import Cell, table
@@ -142,7 +142,7 @@ class Experiments:
 
     def _run(self, name: str, recipe: Recipe, parts: Splits) -> Outcome:
         self.report(f"  {name}, on {len(parts.train):,} rows")
-        return run(recipe, parts, _SEED, lambda _step: None)
+        return run(recipe, parts, _SEED, say_nothing)
 
 
 TABLES: dict[str, Callable[[Experiments], str]] = {

@@ -1,10 +1,10 @@
 """The ensemble paper's six members, whose votes are weighted by F1 and put through a sigmoid."""
 
 from dataclasses import dataclass
+from math import ceil
 
 from imblearn.over_sampling import SMOTE
 from sklearn.base import BaseEstimator
-from sklearn.metrics import f1_score
 from sklearn.neural_network import MLPClassifier
 from xgboost import XGBClassifier
 
@@ -13,6 +13,7 @@ from train.recipe import Job
 from train.recipes.bags import BagOptions, Bags
 from train.recipes.classic import ESTIMATORS
 from train.recipes.conversion import Learnt
+from train.thresholds import macro_f1
 
 _SMOTE_NEIGHBOURS = 5
 _EPOCHS = 8
@@ -21,7 +22,7 @@ _BATCH_SIZE = 200  # scikit-learn's
 
 
 def _members(rows: int) -> dict[str, BaseEstimator]:
-    epochs = max(_EPOCHS, _FEWEST_UPDATES // -(-rows // _BATCH_SIZE))
+    epochs = max(_EPOCHS, _FEWEST_UPDATES // ceil(rows / _BATCH_SIZE))
     return {
         "forest": ESTIMATORS["forest"],
         "small-network": MLPClassifier((16,), max_iter=epochs, learning_rate_init=0.003),
@@ -57,7 +58,7 @@ class ConsensusRecipe(BagOptions):
             job.report(f"Fitting {name}")
             member = bags.learn(estimator, job.seed, smote)
             verdicts = member.probabilities(bags.validation) >= 0.5
-            members[name] = member, float(f1_score(validation.abusive, verdicts, average="macro"))
+            members[name] = member, macro_f1(validation.abusive, verdicts)
         return members
 
 

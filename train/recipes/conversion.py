@@ -11,11 +11,11 @@ from skl2onnx import to_onnx
 from sklearn.base import BaseEstimator
 from sklearn.svm import LinearSVC
 
+from train.graphs import IR_VERSION, OPSET
 from train.recipes.neighbours import Neighbours
 from train.recipes.preparation import NO_EVIDENCE
 
-_OPSETS = {"": 18, "ai.onnx.ml": 3}
-_IR_VERSION = 9
+_OPSETS = {"": OPSET, "ai.onnx.ml": 3}
 # Added to probabilities before their logarithm, since trees give exact zeros.
 _FLOOR = 1e-3
 
@@ -90,7 +90,7 @@ class Learnt:
             [constant for part in (*parts, head) for constant in part.initializer],
         )
         opsets = [onnx.helper.make_opsetid(*opset) for opset in _OPSETS.items()]
-        model = onnx.helper.make_model(graph, opset_imports=opsets, ir_version=_IR_VERSION)
+        model = onnx.helper.make_model(graph, opset_imports=opsets, ir_version=IR_VERSION)
         serialised: bytes = model.SerializeToString()
         return serialised
 

@@ -1,6 +1,6 @@
 """k-nearest neighbours, exported with its training vectors kept sparse."""
 
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import onnx
@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import normalize
+
+from train.graphs import constants
 
 _LEAST_WEIGHT = 1e-6
 
@@ -47,7 +49,7 @@ class Neighbours(KNeighborsClassifier):  # type: ignore[misc]
     def graph(self) -> onnx.GraphProto:
         graph = onnx.parser.parse_graph(_GRAPH)
         graph.initializer.extend(
-            _constants(
+            constants(
                 classes=np.eye(len(self.classes_), dtype=np.float32)[self.labels_],
                 count=np.array([self.n_neighbors]),
                 least_weight=np.array(_LEAST_WEIGHT, np.float32),
@@ -55,7 +57,7 @@ class Neighbours(KNeighborsClassifier):  # type: ignore[misc]
         )
         scan = next(node for node in graph.node if node.op_type == "Scan")
         onnx.helper.get_node_attr_value(scan, "body").initializer.extend(
-            _constants(
+            constants(
                 rows=self.vectors_.row,
                 columns=self.vectors_.col,
                 values=self.vectors_.data,
@@ -63,7 +65,3 @@ class Neighbours(KNeighborsClassifier):  # type: ignore[misc]
             )
         )
         return graph
-
-
-def _constants(**arrays: NDArray[Any]) -> list[onnx.TensorProto]:
-    return [onnx.numpy_helper.from_array(array, name) for name, array in arrays.items()]

@@ -16,6 +16,7 @@ from classifiers.model import Model
 from classifiers.registry import PREPROCESSORS
 from classifiers.taxonomy import Category
 from classifiers.vocabularies import WordSequence
+from train.graphs import OPSET
 from train.recipe import Job
 from train.recipes.calibration import fit_abuse_line, fit_sharpness
 from train.recipes.neural.fitting import Rows, fit, predict
@@ -75,7 +76,7 @@ class NeuralRecipe(TextOptions):
                 input_names=["words"],
                 output_names=["scores"],
                 dynamic_axes={"words": {0: "texts"}, "scores": {0: "texts"}},
-                opset_version=18,
+                opset_version=OPSET,
                 dynamo=False,
             )
         manifest = Manifest(
@@ -106,5 +107,6 @@ def _rows(part: Part, table: dict[str, Any]) -> Rows:
 
 
 RECIPES = {
-    name: NeuralRecipe(name=name, batch_size=128 if name == "cnn-lstm" else 50) for name in READERS
+    **{name: NeuralRecipe(name=name) for name in READERS},
+    "cnn-lstm": NeuralRecipe(name="cnn-lstm", batch_size=128),
 }
