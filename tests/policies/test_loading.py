@@ -1,4 +1,6 @@
+import tomllib
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -27,6 +29,18 @@ def test_a_rule_replaces_the_one_of_its_name_and_leaves_the_rest(load):
     policy = load('extends = "balanced"\n[[rules]]\nname = "hate"\nactions = ["ban"]')
     assert rules(policy)["hate"].actions == {"ban"}
     assert rules(policy).keys() == rules(load_policy("balanced")).keys()
+
+
+def test_a_file_that_version_0_1_0_exported_keeps_its_meaning():
+    path = Path(__file__).with_name("exported_by_0.1.0.toml")
+    policy = load_policy(str(path))
+    written = tomllib.loads(path.read_text("utf-8"))
+    for rule in written["rules"]:
+        assert rules(policy)[rule["name"]] == Rule.model_validate(rule)
+    assert (rules(policy)["insult"].min_severity, rules(policy)["belittling"].mute) == (0.4, 600)
+    assert [step.at for step in policy.strikes.ladder] == [3, 4]
+    assert list(policy.blocked_words) == written["blocked_words"]
+    assert policy.allows_text("يا غبي يا حقير")
 
 
 def test_a_file_without_rules_still_protects(load):
