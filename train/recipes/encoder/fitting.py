@@ -17,15 +17,19 @@ from train.dataset import Example
 from train.recipes.encoder.network import Encoder
 from train.targets import all_targets, target_weights
 
-BATCH = 32
 PIECE_DROPOUT = 0.05
 
 _LENGTH_JITTER = 0.05
 _WARM_UP_SHARE = 0.03
-_FAST_LEARNING_RATE = 1e-3  # for the new output layer, and the seldom-seen piece vectors
+_OUTPUT_LEARNING_RATE = 1e-3
+# As a share of the piece vectors' spread, which differs tenfold between encoders. They are seldom
+# seen, so they need a fast rate, but one too fast wipes out what they knew.
+_VECTOR_LEARNING_RATE = 3e-3
 _STEPS_BETWEEN_REPORTS = 200
 _UNKNOWN_PIECE = 1
 _SPECIAL_PIECES = 4
+# It trains three times as fast on a CPU that has it, and far slower on one that does not.
+_HAS_HALF_PRECISION = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,7 @@ class Schedule:
     learning_rate: float
     seed: int = 0
     checkpoint: Path | None = None  # written as it goes, and resumed from if it is there
+    batch: int = 32
 
 
 def fit(
@@ -56,7 +61,7 @@ def fit(
     batches = [
         batch
         for _ in range(schedule.epochs)
-        for batch in draw_batches(weights, lengths, BATCH, _LENGTH_JITTER, random)
+        for batch in draw_batches(weights, lengths, schedule.batch, _LENGTH_JITTER, random)
     ]
     optimiser = _optimiser(encoder, schedule.learning_rate)
     done = _resume(schedule.checkpoint, encoder, optimiser)
@@ -64,12 +69,14 @@ def fit(
         progress = step / (len(batches) + 1)
         for group in optimiser.param_groups:
             group["lr"] = group["peak"] * min(progress / _WARM_UP_SHARE, 1 - progress)
-        scores = encoder(_thinned(pad_sequence([pieces[row] for row in batch], batch_first=True)))
+        padded = pad_sequence([pieces[row] for row in batch], batch_first=True)
+        with torch.autocast("cpu", enabled=_HAS_HALF_PRECISION):
+            scores = encoder(_thinned(padded)).float()
         loss = functional.binary_cross_entropy_with_logits(
             scores, targets[batch], counts[batch], reduction="sum"
         )
         optimiser.zero_grad()
-        torch.autograd.backward(loss / BATCH)
+        torch.autograd.backward(loss / schedule.batch)
         torch.nn.utils.clip_grad_norm_(encoder.parameters(), 1.0)
         optimiser.step()
         if step % _STEPS_BETWEEN_REPORTS == 0 or step == len(batches):
@@ -83,11 +90,12 @@ def _thinned(pieces: torch.Tensor) -> torch.Tensor:
 
 
 def _optimiser(encoder: Encoder, learning_rate: float) -> torch.optim.Optimizer:
-    fast = [encoder.vectors.weight, *encoder.output.parameters()]
-    slow = [each for each in encoder.body.parameters() if each is not encoder.vectors.weight]
+    vectors = encoder.vectors.weight
+    layers = [each for each in encoder.body.parameters() if each is not vectors]
     groups = [
-        {"params": slow, "peak": learning_rate},
-        {"params": fast, "peak": _FAST_LEARNING_RATE},
+        {"params": layers, "peak": learning_rate},
+        {"params": [vectors], "peak": _VECTOR_LEARNING_RATE * vectors.std().item()},
+        {"params": encoder.output.parameters(), "peak": _OUTPUT_LEARNING_RATE},
     ]
     return torch.optim.AdamW(groups, fused=True)
 

@@ -38,6 +38,7 @@ class Encoder(nn.Module):
         self.tokeniser, vectors = rebuild_vocabulary(own_tokeniser, vectors, texts)
         self.vectors = nn.Embedding(len(vectors), vectors.shape[1], _weight=vectors)
         self.body.set_input_embeddings(self.vectors)
+        self.body.set_attn_implementation("eager")  # the fastest on a CPU, and it exports
         self.output = nn.Linear(config.hidden_size, outputs)
         self.eval()  # dropout slows a CPU by a quarter, so the trainer drops pieces instead
 
@@ -48,7 +49,6 @@ class Encoder(nn.Module):
         return scores
 
     def graph(self) -> bytes:
-        self.body.set_attn_implementation("eager")
         with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
             exact, quantised = Path(folder, "exact.onnx"), Path(folder, "quantised.onnx")
             torch.onnx.export(
