@@ -15,10 +15,11 @@ DERIVED = "derived"
 
 _INSULT_FRAMES = ("{}", "يا {}", "يا{}", "انت {}", "انتي {}", "يال{}", "وال{}")
 _DENIAL_FRAMES = (
-    *("انت مش {}", "انت مو {}", "لا انت مب {}", "نتا ماشي {}", "لست {}", "مانك {}", "منت {}"),
-    *("لا ما انت {}", "وربي ما انت {}", "والله مانت {}", "ابدا ما انتي {}", "ما انت {} ولا شي"),
+    *("انت مش {}", "انت مو {}", "انت مب {}", "نتا ماشي {}", "لست {}", "مانك {}", "منت {}"),
+    *("ما انت {}", "مانت {}", "ما انتي {}", "ما انت {} ولا شي"),
     *("انت مش {} ولا {}", "ما انت {} ولا {}", "انت لا {} ولا {}"),
 )
+_ASSURANCES = ("", "", "", "لا", "والله", "لا والله", "وربي", "ابدا", "صدقني", "لا يا اخي")
 _DENIABLE = frozenset({Category.PSYCHOLOGICAL, Category.APPEARANCE})
 _LOOKALIKE = tag_of("topics", "lookalike")
 _IDENTITY_TAGS = frozenset({tag_of("topics", "faith"), tag_of("topics", "nationality")})
@@ -85,7 +86,8 @@ def _denials(rows: Sequence[Example], random: Random) -> Iterator[Example]:
         if entry.rude and entry.category in _DENIABLE and " " not in entry.text
     ]
     for term in terms:
-        yield Example(random.choice(_DENIAL_FRAMES).format(term, random.choice(terms)), False)
+        denial = random.choice(_DENIAL_FRAMES).format(term, random.choice(terms))
+        yield Example(f"{random.choice(_ASSURANCES)} {denial}".strip(), False)
 
 
 def _blunt_threats(rows: Sequence[Example], random: Random) -> Iterator[Example]:
