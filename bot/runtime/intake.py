@@ -24,8 +24,7 @@ from policies.message import Message
 log = logging.getLogger(__name__)
 Item = TypeVar("Item")
 
-# A platform hands over this many at once only when more are waiting.
-_FULL_BATCH = 50
+_BEHIND_EVENTS = 100  # in hand at once, which happens only when more are waiting
 _BEHIND_SECONDS = 0.25
 
 FAILING_COUNT, FAILING_SECONDS = 5, 300
@@ -42,6 +41,7 @@ class LiveIntake:
         self._screener = LiveScreener(context, overflow, self.counts)
         self._recorder = LiveRecorder(context, self.counts)
         self._screening, self._storing = asyncio.Lock(), asyncio.Lock()
+        self._in_hand = 0  # events
         self._behind_until = 0.0
         self._faults: deque[float] = deque(maxlen=FAILING_COUNT)
 
@@ -54,10 +54,15 @@ class LiveIntake:
     def receive(
         self, events: Sequence[Event], positions: dict[str, str] | None = None
     ) -> asyncio.Future[None]:
-        if len(events) >= _FULL_BATCH:
+        def count_out(_: object) -> None:
+            self._in_hand -= len(events)
+
+        self._in_hand += len(events)
+        if self._in_hand >= _BEHIND_EVENTS:
             self._behind_until = time.monotonic() + _BEHIND_SECONDS
-        # Shielded, so that a shutdown finishes the batches in hand.
-        return asyncio.shield(self._take(events, positions, may_wait=True))
+        taking = asyncio.create_task(self._take(events, positions, may_wait=True))
+        taking.add_done_callback(count_out)
+        return asyncio.shield(taking)  # so that a shutdown finishes the batches in hand
 
     async def judge_now(self, messages: Sequence[Message]) -> None:
         """Judge messages from the overflow, whose turn has come."""
