@@ -41,7 +41,12 @@ def with_thresholds(model: Model, validation: Sequence[Example]) -> Model:
         unsure=max(tuned.unsure, min(own.unsure, _reached_by(everyday, TOLERATED_REVIEWS))),
         sure=max(tuned.sure, own.sure, _reached_by(everyday, _TOLERATED_FALSE_ALARMS)),
     )
-    return Model(model.manifest.model_copy(update={"thresholds": thresholds}), model.files)
+    bars = {
+        category: max(bar, thresholds.sure)
+        for category, bar in model.manifest.sure_by_category.items()
+    }
+    chosen = {"thresholds": thresholds, "sure_by_category": bars}
+    return Model(model.manifest.model_copy(update=chosen), model.files)
 
 
 def everyday_false_alarms(model: Model) -> float:

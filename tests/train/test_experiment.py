@@ -4,12 +4,15 @@ import pytest
 
 from classifiers.classifier import Classifier
 from classifiers.errors import InputError
+from classifiers.model import Model
+from classifiers.taxonomy import Category
 from tests.train.tiny import tiny_corpus
 from train.dataset import Example
 from train.experiment import divide, run
 from train.project_data import chat
+from train.recipe import Job
 from train.recipes.classic import RECIPES
-from train.thresholds import everyday_false_alarms
+from train.thresholds import everyday_false_alarms, with_thresholds
 
 
 def test_no_text_is_in_two_parts_however_it_is_spelt():
@@ -52,6 +55,17 @@ def test_an_easy_file_does_not_lower_the_threshold_for_acting():
 
     assert outcome.scores.accuracy == 1
     assert outcome.model.manifest.thresholds.sure >= 0.8
+
+
+def test_a_category_s_own_bar_is_never_left_under_the_tuned_one():
+    parts = divide(tiny_corpus(), 0.15, 0)
+    model = RECIPES["svm"](Job(parts.train, parts.validation))
+    bars = {Category.THREAT: 1.0, Category.CURSE: 0.5}
+    model = Model(model.manifest.model_copy(update={"sure_by_category": bars}), model.files)
+
+    tuned = with_thresholds(model, parts.validation).manifest
+
+    assert tuned.sure_by_category == {Category.THREAT: 1.0, Category.CURSE: tuned.thresholds.sure}
 
 
 def test_a_model_that_suspects_ordinary_chat_is_never_sure_of_it():

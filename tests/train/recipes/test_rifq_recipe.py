@@ -30,6 +30,8 @@ def test_a_community_s_words_are_added_to_what_the_project_knows(monkeypatch):
     assert common.sure
     assert common.categories == ("animal",)
     assert not harmless.abusive
+    own, shipped = (each.model.manifest for each in (classifier, Classifier.load()))
+    assert own.sure_by_category == shipped.sure_by_category
 
 
 def test_from_scratch_learns_the_rows_and_their_categories():

@@ -31,7 +31,7 @@ class RifqRecipe:
 
     def __call__(self, job: Job) -> Model:
         rows, validation = list(job.train), list(job.validation)
-        kept, signals = {}, {}
+        kept, signals, bars = {}, {}, {}
         if not self.from_scratch:
             job.report("Adding the project's chat corpus")
             chat_train, chat_validation = (a + b for a, b in zip(chat(), marked(), strict=True))
@@ -45,13 +45,14 @@ class RifqRecipe:
             validation += without(chat_validation, own)
             shipped = Model.load(SHIPPED_MODEL)
             kept[NETWORK] = shipped.read(shipped.manifest.stages[1].graph)
-            signals = shipped.manifest.signals
+            signals, bars = shipped.manifest.signals, shipped.manifest.sure_by_category
         job.report("Fitting the n-gram stage")
         graphs = {LINEAR: train_abuse(rows, _weights(len(job.train), len(rows)), job.seed), **kept}
         if any(row.categories for row in job.train):
             job.report("Fitting the categories")
             graphs[CATEGORY_VOTE] = train_categories([r for r in rows if r.categories], job.seed)
-        return combine(graphs, validation, _weights(len(job.validation), len(validation)), signals)
+        model = combine(graphs, validation, _weights(len(job.validation), len(validation)), signals)
+        return Model(model.manifest.model_copy(update={"sure_by_category": bars}), model.files)
 
 
 def _weights(own: int, total: int) -> NDArray[np.float64]:
