@@ -57,9 +57,11 @@ async def _file(call: Call, reason: str) -> Post:
             await record_distress(store, call.group.id, [(message, verdict.words)])
             if not verdict.assessment.abusive:  # with no case, nothing can punish it
                 return call.post("reporting.concern")
-        case = await _case_for(call, store, message, verdict, now)
-        case = await release_reported(store, call.context, case, reporter, now)
+        found = await _case_for(call, store, message, verdict, now)
+        case = await release_reported(store, call.context, found, reporter, now)
         await add_report(store, case, reporter.id, unsigned(reason, reporter), now)
+    if case.imposed != found.imposed:  # only its target's report does that, so they can be guessed
+        return call.post("reporting.acted")
     return call.post("reporting.received" if case.reviewable else "reporting.already_reviewed")
 
 

@@ -107,9 +107,10 @@ async def test_only_the_target_decides(bot, server, group, sara, omar, say, hell
     tease = await say(omar, TEASE, hello)
     await say(huda, LAUGH, tease)
     await say(huda, OBJECTION, tease)
-    await bot.answers(server.report(tease, huda))
+    huda.reachable = sara.reachable = True
+    assert "nobody will learn" in shown(*await bot.answers(server.report(tease, huda)))
     assert not tease.deleted
-    await bot.answers(server.report(tease, sara))
+    assert "may guess" in shown(*await bot.answers(server.report(tease, sara)))
     assert tease.deleted
     assert await bot.strikes(group, omar) == 1
 
