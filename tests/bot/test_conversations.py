@@ -229,8 +229,8 @@ class TestHolding:
         assert bool(simulate(*lines)) == acted_on
         assert set(simulate(*lines, ("Omar", AT_YOU))) == {8, 9}
 
-    def test_a_fond_insult_is_held(self, simulate):
-        assert simulate(("Sara", HARMLESS), ("Omar", f"{AT_YOU} ❤️")) == {}
+    def test_a_heart_buys_no_wait(self, simulate):
+        assert set(simulate(("Sara", HARMLESS), ("Omar", f"{AT_YOU} ❤️"))) == {2}
 
     @pytest.mark.parametrize("cue", ["🤦", "😂", "+playful", "+game"])
     def test_joking_or_playing_invites_one_tease(self, simulate, cue):

@@ -13,7 +13,7 @@ from bot.judging.readings.banter import Cue, cue_for
 from bot.judging.readings.doxxing import less_exposed, was_asked_for
 from bot.judging.readings.games import is_play, without_threat
 from bot.judging.signals import SignalReader
-from bot.judging.words.emoji import gesture_in, is_fond, laughs
+from bot.judging.words.emoji import gesture_in, laughs
 from bot.judging.words.wording import listed_in, plain_words
 from classifiers.assessment import Assessment
 from classifiers.taxonomy import EVERYDAY, Category, Signal
@@ -154,12 +154,11 @@ def _aimed(
     line: Line, assessment: Assessment, aim: Aim, noted: tuple[Circumstance, ...]
 ) -> Reading:
     last = line.last_by(aim.member)
-    is_fond_insult = line.assessment.abusive and is_fond(line.words)
     protests = Signal.OBJECTION in assessment.signals
     context = Context(
         aimed_at=aim.at,
         circumstances=noted,
-        playful=Signal.PLAYFUL in assessment.signals or laughs(line.words) or is_fond_insult,
+        playful=Signal.PLAYFUL in assessment.signals or laughs(line.words),
         objects=protests and last is not None and line.is_by(last.addressee),
         target_spoke_at=last.message.time if last else 0.0,
     )

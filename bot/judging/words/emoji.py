@@ -8,7 +8,6 @@ from classifiers.taxonomy import Category
 _GESTURES = dict.fromkeys("🐷🐖🐽🐄🐮🐂🐃🐕🐴🫏🐒🦍🐀", Category.ANIMAL) | {"🖕": Category.GENERAL}
 _NEAR_A_GESTURE = re.compile(f"[{min(_GESTURES)}-{max(_GESTURES)}]")  # far quicker than a list
 _SHEEPISH = frozenset("🤦🙈💀😅")
-_FOND = frozenset("❤😘🥰😍💕🤍🫶")
 _UPSET = frozenset("😢😞😔😟🙁☹💔😠😡🤬")  # not 😭, which is often laughter
 _LAUGHTER = re.compile(
     r"[😂🤣😆😹😁😄😜😝😛🤪](?:(?<!\w.)|(?!\w))"  # between two letters, it is a disguise
@@ -25,10 +24,6 @@ def laughs(text: str) -> bool:
 def is_sheepish(text: str) -> bool:
     """Say whether a writer is laughing at themselves, and so inviting a tease."""
     return not _SHEEPISH.isdisjoint(text)
-
-
-def is_fond(text: str) -> bool:
-    return not _FOND.isdisjoint(text)
 
 
 def is_upset(text: str) -> bool:
