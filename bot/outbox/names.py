@@ -1,27 +1,35 @@
-"""Reading members' names before a notice pings them, where a ping shows the name."""
+"""Reading members' names before a post pings them, where a ping shows the name."""
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from bot import clock
 from bot.casework.consequences import STALE_AFTER
-from bot.domain.cases import Case
+from bot.domain.cases import Case, storable_name
 from bot.judging.verdict import Verdict
 from bot.outbox.batch import TaskBatch
+from bot.platforms.base import RefusedError
 from bot.text.phone_numbers import HIDDEN_DIGIT
 from bot.text.posts import Mention, Post
-from policies.message import Message
+from policies.message import Message, Person
 
 
 async def with_harmless_names(batch: TaskBatch, post: Post, cases: Sequence[Case]) -> Post:
-    """Mark the mentions of those authors whose names were seen lately, and are harmless."""
-    latest = {case.author.id: case for case in cases}
-    authors = [case.author for case in latest.values() if _has_fresh_plain_name(case)]
-    names = [Message.of_text(author.name) for author in authors]
-    verdicts = await asyncio.to_thread(batch.context.judge.judge_alone, names, batch.group.policy)
+    """Mark the mentions of the members whose present names are harmless."""
+    mentioned = dict.fromkeys(span.user for span in post.text if isinstance(span, Mention))
+    # A name that came with a recent message is not asked for again, so a raid costs no calls.
+    since = clock.now() - STALE_AFTER
+    recent = {case.author.id: case.author.name for case in cases if case.offence.time >= since}
+    names = {user: recent.get(user) or await _look_up(batch, user) for user in mentioned}
+    messages = [Message.of_text(name) for name in names.values()]
+    judge = batch.context.judge
+    verdicts = await asyncio.to_thread(judge.judge_alone, messages, batch.group.policy)
     harmless = {
-        author.id for author, verdict in zip(authors, verdicts, strict=True) if _is_clear(verdict)
+        user
+        for (user, name), verdict in zip(names.items(), verdicts, strict=True)
+        if name and HIDDEN_DIGIT not in name and _is_clear(verdict)
     }
     text = tuple(
         replace(span, harmless_name=span.user in harmless) if isinstance(span, Mention) else span
@@ -30,10 +38,11 @@ async def with_harmless_names(batch: TaskBatch, post: Post, cases: Sequence[Case
     return replace(post, text=text)
 
 
-def _has_fresh_plain_name(case: Case) -> bool:
-    """A stored name has the digits of any phone number hidden."""
-    name, age = case.author.name, clock.now() - case.offence.time
-    return bool(name) and HIDDEN_DIGIT not in name and age <= STALE_AFTER
+async def _look_up(batch: TaskBatch, user: str) -> str:
+    """Return a name as a case would store it, with the digits of any phone number hidden."""
+    with suppress(RefusedError):
+        return storable_name(Person(user, await batch.platform.name_of(batch.group.chat, user)))
+    return ""
 
 
 def _is_clear(verdict: Verdict) -> bool:

@@ -1,5 +1,6 @@
 """What the bot posts in the group itself."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from bot import clock
@@ -63,12 +64,8 @@ async def notify(batch: TaskBatch) -> None:
         batch.tasks = batch.tasks[: notices.MOST_NAMED]  # the rest go in the next notice
     now = clock.now()
     cases = [case for case in await batch.cases() if _is_still_news(case, now)]
-    if not cases:
-        return
-    post = notices.notice(batch.group, cases)
-    if batch.platform.pings_show_names:
-        post = await with_harmless_names(batch, post, cases[: notices.MOST_NAMED])
-    await _post(batch, post)
+    if cases:
+        await _post(batch, notices.notice(batch.group, cases), cases)
 
 
 def _is_still_news(case: Case, now: float) -> bool:
@@ -83,7 +80,9 @@ def _is_still_news(case: Case, now: float) -> bool:
     return bool(case.handled_by) and (Action.WARN in case.imposed or case.offence.strike)
 
 
-async def _post(batch: TaskBatch, post: Post) -> None:
+async def _post(batch: TaskBatch, post: Post, cases: Sequence[Case] = ()) -> None:
+    if batch.platform.pings_show_names:
+        post = await with_harmless_names(batch, post, cases)
     place = batch.group.place(batch.task.channel, batch.task.topic)
     posted = await batch.platform.send(place, post)
     due = clock.now() + batch.context.config.notice_lifetime

@@ -132,6 +132,9 @@ class Platform(Protocol):
     async def rights(self, chat: str, user: str) -> frozenset[Right]:
         """Ask afresh. An outsider has none. One who is muted, or may comment, is a member."""
 
+    async def name_of(self, chat: str, user: str) -> str:
+        """Ask afresh for the name that a group sees. It may be empty for one who is not in it."""
+
     async def own_rights(self, chat: str) -> frozenset[Right]: ...
 
     async def obstacles(self, chat: str) -> list[Refusal]:

@@ -84,7 +84,7 @@ def notices(server, group, member):
 
 
 def naming(server, group, member):
-    """List the posts that give a member's number. Discord pings only a name that was just read."""
+    """List the posts that give a member's number. Discord cannot ping one who has left."""
     return [post for post in server.posts_in(group) if f"Member {member.id[-4:]}" in shown(post)]
 
 

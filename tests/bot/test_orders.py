@@ -202,4 +202,4 @@ class TestTellingTheMember:
         await bot.sees(group, sara, THREAT)
         await bot.press(server.posts_to(owner)[-1], owner, "Dismiss")
         assert ("this was a mistake" in shown(*server.posts_to(sara))) == reachable
-        assert ("is taken back" in shown(*naming(server, group, sara))) != reachable
+        assert ("is taken back" in shown(*notices(server, group, sara))) != reachable

@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 import pytest
 
 from policies.durations import DAY, HOUR, MINUTE
-from tests.bot.stage import HARMLESS, HATE, INSULT, THREAT, UNSURE, in_about, naming, notices, shown
+from tests.bot.stage import HARMLESS, HATE, INSULT, THREAT, UNSURE, in_about, notices, shown
 from tests.servers.discord.objects import VIEW
 from tests.servers.world import RIGHTS
 
@@ -171,7 +171,7 @@ class TestRulings:
         await bot.after(HOUR)
         await bot.press(card, owner, "Confirm")
         assert message.deleted
-        assert await bot.strikes(group, sara) == len(naming(server, group, sara)) == 1
+        assert await bot.strikes(group, sara) == len(notices(server, group, sara)) == 1
 
     async def test_muting_adds_no_second_strike_and_a_pardon_lifts_it(
         self, bot, group, sara, owner, card_for

@@ -147,6 +147,10 @@ class DiscordPlatform:
         member = await self._member(chat, user)
         return rights_of(member) if member else frozenset()
 
+    async def name_of(self, chat: str, user: str) -> str:
+        member = await self._member(chat, user)
+        return member.display_name if member else ""
+
     async def own_rights(self, chat: str) -> frozenset[Right]:
         return rights_of(await self._me(chat))
 

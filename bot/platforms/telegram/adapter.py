@@ -131,6 +131,10 @@ class TelegramPlatform:
             return frozenset({Right.MEMBER})
         return held
 
+    async def name_of(self, chat: str, user: str) -> str:
+        member = await find_member(self._bot, chat, user)
+        return member.user.full_name if member else ""
+
     async def own_rights(self, chat: str) -> frozenset[Right]:
         return rights_of(await find_member(self._bot, chat, str(self._bot.id)))
 

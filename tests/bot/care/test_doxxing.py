@@ -85,6 +85,12 @@ async def test_a_notice_reaches_a_member_with_their_name_out_of_sight(bot, serve
     assert "Sara" not in in_clear
 
 
+async def test_the_end_of_a_mute_reaches_its_member_too(bot, server, group, sara):
+    for order in ("mute", "unmute"):
+        await bot.command(group, group.owner, order, member=sara)
+    assert "no longer muted" in shown(notices(server, group, sara)[-1])
+
+
 @pytest.mark.parametrize("name", ["ليلى حمار", "ليلى حمار p=0.55", "ليلى بطيخ", f"ليلى {NUMBER}"])
 async def test_no_notice_holds_a_harmful_name_even_behind_a_spoiler(bot, server, group, name):
     await bot.command(group, group.owner, "words", action="block", words="بطيخ")
