@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import BinaryIO, TypeVar
 
+from bot.simulation.exports import discord_csv
 from bot.simulation.exports.discord_json import DELETED_USER
 from bot.simulation.exports.entry import (
     NOBODY,
@@ -67,6 +68,7 @@ class TableOptions:
             _AUTHOR.named(self.author),
             _TIME.named(self.time),
             *(_ID, _CHAT, _AUTHOR_ID, _DATE, _REPLY_TO),
+            *discord_csv.OWN_COLUMNS,
         ]
 
 
@@ -98,6 +100,7 @@ class ChatTable:
             lines.append(row.line)
             cells.append(join_cells(row.cells.get("date", ""), row.cells.get("time", "")))
         self._moments = list(read_times(lines, cells, options.date_order))
+        self._last_time = max((moment.time for moment in self._moments if moment), default=0)
 
     def __iter__(self) -> Iterator[ExportEntry]:
         for done, entry in enumerate(self._in_order(), 1):
@@ -119,15 +122,17 @@ class ChatTable:
 
     def _entry(self, number: int, row: Row, moment: Moment | None) -> ExportEntry:
         cells = row.cells
+        skip = discord_csv.reason_to_skip(cells, self._last_time)
         return ExportEntry(
             self._chats[cells.get("chat", "")],
             _identifier(cells.get("id", "")) or str(number),
-            self._author(cells.get("author_id", ""), cells.get("author", "")),
+            NOBODY if skip else self._author(cells.get("author_id", ""), cells.get("author", "")),
             moment,
             cells["text"],
             reply_to=_identifier(cells.get("reply_to", "")),
             row=row.line,
             label=self._label(row) if cells.get("label") else None,
+            skip=skip,
         )
 
     def _author(self, author_id: str, name: str) -> Person:

@@ -2,8 +2,9 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from datetime import datetime
+from itertools import accumulate
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -47,6 +48,7 @@ class PageReader:
     def __init__(self) -> None:
         self._sender = NOBODY
         self._senders: defaultdict[Chat, set[str]] = defaultdict(set)
+        self._name_starts: defaultdict[Chat, set[str]] = defaultdict(set)
 
     def read(self, text: TextIO, folder: str) -> Iterator[ExportEntry]:
         source = text.read()
@@ -62,10 +64,14 @@ class PageReader:
             raise InputError(f"line {blocks[-1].sourceline}: cut short; export the chat again")
         chat = Chat(folder, plain_name(root.xpath(_TITLE)))
         entries = list(self._entries(chat, blocks))
-        self._senders[chat].update(entry.author.id for entry in entries if entry.author.id)
+        senders = {entry.author.id for entry in entries if entry.author.id}
+        self._senders[chat] |= senders
+        names = self._name_starts[chat]
+        names.update(start for sender in senders for start in _starts_of(sender))
         # An anonymous admin signs as the group. But a private chat is named after one of its two.
         is_group = len(self._senders[chat]) > 2
         for entry in entries:
+            entry.mentions = tuple(_checked(each, names) for each in entry.mentions or ())
             is_admins = is_group and chat.name and entry.author.name == chat.name
             yield ExportEntry(chat, entry.id, skip=Skip.ADMIN) if is_admins else entry
 
@@ -85,6 +91,21 @@ class PageReader:
         if is_unjudged_command(entry.text) and not entry.forwarded:
             entry.skip = Skip.SERVICE
         return entry
+
+
+def _starts_of(name: str) -> Iterator[str]:
+    return accumulate(name.casefold().split(), "{} {}".format)
+
+
+def _checked(mention: MemberMention, names: Container[str]) -> MemberMention:
+    """Leave a mention's words to be judged, unless they are a sender's name or the start of one.
+
+    Any words can be linked to a member, and the page does not say to whom.
+    """
+    member, start = mention.member, mention.passage.start
+    if member is None or member.handle or member.id.casefold() in names:
+        return mention
+    return MemberMention(Passage(start, start), member)
 
 
 def _read_part(entry: ExportEntry, part: Element) -> None:

@@ -58,6 +58,20 @@ def test_discord_csv_lacks_only_replies(simulate, tmp_path):
     assert essence(simulate(formats.discord_csv(tmp_path, STORY))) == essence(expected)
 
 
+@pytest.mark.parametrize(("years_ago", "bots"), [(0, 1), (4, 0)])
+def test_discord_csv_skips_bots_and_notices(simulate, tmp_path, years_ago, bots):
+    start = -years_ago * 365 * DAY
+    lines = [
+        *[Line(start, "طارق", "Pinned a message.")] * 7,
+        Line(start + HOUR, "Quiz#4821", INSULT),
+        Line(start + DAY, "ماجد#0000", f"Pinned a message. {INSULT}"),
+    ]
+    result = simulate(formats.discord_csv(tmp_path, lines))
+    assert (result["skipped"]["service"], result["skipped"].get("bot", 0)) == (7, bots)
+    assert texts(result) == [line.text for line in lines[7 + bots :]]
+    assert not simulate(formats.plain_csv(tmp_path, lines))["skipped"]
+
+
 def test_what_telegram_exports_besides_members_words_is_counted(simulate, tmp_path):
     export = telegram(
         tmp_path,
@@ -131,6 +145,17 @@ def test_an_insult_linked_to_a_member_is_not_their_name(simulate, tmp_path):
         tmp_path, post(1, "سلمى", "مرحبا", from_id="user9"), post(2) | {"text": disguised}
     )
     assert [each["target"] for each in simulate(export)["decisions"]] == ["user9"]
+
+
+def test_in_html_a_mention_is_a_name_only_if_a_sender_has_it(simulate, tmp_path):
+    lines = [
+        Line(0, "ابو حمار الكبير", "مرحبا"),
+        Line(HOUR, "هدى", "شكرا", mention="ابو حمار"),
+        Line(2 * HOUR, "طارق", "اسمع", mention=INSULT),
+        Line(3 * HOUR, "ماجد", INSULT, mention="سلمى"),
+    ]
+    disguised, at_silent_member = simulate(formats.telegram_html(tmp_path, lines))["decisions"]
+    assert (disguised["author_name"], at_silent_member["target"]) == ("طارق", "سلمى")
 
 
 def test_a_typed_report_is_skipped_as_in_the_live_bot(simulate, tmp_path):
