@@ -20,8 +20,7 @@ async def with_harmless_names(batch: TaskBatch, post: Post, cases: Sequence[Case
     """Mark the mentions of the members whose present names are harmless."""
     mentioned = dict.fromkeys(span.user for span in post.text if isinstance(span, Mention))
     # A name that came with a recent message is not asked for again, so a raid costs no calls.
-    since = clock.now() - STALE_AFTER
-    recent = {case.author.id: case.author.name for case in cases if case.offence.time >= since}
+    recent = {case.author.id: case.author.name for case in cases if _is_recent(case)}
     names = {user: recent.get(user) or await _look_up(batch, user) for user in mentioned}
     messages = [Message.of_text(name) for name in names.values()]
     judge = batch.context.judge
@@ -36,6 +35,11 @@ async def with_harmless_names(batch: TaskBatch, post: Post, cases: Sequence[Case
         for span in post.text
     )
     return replace(post, text=text)
+
+
+def _is_recent(case: Case) -> bool:
+    """An insult that was held is dated from its release, which may be days after it was sent."""
+    return case.offence.hold is None and clock.now() - case.offence.time <= STALE_AFTER
 
 
 async def _look_up(batch: TaskBatch, user: str) -> str:
