@@ -1,4 +1,4 @@
-"""The ids and authors of recent messages, for /purge. No text is kept."""
+"""The ids and authors of recent messages, for /purge and /tell. No text is kept."""
 
 from collections import deque
 from typing import NamedTuple
@@ -41,3 +41,9 @@ class RecentMessages:
         theirs = [entry.split(" ")[2:] for entry in self._entries if entry.startswith(prefix)]
         found = (MessageAddress(*address) for time, *address in theirs if int(time) >= since)
         return list(dict.fromkeys(found))  # an edit is noted again
+
+    def chats_of(self, member: str) -> set[str]:
+        """Return the chats that a member has written in."""
+        field = f" {member} "
+        found = (entry.split(" ") for entry in self._entries if field in entry)
+        return {chat for chat, author, *_ in found if author == member}

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
+from typing import NamedTuple
 
 from bot.casework.lookups import load_attacks_on
 from bot.commands.arguments import Word
@@ -18,7 +19,15 @@ from bot.text.posts import Post, lines, say
 from bot.views import care
 
 LONGEST_HELPLINE = 200
-_MOST_GROUPS_ASKED = 10  # each is a call to the platform
+_MOST_GROUPS_ASKED = 20  # at one go, since each is a call to the platform
+_MOST_GROUPS_FOUND = 8  # with one more button, they fill Discord's five rows
+
+
+class GroupSearch(NamedTuple):
+    """The groups that a member was found in."""
+
+    groups: list[Group]
+    resume_at: int | None = None  # how many have been asked about, if more are left
 
 
 async def is_distressed(call: Call, text: str) -> bool:
@@ -30,7 +39,7 @@ async def kind_words(call: Call) -> Post:
     groups = [call.found] if call.found else []
     with suppress(TransientError):  # the answer must not wait for a look-up to be retried
         with_helplines = (group for group in call.context.groups if group.settings.helpline)
-        groups = groups or await groups_of_caller(call, with_helplines)
+        groups = groups or (await groups_of_caller(call, with_helplines)).groups
     return care.kind_words(call.catalogue, [group.settings.helpline for group in groups])
 
 
@@ -38,20 +47,26 @@ async def with_kind_words(call: Call, post: Post) -> Post:
     return replace(post, text=lines((await kind_words(call)).text, (), post.text))
 
 
-async def groups_of_caller(call: Call, candidates: Iterable[Group]) -> list[Group]:
-    """Ask the platform about a few groups, starting with those whose cases involve the caller.
+async def groups_of_caller(call: Call, candidates: Iterable[Group], skip: int = 0) -> GroupSearch:
+    """Ask the platform about some groups, starting with those where the caller has been seen.
 
     The bot keeps no list of a group's members.
     """
     context, member = call.context, call.user.id
-    likely = await call.read(lambda store: store.cases.groups_involving(member))
-    served = sorted(filter(context.serves, candidates), key=lambda group: group.id not in likely)
-    found = []
-    for group in served[:_MOST_GROUPS_ASKED]:
+    with_cases = await call.read(lambda store: store.cases.groups_involving(member))
+    written_in = context.recent.chats_of(member)
+    served = sorted(
+        filter(context.serves, candidates),
+        key=lambda group: (group.chat not in written_in, group.id not in with_cases, group.id),
+    )
+    found: list[Group] = []
+    for asked, group in enumerate(served[skip:]):
+        if asked == _MOST_GROUPS_ASKED or len(found) == _MOST_GROUPS_FOUND:
+            return GroupSearch(found, resume_at=skip + asked)
         with suppress(RefusedError):
             if Right.MEMBER in await context.platform.rights(group.chat, member):
                 found.append(group)
-    return found
+    return GroupSearch(found)
 
 
 async def take_concern(call: Call, concern_id: Word) -> Answer:

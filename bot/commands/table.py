@@ -90,6 +90,7 @@ COMMANDS = {
     "report": Command(reports.report),
     "tell": Command(telling.tell),
     "tell_draft": Command(telling.continue_draft, in_menu=False),
+    "tell_groups": Command(telling.offer_more_groups, in_menu=False),
     "appeal": Command(appeals.appeal, linkable=True),
     "plead": Command(appeals.plead, in_menu=False),
     "appeal_reason": Command(appeal_reason, in_menu=False),

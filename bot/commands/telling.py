@@ -48,9 +48,7 @@ async def offer_to_tell(call: Call, post: Post, text: str) -> Post:
 async def continue_draft(
     call: Call, draft: Word, naming: Literal["named", "unnamed"] | None = None
 ) -> Answer:
-    request = await call.parked(draft)
-    if request is None or request.user is None or request.user.id != call.user.id:
-        raise ObjectionError("refuse.expired")
+    request = await _own_draft(call, draft)
     # A button's group can be forged, so an outsider must not even be shown its title.
     if call.found and not await _is_member(call):
         raise ObjectionError("refuse.expired")
@@ -58,6 +56,18 @@ async def continue_draft(
         return Answer(await _next_question(call, draft), private=True, replace=True)
     await _send(call, request, named=naming == "named")
     return Answer(call.post(f"tell.sent.{naming}"), private=True, replace=True)
+
+
+async def offer_more_groups(call: Call, draft: Word, skip: int) -> Answer:
+    await _own_draft(call, draft)
+    return Answer(await _which_group(call, draft, skip), private=True, replace=True)
+
+
+async def _own_draft(call: Call, draft: str) -> Request:
+    request = await call.parked(draft)
+    if request is None or request.user is None or request.user.id != call.user.id:
+        raise ObjectionError("refuse.expired")
+    return request
 
 
 async def _save_draft(call: Call, description: str) -> str:
@@ -75,10 +85,16 @@ async def _next_question(call: Call, draft: str) -> Post:
             for naming in ("unnamed", "named")
         )
         return Post(lines(heading(call.group), say(catalogue, "tell.naming")), tuple(choices))
-    buttons = [
-        Button(group.name, group.id, f"tell_draft {draft}")
-        for group in await groups_of_caller(call, call.context.groups)
-    ]
+    return await _which_group(call, draft)
+
+
+async def _which_group(call: Call, draft: str, skip: int = 0) -> Post:
+    catalogue = call.catalogue
+    groups, resume_at = await groups_of_caller(call, call.context.groups, skip)
+    buttons = [Button(group.name, group.id, f"tell_draft {draft}") for group in groups]
+    if resume_at:
+        command = f"tell_groups {draft} {resume_at}"
+        buttons.append(Button(catalogue("button.more_groups"), NO_GROUP, command))
     question = say(catalogue, "tell.which_group" if buttons else "tell.no_group")
     return Post(question, rows_of(buttons, 2))
 

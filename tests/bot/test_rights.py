@@ -81,7 +81,7 @@ async def test_every_command_and_button_is_refused(bot, server, group, sara, cas
 
 def test_only_these_commands_are_open_to_members():
     personal = "help start report appeal plead privacy mydata forgetme erase"
-    personal += " appeal_reason said tell tell_draft unfriend"
+    personal += " appeal_reason said tell tell_draft tell_groups unfriend"
     assert COMMANDS.keys() - GUARDED.keys() == set(personal.split())
 
 

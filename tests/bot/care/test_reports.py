@@ -93,6 +93,23 @@ async def test_a_member_picks_the_group_and_whether_to_be_named(
     assert not server.posts_in(group)[earlier:]
 
 
+@pytest.mark.parametrize("has_written", [True, False])
+async def test_a_members_group_is_found_among_many(bot, server, group, monkeypatch, has_written):
+    monkeypatch.setattr("bot.commands.care._MOST_GROUPS_ASKED", 1)
+    chess = server.group("Chess")
+    server.add_bot(chess)
+    member = server.join(chess, "Huda")
+    await bot.settle()
+    if has_written:
+        await bot.sees(chess, member, HARMLESS)
+    await bot.sees(None, member, STORY)
+    (answer,) = server.posts_to(member)
+    searching = () if has_written else ("Look in more groups",)
+    for words in ("Tell the moderators", *searching, "Chess", "Without my name"):
+        await bot.press(answer, member, words)
+    assert len(await bot.cases(chess)) == 1
+
+
 async def test_any_private_message_can_be_passed_on(bot, server, group, sara, owner):
     await bot.sees(None, sara, STORY)
     (answer,) = server.posts_to(sara)
