@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 
+from bot.judging.conversation import TOPIC_SECONDS
 from policies import corroboration, engine, holds, receptions
-from policies.context import AT_NO_MEMBER, Circumstance, Reception
+from policies.context import AMBIGUOUS, AT_NO_MEMBER, Circumstance, Reception
 from policies.decision import Decision, Hold, Offence
 from policies.history import Ledger
 from policies.message import Message
 from policies.schema import Policy
+
+_LIKELIER_THAN_NOT = 0.5
 
 
 def on_reception(
@@ -42,13 +45,26 @@ def on_offence(offence: Offence, ledger: Ledger, policy: Policy) -> list[Decisio
         return []
     series = corroboration.series_before(offence, history, policy)
     doubts = [each for each in series if each.doubtful]
-    waiting = [each for each in holds.unanswered(offence, history, policy) if each not in doubts]
+    held = holds.unanswered(offence, history, policy)
+    waiting = [each for each in held if each not in doubts and _carries_on(offence, each)]
     alone = all(each.author == offence.author for each in waiting)
     outcome, now = Circumstance.ONE_SIDED if alone else Circumstance.JOINED, offence.time
     return [
         *_release(waiting, outcome, ledger, policy, now),
         *_release(doubts, outcome, ledger, policy, now, corroborated=True),
     ]
+
+
+def _carries_on(offence: Offence, held: Offence) -> bool:
+    """Say whether an offence is evidence enough that a held insult was no joke.
+
+    One that is likelier harmless than not counts only just after its own author's insult.
+    """
+    if not offence.sure and not AMBIGUOUS.isdisjoint(offence.circumstances):
+        return False
+    if offence.doubtful and offence.probability < _LIKELIER_THAN_NOT:
+        return held.author == offence.author and offence.time - held.time <= TOPIC_SECONDS
+    return True
 
 
 def _excuse(insults: Iterable[Offence], outcome: Circumstance, ledger: Ledger) -> list[Decision]:

@@ -292,6 +292,21 @@ class TestUnsureAbuse:
     def test_otherwise_it_is_never_punished(self, simulate, lines, gap):
         assert set(actions(simulate(*lines, gap=gap)).values()) <= {"escalate"}
 
+    @pytest.mark.parametrize(
+        ("silence", "line", "released"),
+        [
+            (0, ("Ali", f"{AT_YOU} p=0.3", 1), False),
+            (DAY, ("Omar", f"{AT_YOU} p=0.3", 1), False),
+            (0, ("Ali", "سارة حمارة +at_third_party"), True),
+            (600, ("Ali", "سارة حمارة +at_third_party"), False),
+            (0, ("Omar", f"{AT_YOU} p=0.3", 1), True),
+            (0, ("Ali", MAYBE, 1), True),
+        ],
+    )
+    def test_weak_evidence_does_not_end_a_hold(self, simulate, silence, line, released):
+        decisions = simulate(("Sara", HARMLESS), ("Omar", f"{AT_YOU} 😂"), silence, line)
+        assert (2 in decisions) == released
+
     def test_a_groups_own_bar_is_kept(self, simulate, tmp_path):
         policy = tmp_path / "policy.toml"
         policy.write_text("sure_at = 0.9")
