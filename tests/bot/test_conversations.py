@@ -86,31 +86,13 @@ class TestAim:
             ((AT_YOU,), "Ali"),
             ((AT_YOU, 1), "Sara"),
             ((f"يا سارة {AT_YOU}",), "Sara"),
-            (("سارة هذي حمارة +at_third_party", 1), "Sara"),
+            (("سارة هذي حمارة +at_third_party",), "Sara"),
             (("حمارة +at_third_party @Sara",), "Sara"),
         ],
     )
     def test_a_member_is_found_by_turn_reply_name_or_mention(self, simulate, line, target):
         decision = simulate(("Sara", HARMLESS), ("Ali", HARMLESS), ("Omar", *line))[3]
         assert (decision["target"], decision["actions"]) == (target, ["delete", "warn"])
-
-    @pytest.mark.parametrize(
-        ("said", "name", "response", "punished"),
-        [
-            (HARMLESS, "محمد", HARMLESS, False),
-            (HARMLESS, "محمد صلاح", HARMLESS, False),
-            (HARMLESS, "محمد سالم", HARMLESS, True),
-            (HARMLESS, "محمد", OBJECTION, True),
-            ("صورتي +personal", "محمد", HARMLESS, True),
-        ],
-    )
-    def test_a_first_name_alone_may_be_a_footballers(
-        self, simulate, said, name, response, punished
-    ):
-        rant = ("Omar", f"{name} حمار +at_third_party")
-        decision = simulate(("Mohamed Salem", said), rant, ("Mohamed Salem", response))[2]
-        assert ("delete" in decision["actions"]) == punished
-        assert decision["target"] == "Mohamed Salem"
 
     def test_insults_that_reply_to_nobody_still_make_an_incident(self, simulate):
         decisions = simulate(*[("Sara", HARMLESS), ("Omar", AT_YOU)] * 3)

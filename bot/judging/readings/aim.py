@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from bot.judging.conversation import NEARBY_LINES, TOPIC_SECONDS, TURN_SECONDS, Line
 from bot.judging.readings import rants
-from bot.judging.readings.names import gives_full_name, members_named
+from bot.judging.readings.names import members_named
 from bot.judging.signals import SignalReader
 from bot.judging.words.emoji import laughs
 from bot.judging.words.wording import names_a_subject, names_no_subject
@@ -102,7 +102,7 @@ def _third_party(line: Line, signals: SignalReader) -> Aim:
     # During a rant about an outsider, a member's name probably means someone else of that name,
     # unless the rant began as an answer to that member.
     if named and (rant is None or rants.began_after(rant, named)):
-        return Aim(AimedAt.MEMBER, named, certain=_is_no_namesake(line, named, signals))
+        return Aim(AimedAt.MEMBER, named)
     topic = next(rants.recent_abuse(line), None)
     if topic and topic.attacks(line.author):
         # Whoever seemed to be attacked is abusing a third party too, so they may both be ranting.
@@ -113,16 +113,6 @@ def _third_party(line: Line, signals: SignalReader) -> Aim:
     if rant is None and _may_mean_addressee(line, signals):
         return Aim(AimedAt.MEMBER, line.addressee, certain=False)
     return Aim(AimedAt.OUTSIDER, named or line.addressee)
-
-
-def _is_no_namesake(line: Line, member: Person, signals: SignalReader) -> bool:
-    """Say whether more than a first name points to a member. A footballer may have it too."""
-    if line.addresses(member) or gives_full_name(line, member):
-        return True
-    nearby = line.before(TOPIC_SECONDS, NEARBY_LINES)
-    if any(each.attacks(member) for each in nearby):
-        return True
-    return signals.count(Signal.PERSONAL, [each for each in nearby if each.is_by(member)]) > 0
 
 
 def _is_explicit(attack: Line) -> bool:

@@ -82,14 +82,6 @@ def named_in(words: Sequence[str], members: Iterable[Person]) -> Iterator[Naming
                 yield Naming(member, called)
 
 
-def gives_full_name(line: Line, member: Person) -> bool:
-    """Say whether a line has a member's first name, and the next word of their name too."""
-    length = len(_short_name(member.name)) + 1
-    name, words = plain_words(member.name)[:length], line.plain_words[:_MOST_WORDS]
-    runs = (words[place : place + length] for place in range(len(words)))
-    return len(name) == length and any(_spells(run, name) for run in runs)
-
-
 def _uses_own_name(member: Person, lines: list[Line]) -> bool:
     return any(any(named_in(each.plain_words, [member])) for each in lines if each.is_by(member))
 
