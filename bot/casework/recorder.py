@@ -95,7 +95,10 @@ class _Recording:
         if case:
             # Actions recorded in watch mode were never carried out, so they do not count.
             ledger.remember(case.offence if case.live == live else replace(case.offence, void=True))
-        afresh = case is not None and live and _is_new_offence(suspect, case)
+        is_new = case is not None and (
+            _is_unjudged(suspect, case) or _is_new_offence(suspect, case)
+        )
+        afresh = live and is_new
         protected = group.protected_at(message.time)
         verdict = self._judge.decide(
             suspect, ledger, friends=group.friends, protected=protected, afresh=afresh
@@ -130,6 +133,12 @@ class _Recording:
             ledger = await self._cache.take(self._store, group, revision, moment, live=live)
             self.ledgers[group.id, live] = (group, ledger)
         return self.ledgers[group.id, live][1]
+
+
+def _is_unjudged(suspect: ScreenedMessage, case: Case) -> bool:
+    """Say whether a report got ahead of its message, as one can during a raid."""
+    is_only_reported = case.origin is Origin.REPORT and case.status is Status.OPEN
+    return suspect.message.original and is_only_reported and not (case.rule or case.offence.hold)
 
 
 def _is_new_offence(edit: ScreenedMessage, case: Case) -> bool:

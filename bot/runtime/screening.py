@@ -36,7 +36,10 @@ class LiveScreener:
         self._context, self._overflow, self._counts = context, overflow, counts
 
     async def screen(self, messages: Sequence[Message], *, may_wait: bool) -> list[ToStore]:
-        """If `may_wait`, a flood's messages go to the overflow instead."""
+        """If `may_wait`, the messages have just arrived, and a flood's go to the overflow.
+
+        An order or a report in one is taken on arrival, so that it never waits behind a raid.
+        """
         context = self._context
         groups: dict[str, Group] = {}
         batch, waiting, requests = [], [], []
@@ -48,14 +51,16 @@ class LiveScreener:
             groups[message.chat] = group
             context.recent.note(message)
             as_read = await self._as_read(message, group)
-            if as_read and may_wait and self._overflow.must_wait(message):
-                waiting.append(message)
-                continue
-            if group.settings.bare_words:
+            if may_wait and group.settings.bare_words:
                 requests.append(order_in(message, context.judge.own_words(message)))
-            if as_read:
-                batch.append((as_read, group.policy))
+            if as_read is None:
+                continue
+            if may_wait:
                 requests.append(report_in(message))
+            if may_wait and self._overflow.must_wait(message):
+                waiting.append(message)
+            else:
+                batch.append((as_read, group.policy))
         found = await self._judge(batch, groups) if batch else []
         if waiting:
             await self._overflow.add(waiting)

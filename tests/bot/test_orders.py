@@ -1,7 +1,10 @@
 """Deleting, kicking and banning by command, and what the member is told."""
 
+import asyncio
+
 import pytest
 
+from bot.runtime.overflow import OverflowQueue
 from policies.durations import DAY, HOUR, MINUTE
 from tests.bot.stage import HARMLESS, INSULT, THREAT, in_about, naming, notices, shown
 
@@ -10,6 +13,28 @@ from tests.bot.stage import HARMLESS, INSULT, THREAT, in_about, naming, notices,
 async def bare_words(bot, group):
     (panel,) = await bot.command(group, group.owner, "settings")
     await bot.press(panel, group.owner, "bare word")
+
+
+@pytest.mark.usefixtures("bare_words")
+async def test_an_order_and_a_report_pass_a_raid_and_shield_none_of_it(
+    bot, server, group, sara, omar, monkeypatch
+):
+    await bot.stop()
+    with monkeypatch.context() as patch:
+        patch.setattr(OverflowQueue, "must_wait", lambda *_: True)
+        patch.setattr(OverflowQueue, "work_through", lambda *_: asyncio.Event().wait())
+        await bot.launch()
+        await server.settled()
+        sara.reachable = True
+        spam, insult = (server.post(group, omar, text) for text in (HARMLESS, INSULT))
+        server.post(group, group.owner, "مسح", reply_to=spam)
+        server.post(group, sara, "@admin", reply_to=insult)
+        await server.until(lambda: spam.deleted and server.posts_to(sara))
+        await bot.stop()
+    assert not insult.deleted
+    await bot.start()
+    assert insult.deleted
+    assert (len(await bot.cases(group)), len(server.posts_to(sara))) == (2, 1)
 
 
 class TestDeleting:
