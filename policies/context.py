@@ -53,6 +53,9 @@ class Circumstance(StrEnum):
 
 # Abuse that was read like this has an innocent reading too, so it is no evidence about another.
 AMBIGUOUS = frozenset({Circumstance.BARE, Circumstance.UNCLEAR})
+# Insults held for these reasons rest on a moderator's word. Only the target's complaint releases
+# them.
+VOUCHED_FOR = frozenset({Circumstance.FRIENDS, Circumstance.CLEARED})
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,14 +3,13 @@
 from collections.abc import Sequence
 from math import prod
 
-from policies.context import AMBIGUOUS, Circumstance
-from policies.decision import Action, Hold, Offence
+from policies.context import AMBIGUOUS, VOUCHED_FOR, Circumstance
+from policies.decision import LIKELIER_THAN_NOT, Action, Hold, Offence
 from policies.durations import MINUTE
 from policies.history import History
 from policies.schema import Policy
 
 _LIKELY = 0.65  # the probability from which the target's objection settles the doubt
-_LIKELIER_THAN_NOT = 0.5
 _LIKELY_TOGETHER = 0.8  # the chance that at least one message of a series is abuse
 _SERIES_SECONDS = 10 * MINUTE
 
@@ -30,7 +29,7 @@ def series_before(offence: Offence, history: History, policy: Policy) -> list[Of
         return []
     recent = [past for past in history.offences if 0 <= offence.time - past.time <= _SERIES_SECONDS]
     attacks = _from_to(offence.author, offence.target, recent)
-    laughed = any(past.taken_well for past in attacks)
+    laughed = any(past.laughed_at for past in attacks)
     gave_back = any(not past.retort for past in _from_to(offence.target, offence.author, recent))
     if laughed or gave_back:
         return []
@@ -52,10 +51,14 @@ def _from_to(author: str, target: str, offences: Sequence[Offence]) -> list[Offe
 
 
 def _is_likely_attack(offence: Offence) -> bool:
-    is_attack = (offence.counts or offence.hold is Hold.WAITING) and not offence.retort
-    return is_attack and offence.probability >= _LIKELIER_THAN_NOT and not offence.void
+    is_in_doubt = offence.hold is Hold.WAITING and VOUCHED_FOR.isdisjoint(offence.circumstances)
+    is_attack = (offence.counts or is_in_doubt) and not offence.retort
+    return is_attack and offence.probability >= LIKELIER_THAN_NOT and not offence.void
 
 
 def _leave_no_doubt(series: Sequence[Offence]) -> bool:
-    is_clear = any(AMBIGUOUS.isdisjoint(each.circumstances) for each in series)
-    return is_clear and 1 - prod(1 - each.probability for each in series) >= _LIKELY_TOGETHER
+    # A repeat is no new evidence. Offences keep no text, but the same text has the same score.
+    if len({each.probability for each in series}) == 1:
+        return False
+    clear = {each.probability for each in series if AMBIGUOUS.isdisjoint(each.circumstances)}
+    return 1 - prod(1 - probability for probability in clear) >= _LIKELY_TOGETHER

@@ -44,11 +44,15 @@ class Hold(StrEnum):
     RELEASED = "released"  # it was not taken well, and has been acted on
 
 
+LIKELIER_THAN_NOT = 0.5
+
 # These messages are taken for abuse only because of what was said around them.
 _ABUSE_BY_CONTEXT = frozenset(
     {Circumstance.BARBED, Circumstance.FOLLOW_UP, Circumstance.GESTURE, Circumstance.RESENTED}
 )
-_TAKEN_WELL = frozenset({Circumstance.LAUGHED, Circumstance.TEASED_BACK})
+# The probability of these says nothing, since the insult is not in their words.
+_UNSCORED = frozenset({Circumstance.BARBED, Circumstance.GESTURE})
+_AMUSED = frozenset({Circumstance.LAUGHED, Circumstance.TEASED_BACK})
 _COMPLAINTS = frozenset({Circumstance.OBJECTED, Circumstance.REPORTED, Circumstance.RESENTED})
 
 
@@ -107,6 +111,12 @@ class Offence:
         return is_unsure and _ABUSE_BY_CONTEXT.isdisjoint(self.circumstances)
 
     @property
+    def faint(self) -> bool:
+        """Whether it is too faint to be evidence: probably harmless, and nobody has complained."""
+        is_unlikely = not self.sure and self.probability < LIKELIER_THAN_NOT
+        return is_unlikely and not self.taken_badly and _UNSCORED.isdisjoint(self.circumstances)
+
+    @property
     def gesture(self) -> bool:
         return Circumstance.GESTURE in self.circumstances
 
@@ -116,8 +126,14 @@ class Offence:
         return self.hold in (Hold.WAITING, Hold.LAPSED) or (self.gesture and not self.actions)
 
     @property
+    def laughed_at(self) -> bool:
+        """Whether its target laughed or teased back."""
+        return not _AMUSED.isdisjoint(self.circumstances)
+
+    @property
     def taken_well(self) -> bool:
-        return not _TAKEN_WELL.isdisjoint(self.circumstances)
+        """Whether it proved to be a joke. A laugh makes no joke of a threat or a slur."""
+        return self.laughed_at and self.everyday
 
     @property
     def taken_badly(self) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from policies.context import Circumstance, Context
+from policies.context import VOUCHED_FOR, Circumstance, Context
 from policies.decision import Hold, Offence
 from policies.durations import DAY, MINUTE
 from policies.history import History
@@ -15,10 +15,6 @@ CLEARED_SECONDS = DAY  # how long a moderator's dismissal of an incident holds
 _ROUND_SECONDS = 3 * MINUTE
 _SAME_TURN_SECONDS = 15
 _MOST_UNANSWERED = 2
-
-# Insults held for these reasons rest on a moderator's word. Only the target's complaint releases
-# them.
-_VOUCHED_FOR = frozenset({Circumstance.FRIENDS, Circumstance.CLEARED})
 
 
 def reason_to_hold(
@@ -70,7 +66,8 @@ def unanswered(offence: Offence, history: History, policy: Policy) -> list[Offen
         for past in unsettled(history.offences)
         if past.hold is Hold.WAITING
         and past.target == offence.target
-        and _VOUCHED_FOR.isdisjoint(past.circumstances)
+        and VOUCHED_FOR.isdisjoint(past.circumstances)
+        and not past.faint
         and is_continued(past)
     ]
 

@@ -43,7 +43,7 @@ def find_hounding(offence: Offence, history: History, patterns: Patterns) -> Hou
         return Hounding(retort=True)
     if _is_provoked(offence, history.offences):
         return Hounding(provoked=True)
-    if offence.target is None:
+    if offence.target is None or offence.faint:
         return Hounding()
 
     part_of, opened, target_under = [], [], []
@@ -66,7 +66,7 @@ def _countable(offence: Offence, history: History) -> list[Offence]:
     return [
         past
         for past in history.offences
-        if past.counts and past.key not in pieces and not _was_hounded(past)
+        if past.counts and not (past.faint or past.key in pieces or _was_hounded(past))
     ]
 
 

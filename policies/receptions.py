@@ -87,9 +87,11 @@ def unsettled(offences: Iterable[Offence]) -> list[Offence]:
 def _is_settled_by(reception: Reception, insult: Offence) -> bool:
     """Say whether a response is clear enough to settle an insult.
 
-    A laugh excuses no threat. A hurt member's meek "OK" can seem amused, so seeming amused excuses
-    only what looked playful.
+    A hurt member's meek "OK" can seem amused, so seeming amused excuses only what looked playful.
     """
+    if not insult.everyday and insult.target is None:
+        return False
     if reception.objects:
-        return insult.everyday or insult.target is not None
-    return insult.everyday and (reception.is_plain or Circumstance.PLAYFUL in insult.circumstances)
+        return True
+    is_amused = reception.is_plain or Circumstance.PLAYFUL in insult.circumstances
+    return is_amused and not insult.laughed_at

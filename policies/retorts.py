@@ -38,4 +38,5 @@ def _is_first_retort(offence: Offence, history: History) -> bool:
     """Say whether a member who has given no offence today gives back no more than they got."""
     today = [past for past in history.offences if past.counts and offence.time - past.time <= DAY]
     worst = max((past.severity for past in today if past.target == offence.author), default=0)
-    return offence.severity <= worst and all(past.author != offence.author for past in today)
+    has_offended = any(past.author == offence.author and not past.faint for past in today)
+    return offence.severity <= worst and not has_offended

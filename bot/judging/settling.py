@@ -10,8 +10,6 @@ from policies.history import Ledger
 from policies.message import Message
 from policies.schema import Policy
 
-_LIKELIER_THAN_NOT = 0.5
-
 
 def on_reception(
     message: Message, reception: Reception | None, ledger: Ledger, policy: Policy
@@ -58,11 +56,11 @@ def on_offence(offence: Offence, ledger: Ledger, policy: Policy) -> list[Decisio
 def _carries_on(offence: Offence, held: Offence) -> bool:
     """Say whether an offence is evidence enough that a held insult was no joke.
 
-    One that is likelier harmless than not counts only just after its own author's insult.
+    A faint one counts only just after its own author's insult.
     """
     if not offence.sure and not AMBIGUOUS.isdisjoint(offence.circumstances):
         return False
-    if offence.doubtful and offence.probability < _LIKELIER_THAN_NOT:
+    if offence.faint:
         return held.author == offence.author and offence.time - held.time <= TOPIC_SECONDS
     return True
 

@@ -61,7 +61,7 @@ async def test_an_unsure_insult_leaves_the_queue_if_its_target_laughs(
 
 
 async def test_two_unsure_insults_are_both_deleted_for_one_strike(bot, group, omar, say, hello):
-    insults = [await say(omar, UNSURE, hello) for _ in range(2)]
+    insults = [await say(omar, text, hello) for text in (UNSURE, f"{INSULT} p=0.7")]
     assert [each.deleted for each in insults] == [True, True]
     assert await bot.strikes(group, omar) == 1
 
@@ -206,6 +206,10 @@ class TestModerators:
         await bot.restart()
         assert not any([(await say(omar, INSULT, hello)).deleted for _ in range(5)])
         assert (await say(omar, THREAT, hello)).deleted
+
+    async def test_friends_teasing_makes_no_unsure_threat_sure(self, omar, say, hello, friends):
+        await say(omar, INSULT, hello)
+        assert not (await say(omar, f"{THREAT} p=0.5", hello)).deleted
 
     async def test_a_friend_can_still_object(self, sara, omar, say, hello, friends):
         insult = await say(omar, INSULT, hello)

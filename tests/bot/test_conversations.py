@@ -10,12 +10,14 @@ from bot.judging.readings.names import named_in
 from bot.judging.words.wording import plain_words
 from policies.durations import DAY
 from policies.message import Message, Person
-from tests.bot.stage import HARMLESS, HATE, INSULT, THREAT
+from tests.bot.stage import HARMLESS, HATE, INSULT, MILD, THREAT
 
 AT_YOU = f"انت {INSULT} +at_listener"
 AT_COACH = "المدرب حمار +at_third_party"
 OBJECTION = "عيب +objection"
 MAYBE = f"{AT_YOU} p=0.6"
+LIKELY = f"{AT_YOU} p=0.7"
+FAINT = f"{AT_YOU} p=0.26"
 GAME_TALK = [("Huda", "جولة ثانية +game"), ("Ali", "جاهز +game")]
 
 
@@ -255,24 +257,68 @@ class TestHolding:
 
 
 class TestUnsureAbuse:
-    @pytest.mark.parametrize("text", [MAYBE, f"{THREAT} +at_listener p=0.6"])
+    @pytest.mark.parametrize("text", [AT_YOU, f"{THREAT} +at_listener"])
     def test_twice_at_a_member_who_does_not_play_along_is_sure(self, simulate, text):
-        decisions = simulate(*[("Sara", HARMLESS), ("Omar", text)] * 2)
+        hello = ("Sara", HARMLESS)
+        decisions = simulate(hello, ("Omar", f"{text} p=0.6"), hello, ("Omar", f"{text} p=0.7"))
         assert ["delete" in each["actions"] for each in decisions.values()] == [True, True]
         assert sum(each["strike"] for each in decisions.values()) == 1
 
     @pytest.mark.parametrize(
         ("lines", "gap"),
         [
-            ([("Sara", HARMLESS), ("Omar", MAYBE, 1), ("Omar", f"{MAYBE}!", 1)], 900),
-            ([("Sara", HARMLESS), ("Omar", MAYBE), ("Huda", HARMLESS), ("Omar", MAYBE, 3)], 40),
-            ([("Sara", HARMLESS), ("Omar", MAYBE), ("Sara", "ههههه"), ("Omar", MAYBE)], 40),
+            ([("Sara", HARMLESS), ("Omar", MAYBE, 1), ("Omar", LIKELY, 1)], 900),
+            ([("Sara", HARMLESS), ("Omar", MAYBE), ("Huda", HARMLESS), ("Omar", LIKELY, 3)], 40),
+            ([("Sara", HARMLESS), ("Omar", MAYBE), ("Sara", "ههههه"), ("Omar", LIKELY)], 40),
             ([("Sara", HARMLESS), ("Omar", f"{AT_YOU} p=0.4")] * 2, 40),
+            ([("Sara", HARMLESS), ("Omar", MAYBE)] * 2, 40),
+            (
+                [
+                    ("Sara", HARMLESS),
+                    ("Omar", "هي حمارة +at_third_party~", 1),
+                    ("Omar", f"{AT_YOU} p=0.5", 1),
+                ],
+                40,
+            ),
         ],
-        ids=["far apart", "two targets", "laughed at", "too faint"],
+        ids=["far apart", "two targets", "laughed at", "too faint", "repeated", "unclear"],
     )
     def test_otherwise_it_is_never_punished(self, simulate, lines, gap):
         assert set(actions(simulate(*lines, gap=gap)).values()) <= {"escalate"}
+
+    def test_a_laugh_keeps_threats_unsure_but_the_target_may_still_object(self, simulate):
+        first, second = (("Omar", f"{THREAT} +at_listener p={p}") for p in (0.7, 0.6))
+        laughed_at = [("Sara", HARMLESS), first, ("Sara", "ههههه")]
+        assert actions(simulate(*laughed_at, second)) == {2: "escalate", 4: "escalate"}
+        assert "delete" in simulate(*laughed_at, ("Sara", OBJECTION))[2]["actions"]
+
+    @pytest.mark.parametrize("authors", [("Omar",) * 3, ("Ali", "Huda", "Omar")])
+    def test_faint_messages_build_no_incident(self, simulate, authors):
+        faint = [(author, FAINT, 1) for author in authors]
+        decisions = simulate(("Sara", HARMLESS), *faint, ("Omar", MILD, 1))
+        assert not any(each["patterns"] for each in decisions.values())
+        assert (decisions[5]["actions"], decisions[5]["strike"]) == (["warn"], False)
+
+    def test_a_faint_message_does_not_complete_an_incident(self, simulate):
+        decisions = simulate(("Sara", HARMLESS), *[("Omar", MILD, 1)] * 2, ("Omar", FAINT, 1))
+        assert not decisions[4]["patterns"]
+
+    @pytest.mark.parametrize(
+        "turn",
+        [
+            [("Omar", FAINT, 1), ("Sara", OBJECTION)],
+            [("Omar", "مثل وجهك +barbed", 1)],
+            [("Omar", f"{FAINT} +barbed", 1)],
+        ],
+    )
+    def test_what_is_objected_to_or_barbed_counts_however_low_its_score(self, simulate, turn):
+        decisions = simulate(("Sara", "رسمتي +personal"), *turn * 2, ("Omar", MILD, 1))
+        assert decisions[max(decisions)]["patterns"] == ["repeated_targeting"]
+
+    def test_a_faint_message_uses_up_neither_a_joke_nor_a_retort(self, simulate):
+        assert simulate(("Sara", HARMLESS), ("Omar", f"{FAINT} 😂"), ("Omar", f"{AT_YOU} 😂")) == {}
+        earlier = [("Ali", HARMLESS), ("Sara", FAINT, 1), 900]
+        assert 4 not in simulate(*earlier, ("Omar", AT_YOU, 2), ("Sara", AT_YOU, 3))
 
     @pytest.mark.parametrize(
         ("silence", "line", "released"),
@@ -280,7 +326,7 @@ class TestUnsureAbuse:
             (0, ("Ali", f"{AT_YOU} p=0.3", 1), False),
             (DAY, ("Omar", f"{AT_YOU} p=0.3", 1), False),
             (0, ("Ali", "سارة حمارة +at_third_party"), True),
-            (600, ("Ali", "سارة حمارة +at_third_party"), False),
+            (0, ("Ali", "هي حمارة +at_third_party~", 1), False),
             (0, ("Omar", f"{AT_YOU} p=0.3", 1), True),
             (0, ("Ali", MAYBE, 1), True),
         ],
@@ -292,7 +338,8 @@ class TestUnsureAbuse:
     def test_a_groups_own_bar_is_kept(self, simulate, tmp_path):
         policy = tmp_path / "policy.toml"
         policy.write_text("sure_at = 0.9")
-        decisions = simulate(*[("Sara", HARMLESS), ("Omar", MAYBE)] * 2, policy=policy)
+        hello = ("Sara", HARMLESS)
+        decisions = simulate(hello, ("Omar", MAYBE), hello, ("Omar", LIKELY), policy=policy)
         assert actions(decisions) == {2: "escalate", 4: "escalate"}
 
     def test_a_cutting_remark_carries_on_an_attack_but_is_only_referred(self, simulate):

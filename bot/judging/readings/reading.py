@@ -18,11 +18,11 @@ from bot.judging.words.wording import listed_in, plain_words
 from classifiers.assessment import Assessment
 from classifiers.taxonomy import EVERYDAY, Category, Signal
 from policies.context import AT_NO_MEMBER, AimedAt, Circumstance, Context
+from policies.decision import LIKELIER_THAN_NOT
 from policies.message import Form, Person
 
 _HAS_AN_EDGE = 0.1  # from this probability, a harmless reply is referred if its target objects
 _SHARP = 0.2  # from this probability, a remark carries on its author's attack
-_BORDERLINE = 0.35  # from this probability, a reply to something personal is referred
 
 
 class Reading(NamedTuple):
@@ -67,9 +67,12 @@ def read_line(line: Line, signals: SignalReader) -> Reading | None:
     is_reply, is_barbed = line.message.parent is not None, Signal.BARBED in assessment.signals
     is_sharp = is_barbed or assessment.probability >= _SHARP
     if is_sharp and (target := pressed_target(line)):
-        return _read_as_unsure(line, target, Circumstance.FOLLOW_UP)
-    if is_barbed or (is_reply and assessment.probability >= _BORDERLINE):
-        return _read_barb(line, signals)
+        barb = (Circumstance.BARBED,) if _is_barb(line, signals) else ()
+        return _read_as_unsure(line, target, (*barb, Circumstance.FOLLOW_UP))
+    if _is_barb(line, signals):
+        return _read_as_unsure(line, line.message.target, (Circumstance.BARBED,))
+    if is_barbed:
+        return Reading(assessment, Context(), line.addressee)
     if is_reply and _has_an_edge(line):
         return Reading(assessment, Context(), line.message.target)
     return None
@@ -127,6 +130,9 @@ def _read_abuse(line: Line, signals: SignalReader) -> Reading:
         assessment, noted = replace(assessment, sure=False), (Circumstance.BARE,)
     if aim.at is AimedAt.OUTSIDER:
         noted += (Circumstance.OUTSIDER,)
+    is_unlikely = not assessment.sure and assessment.probability < LIKELIER_THAN_NOT
+    if aim.at is AimedAt.MEMBER and is_unlikely and _is_barb(line, signals):
+        noted += (Circumstance.BARBED,)  # so that it counts as much as one with harmless words
     return _aimed(line, assessment, aim, noted)
 
 
@@ -138,16 +144,16 @@ def _read_gesture(line: Line, category: Category, signals: SignalReader) -> Read
     return _aimed(line, assessment, Aim(AimedAt.MEMBER, target), (Circumstance.GESTURE,))
 
 
-def _read_barb(line: Line, signals: SignalReader) -> Reading:
-    if not (_turns_a_rude_word(line) or Signal.PERSONAL in signals.of_parent(line)):
-        return Reading(line.assessment, Context(), line.addressee)
-    return _read_as_unsure(line, line.message.target, Circumstance.BARBED)
+def _is_barb(line: Line, signals: SignalReader) -> bool:
+    if Signal.BARBED not in line.assessment.signals:
+        return False
+    return _turns_a_rude_word(line) or Signal.PERSONAL in signals.of_parent(line)
 
 
-def _read_as_unsure(line: Line, target: Person | None, why: Circumstance) -> Reading:
+def _read_as_unsure(line: Line, target: Person | None, noted: tuple[Circumstance, ...]) -> Reading:
     """Read harmless words as abuse. It is never sure, since only a person can tell."""
     assessment = replace(line.assessment, abusive=True, categories=(Category.GENERAL,))
-    return _aimed(line, assessment, Aim(AimedAt.MEMBER, target), (why,))
+    return _aimed(line, assessment, Aim(AimedAt.MEMBER, target), noted)
 
 
 def _aimed(
@@ -170,7 +176,7 @@ def _turns_a_rude_word(reply: Line) -> bool:
     """Say whether a barb, such as "like you", turns a rude word in its parent on its author."""
     message = reply.message
     said = message.parent.text if message.parent and message.target else None
-    return bool(said and Signal.BARBED in reply.assessment.signals and listed_in(plain_words(said)))
+    return bool(said and listed_in(plain_words(said)))
 
 
 def _has_an_edge(reply: Line) -> bool:
