@@ -49,36 +49,21 @@ def calibrated(
 ) -> Model:
     """Fit the weight of each of a manifest's stages, and its bias."""
     voters = [stage for stage in manifest.stages if stage.graph != CATEGORY_VOTE]
-    scores = [_alone(stage, files, validation) for stage in voters]
-    fitted, bias = _regress(scores, validation, weights)
-    by_stage = dict(zip(voters, fitted, strict=True))
+    scores = np.column_stack([_log_odds(stage, files, validation) for stage in voters])
+    regression = LogisticRegression().fit(scores, [row.abusive for row in validation], weights)
+    by_stage = dict(zip(voters, regression.coef_[0].round(3).tolist(), strict=True))
+    bias = round(float(regression.intercept_[0]), 3)
     stages = tuple(
         stage.model_copy(update={"weight": by_stage.get(stage, 0)}) for stage in manifest.stages
     )
     return Model(manifest.model_copy(update={"stages": stages, "bias": bias}), files)
 
 
-def _regress(
-    scores: Sequence[NDArray[np.float64]],
-    rows: Sequence[Example],
-    weights: NDArray[np.float64] | None,
-) -> tuple[list[float], float]:
-    """Give a weight for each list of scores, and a bias."""
-    regression = LogisticRegression()
-    regression.fit(np.column_stack(scores), [row.abusive for row in rows], weights)
-    return regression.coef_[0].round(3).tolist(), round(float(regression.intercept_[0]), 3)
-
-
-def _alone(
+def _log_odds(
     stage: Stage, files: Mapping[str, bytes], rows: Sequence[Example]
 ) -> NDArray[np.float64]:
-    return _log_odds(
-        Model(Manifest(recipe="rifq", preprocessor="rifq", stages=(stage,)), files), rows
-    )
-
-
-def _log_odds(model: Model, rows: Sequence[Example]) -> NDArray[np.float64]:
-    """Score rows in batches of similar length."""
+    """Score rows by one stage alone, in batches of similar length."""
+    model = Model(Manifest(recipe="rifq", preprocessor="rifq", stages=(stage,)), files)
     texts = [model.preprocess(row.text) for row in rows]
     order = np.argsort(list(map(len, texts)))
     scores = np.zeros(len(texts))
