@@ -52,7 +52,7 @@ def _see_through_padding(model: Model, texts: Sequence[str], scores: NDArray[np.
 
 def _score_long(model: Model, texts: Sequence[str], longest: int) -> list[NDArray[np.float64]]:
     """Score the windows of all the texts in one batch, and merge those of each text."""
-    windows = [_windows(text, longest) for text in texts]
+    windows = [cut(text, longest) for text in texts]
     scores = model.log_odds([piece for each in windows for piece in each])
     discounts = np.array([discount for each in windows for discount in each.values()])
     scores[:, [0, *_danger_columns(model)]] -= discounts[:, None]
@@ -76,7 +76,7 @@ def _danger_columns(model: Model) -> list[int]:
     return [column for column, signal in columns if signal in (Signal.DISTRESS, Signal.EXPOSURE)]
 
 
-def _windows(text: str, longest: int) -> dict[str, float]:
+def cut(text: str, longest: int) -> dict[str, float]:
     """Give pieces of a text of over `longest` words, each with the log-odds to take off it."""
     words = text.split()
     size, total = longest // 2, len(words)

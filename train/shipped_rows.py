@@ -6,6 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 
+from classifiers.normaliser import normalise
 from classifiers.taxonomy import Signal
 from train import corpora
 from train.corpus import Corpus, Splits, merge
@@ -13,7 +14,7 @@ from train.dataset import Example, without
 from train.model_labels import label_of, relabelled
 from train.project_data import CHAT, MARKED, chat, marked
 from train.recipes.rifq.augmentation import DERIVED, augment
-from train.recipes.rifq.context import CONTEXT, embed, excerpts, sweeten
+from train.recipes.rifq.context import CONTEXT, close_ups, embed, excerpts, has_term, sweeten
 
 SEED = 0
 
@@ -39,6 +40,9 @@ _WEIGHTS = {
 _READ_WEIGHT = 1.3  # of tweets and comments that have a model label
 _READ_ABUSE_WEIGHT = 2.4
 _UNREAD_WEIGHT = 0.25
+# Edited text draws its false alarms where it uses a listed term, so those rows are drawn more.
+_INNOCENT_TERM_FACTOR = 3
+_EDITED = frozenset(corpus.name for corpus in corpora.EDITED)
 # So rare in public text that a row is taken to lack them unless it is labelled otherwise.
 _RARE_SIGNALS = frozenset({Signal.DISTRESS, Signal.EXPOSURE, Signal.BARBED, Signal.GAME})
 # Most of Davidson's offensive rows swear at nobody, which is not abuse here.
@@ -87,10 +91,14 @@ def gather(folder: Path | None, excluded: Sequence[Example]) -> tuple[list[Examp
 
 def weight(row: Example) -> float:
     if row.source in _WEIGHTS:
-        return _WEIGHTS[row.source]
+        return _WEIGHTS[row.source] * (_INNOCENT_TERM_FACTOR if _has_innocent_term(row) else 1)
     if row.abusive:
         return _READ_ABUSE_WEIGHT
     return _READ_WEIGHT if label_of(row) else _UNREAD_WEIGHT
+
+
+def _has_innocent_term(row: Example) -> bool:
+    return row.source in _EDITED and has_term(normalise(row.text))
 
 
 def _derive(written: Sequence[Example], real: Sequence[Example]) -> list[Example]:
@@ -104,6 +112,7 @@ def _derive(written: Sequence[Example], real: Sequence[Example]) -> list[Example
         *embed(embedded, everything, SEED),
         *sweeten([*written, *bare_terms, *real_abuse], everything, SEED),
         *excerpts(everything, SEED),
+        *close_ups(row for row in real if row.source in _EDITED),
     ]
 
 

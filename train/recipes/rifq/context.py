@@ -4,7 +4,7 @@ Without them a model learns that long or formal text is harmless, and an insult 
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from random import Random
 
@@ -12,7 +12,9 @@ from classifiers.lexicon import shipped_lexicon
 from classifiers.normaliser import normalise
 from classifiers.padding import KIND_TAGS
 from classifiers.taxonomy import AIMS, Signal
+from classifiers.windows import cut
 from train.dataset import Example
+from train.recipes.rifq.consensus import LONGEST_TEXT
 
 CONTEXT = "context"
 
@@ -20,6 +22,7 @@ _PADDING_WORDS = (3, 30)
 _EXCERPT_WORDS = (4, 9)
 _LONG_ROW_WORDS = 10
 _EXCERPT_SHARE = 0.3
+_FEWEST_CLOSE_UP_WORDS = 5  # any fewer may not show that the term is innocent
 # Kinds that would mean something else among other words, or already stand among them.
 _KINDS_LEFT_ALONE = frozenset({"implicit", "embedded", "foreign"})
 # The signals that still hold once words are added to a message. The others may not.
@@ -103,3 +106,19 @@ def excerpts(rows: Sequence[Example], seed: int) -> list[Example]:
             start = random.randint(0, len(words) - size)
             pieces.append(_extended(row, words[start : start + size]))
     return pieces
+
+
+def close_ups(rows: Iterable[Example]) -> list[Example]:
+    """Give the windows that hold a listed term, from long rows that use it innocently."""
+    texts = ((row, normalise(row.text)) for row in rows if not row.abusive)
+    return [
+        _extended(row, words)
+        for row, text in texts
+        if text.count(" ") >= LONGEST_TEXT
+        for piece in cut(text, LONGEST_TEXT)
+        if len(words := piece.split()) >= _FEWEST_CLOSE_UP_WORDS and has_term(piece)
+    ]
+
+
+def has_term(normalised: str) -> bool:
+    return any(entry.category for _, _, entry in shipped_lexicon().scan(normalised.split()))
