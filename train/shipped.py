@@ -22,19 +22,19 @@ from train.shipped_rows import SEED, gather, weight
 from train.sources import columns
 
 # Chosen on the validation rows and the open halves of the yardsticks.
-THRESHOLDS = Thresholds(unsure=0.35, sure=0.9)
+THRESHOLDS = Thresholds(unsure=0.28, sure=0.9)
 # Friends threaten each other in fun. An unsure threat still calls a moderator at once.
 SURE_BY_CATEGORY = {Category.THREAT: 0.975}
 SIGNAL_THRESHOLDS = dict.fromkeys(Signal, Thresholds()) | {
     # These are read only beside a suspect message, where a miss costs more than a false one.
-    Signal.PLAYFUL: Thresholds(unsure=0.15),
-    Signal.OBJECTION: Thresholds(unsure=0.3),
-    Signal.AMUSEMENT: Thresholds(unsure=0.3),
+    Signal.PLAYFUL: Thresholds(unsure=0.25),
+    Signal.OBJECTION: Thresholds(unsure=0.2),
+    Signal.AMUSEMENT: Thresholds(unsure=0.5),
     Signal.QUESTION: Thresholds(unsure=0.2),
-    Signal.PERSONAL: Thresholds(unsure=0.35),
-    Signal.BARBED: Thresholds(unsure=0.35),
+    Signal.PERSONAL: Thresholds(unsure=0.25),
+    Signal.BARBED: Thresholds(unsure=0.25),
     # These call a moderator by themselves.
-    Signal.DISTRESS: Thresholds(unsure=0.85, sure=0.97),
+    Signal.DISTRESS: Thresholds(unsure=0.92, sure=0.98),
     Signal.EXPOSURE: Thresholds(unsure=0.5, sure=0.9),
 }
 

@@ -231,6 +231,11 @@ class TestHolding:
         assert bool(simulate(*lines)) == acted_on
         assert set(simulate(*lines, ("Omar", AT_YOU))) == {8, 9}
 
+    def test_laughing_about_a_member_with_another_abuser_buys_no_wait(self, simulate):
+        gossip = f"Sara {INSULT} 😂 +at_third_party"
+        assert set(simulate(("Sara", HARMLESS), ("Ali", AT_COACH), ("Omar", gossip, 2))) == {3}
+        assert simulate(("Sara", HARMLESS), ("Ali", HARMLESS), ("Omar", gossip, 2)) == {}
+
     def test_a_heart_buys_no_wait(self, simulate):
         assert set(simulate(("Sara", HARMLESS), ("Omar", f"{AT_YOU} ❤️"))) == {2}
 

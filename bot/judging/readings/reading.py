@@ -161,15 +161,26 @@ def _aimed(
 ) -> Reading:
     last = line.last_by(aim.member)
     protests = Signal.OBJECTION in assessment.signals
+    may_tease = not _is_gossip(line, aim)
     context = Context(
         aimed_at=aim.at,
         circumstances=noted,
-        playful=Signal.PLAYFUL in assessment.signals or laughs(line.words),
+        playful=may_tease and (Signal.PLAYFUL in assessment.signals or laughs(line.words)),
         objects=protests and last is not None and line.is_by(last.addressee),
         target_spoke_at=last.message.time if last else 0.0,
     )
     reading = Reading(assessment, context, aim.member)
-    return reading._replace(cue=cue_for(line, last)) if last and reading.everyday else reading
+    has_cue = may_tease and reading.everyday
+    return reading._replace(cue=cue_for(line, last)) if last and has_cue else reading
+
+
+def _is_gossip(line: Line, aim: Aim) -> bool:
+    """Say whether a line answers someone else's abuse with more about a member: no tease does."""
+    parent = line.parent
+    if parent is None or parent.is_by(line.author) or parent.is_by(aim.member):
+        return False
+    is_about_member = aim.at is AimedAt.MEMBER and line.assessment.aim is Signal.AT_THIRD_PARTY
+    return is_about_member and parent.assessment.abusive
 
 
 def _turns_a_rude_word(reply: Line) -> bool:
