@@ -28,6 +28,7 @@ _DATE = re.compile(r"(\d\d)\.(\d\d)\.(\d{4}) (\d\d:\d\d:\d\d)(?: UTC([+-]\d\d:\d
 _REPLY = re.compile(r"#go_to_message(-?\d+)")
 _HANDLE = re.compile(r"@\w+", re.ASCII)
 _VIA_BOT = re.compile(r" via @\w+$", re.ASCII)
+_LONGEST_NAME = 129  # Telegram's limit
 _DELETED_ACCOUNT = "Deleted Account"
 
 
@@ -94,7 +95,7 @@ class PageReader:
 
 
 def _starts_of(name: str) -> Iterator[str]:
-    return accumulate(name.casefold().split(), "{} {}".format)
+    return accumulate(name[:_LONGEST_NAME].casefold().split(), "{} {}".format)
 
 
 def _checked(mention: MemberMention, names: Container[str]) -> MemberMention:
