@@ -4,7 +4,7 @@ import pytest
 
 from policies.decision import Action
 from policies.durations import HOUR, MINUTE
-from tests.bot.stage import HARMLESS, INSULT, MILD, THREAT, UNSURE, notices, shown
+from tests.bot.stage import HARMLESS, INSULT, MILD, THREAT, UNSURE, naming, notices, shown
 from tests.servers.telegram import objects as telegram
 
 FILE = {"file_id": "f", "file_unique_id": "f"}
@@ -84,7 +84,7 @@ class TestNames:
         await bot.sees(group, member, HARMLESS)
         await bot.press((await bot.command(group, owner, "cases", case="1"))[0], owner, "Confirm")
         assert not server.called("delete")
-        assert len(notices(server, group, member)) == 1
+        assert len(naming(server, group, member)) == 1
 
     async def test_an_unsure_name_and_an_admins_are_left_alone(self, bot, server, group):
         for member in (server.join(group, UNSURE), server.join(group, INSULT, "delete")):
