@@ -16,7 +16,7 @@ from classifiers.disguises import undisguise
 from classifiers.explanation import explain
 from classifiers.manifest import Thresholds
 from classifiers.model import SHIPPED_MODEL, Model
-from classifiers.taxonomy import AIMS, Signal
+from classifiers.taxonomy import AIMS, Category, Signal
 from classifiers.windows import score_in_windows
 
 DEFAULT_CACHE_SIZE = 20_000
@@ -41,6 +41,7 @@ class Classifier:
         self.model = model
         self._signaller = signaller
         self._first_signal = 1 + len(model.manifest.categories)
+        self._floor = min([self.thresholds.unsure, *model.manifest.unsure_by_category.values()])
         self._signal_floors = np.array([each.unsure for each in model.manifest.signals.values()])
         # Keyed on the text's salted hash, so that the cache holds nobody's words.
         self._cache: FIFOCache[int, Assessment] = FIFOCache(cache_size)
@@ -90,11 +91,11 @@ class Classifier:
         probabilities = _probabilities(score_in_windows(self.model, cleaned))
         steps = (probabilities[:, 0] * 10**_DECIMALS).round().astype(int)
         assessments = [_HARMLESS[step] for step in steps.tolist()]
-        abusive = probabilities[:, 0] >= self.thresholds.unsure
+        suspect = probabilities[:, 0] >= self._floor
         has_signal = (probabilities[:, self._first_signal :] >= self._signal_floors).any(axis=1)
-        for row in (abusive | has_signal).nonzero()[0].tolist():
+        for row in (suspect | has_signal).nonzero()[0].tolist():
             scores = probabilities[row].tolist()
-            if abusive[row]:
+            if suspect[row]:
                 is_plain = self.model.preprocess is undisguise
                 plain = cleaned[row] if is_plain else undisguise(texts[row])
                 assessments[row] = self._as_abuse(plain, scores)
@@ -106,12 +107,17 @@ class Classifier:
     def _as_abuse(self, plain: str, scores: Sequence[float]) -> Assessment:
         if not any(map(str.isalpha, plain)):
             return _HARMLESS[0]
-        probability = scores[0]
-        by_category = dict(zip(self.model.manifest.categories, scores[1:], strict=False))
+        probability, manifest = scores[0], self.model.manifest
+        by_category = dict(zip(manifest.categories, scores[1:], strict=False))
         categories, terms, emphasis = explain(plain.split(), by_category)
-        own_bars = self.model.manifest.sure_by_category
-        bar = min(own_bars.get(category, self.thresholds.sure) for category in categories)
-        return Assessment(probability, True, probability >= bar, categories, terms, emphasis)
+
+        def passes(bars: Mapping[Category, float], usual: float) -> bool:
+            return any(probability >= bars.get(category, usual) for category in categories)
+
+        if not passes(manifest.unsure_by_category, self.thresholds.unsure):
+            return Assessment(probability)
+        sure = passes(manifest.sure_by_category, self.thresholds.sure)
+        return Assessment(probability, True, sure, categories, terms, emphasis)
 
     def _with_signals(self, assessment: Assessment, scores: Sequence[float]) -> Assessment:
         thresholds = self.model.manifest.signals

@@ -52,7 +52,8 @@ class Manifest(_Frozen):
     # A text of more words than this is judged in windows.
     longest_text: int | None = Field(default=None, ge=8)
     thresholds: Thresholds = Thresholds()
-    # Replaces `thresholds.sure` for a text whose only category is one of these.
+    # These replace `thresholds` for a category. A text must pass the lowest of its categories'.
+    unsure_by_category: dict[Category, Probability] = {}
     sure_by_category: dict[Category, Probability] = {}
 
     @property

@@ -22,19 +22,21 @@ from train.shipped_rows import SEED, gather, weight
 from train.sources import columns
 
 # Chosen on the validation rows and the open halves of the yardsticks.
-THRESHOLDS = Thresholds(unsure=0.28, sure=0.9)
+THRESHOLDS = Thresholds(unsure=0.33, sure=0.9)
+# A missed threat costs more than a needless look at one.
+UNSURE_BY_CATEGORY = {Category.THREAT: 0.22}
 # Friends threaten each other in fun. An unsure threat still calls a moderator at once.
 SURE_BY_CATEGORY = {Category.THREAT: 0.975}
 SIGNAL_THRESHOLDS = dict.fromkeys(Signal, Thresholds()) | {
     # These are read only beside a suspect message, where a miss costs more than a false one.
-    Signal.PLAYFUL: Thresholds(unsure=0.25),
+    Signal.PLAYFUL: Thresholds(unsure=0.3),
     Signal.OBJECTION: Thresholds(unsure=0.2),
     Signal.AMUSEMENT: Thresholds(unsure=0.5),
     Signal.QUESTION: Thresholds(unsure=0.2),
     Signal.PERSONAL: Thresholds(unsure=0.25),
     Signal.BARBED: Thresholds(unsure=0.25),
     # These call a moderator by themselves.
-    Signal.DISTRESS: Thresholds(unsure=0.92, sure=0.98),
+    Signal.DISTRESS: Thresholds(unsure=0.9, sure=0.98),
     Signal.EXPOSURE: Thresholds(unsure=0.5, sure=0.9),
 }
 
@@ -50,7 +52,11 @@ def build(
     trainer.fit(report)
     graphs[NETWORK] = trainer.graph()
     model = combine(graphs, validation, np.ones(len(validation)), SIGNAL_THRESHOLDS)
-    chosen = {"thresholds": THRESHOLDS, "sure_by_category": SURE_BY_CATEGORY}
+    chosen = {
+        "thresholds": THRESHOLDS,
+        "unsure_by_category": UNSURE_BY_CATEGORY,
+        "sure_by_category": SURE_BY_CATEGORY,
+    }
     return Model(model.manifest.model_copy(update=chosen), model.files)
 
 

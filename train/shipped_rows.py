@@ -40,6 +40,7 @@ _WEIGHTS = {
 _READ_WEIGHT = 1.3  # of tweets and comments that have a model label
 _READ_ABUSE_WEIGHT = 2.4
 _UNREAD_WEIGHT = 0.25
+_FRAMED_WEIGHT = 0.9  # of a term set in a frame, which may be the only row that has it
 # Edited text draws its false alarms where it uses a listed term, so those rows are drawn more.
 _INNOCENT_TERM_FACTOR = 3
 _EDITED = frozenset(corpus.name for corpus in corpora.EDITED)
@@ -90,6 +91,8 @@ def gather(folder: Path | None, excluded: Sequence[Example]) -> tuple[list[Examp
 
 
 def weight(row: Example) -> float:
+    if row.source == DERIVED and not row.kind:
+        return _FRAMED_WEIGHT
     if row.source in _WEIGHTS:
         return _WEIGHTS[row.source] * (_INNOCENT_TERM_FACTOR if _has_innocent_term(row) else 1)
     if row.abusive:

@@ -19,6 +19,7 @@ _DENIAL_FRAMES = (
     *("ما انت {}", "مانت {}", "ما انتي {}", "ما انت {} ولا شي"),
     *("انت مش {} ولا {}", "ما انت {} ولا {}", "انت لا {} ولا {}"),
 )
+_ASSERTION_FRAMES = ("انت {}", "انتي {}", "انت {} والله", "والله انك {}", "نتا {}", "يا {}")
 _ASSURANCES = ("", "", "", "لا", "والله", "لا والله", "وربي", "ابدا", "صدقني", "لا يا اخي")
 _DENIABLE = frozenset({Category.PSYCHOLOGICAL, Category.APPEARANCE})
 _LOOKALIKE = tag_of("topics", "lookalike")
@@ -77,16 +78,17 @@ def _from_lexicon(random: Random) -> Iterator[Example]:
 
 
 def _denials(rows: Sequence[Example], random: Random) -> Iterator[Example]:
-    """Teach that denying an insult ("you are not stupid") is harmless."""
-    terms = [
-        entry.text
+    """Teach that denying an insult ("you are not stupid") is harmless, and saying it is not."""
+    entries = [
+        (entry.text, entry.category)
         for row in rows
         if row.kind == "direct"
         for _, _, entry in shipped_lexicon().scan(normalise(row.text).split())
         if entry.rude and entry.category in _DENIABLE and " " not in entry.text
     ]
-    for term in terms:
-        denial = random.choice(_DENIAL_FRAMES).format(term, random.choice(terms))
+    for term, category in entries:
+        yield _plain_abuse(random.choice(_ASSERTION_FRAMES).format(term), category)
+        denial = random.choice(_DENIAL_FRAMES).format(term, random.choice(entries)[0])
         yield Example(f"{random.choice(_ASSURANCES)} {denial}".strip(), False)
 
 
