@@ -8,7 +8,12 @@ from classifiers.lexicon import SECTION_BITS, Match, shipped_lexicon, tag_of
 KIND_TAGS = frozenset({tag_of("topics", "praise"), tag_of("topics", "greeting")})
 
 _ADDRESSING = frozenset({tag_of("cues", "vocative"), tag_of("cues", "you")})
-_EXCUSING = frozenset(tag_of("cues", name) for name in ("negation", "reporting", "rebuke"))
+# What may excuse a term, and from how many words before it in a long text.
+_EXCUSING = {
+    tag_of("cues", "negation"): 2,
+    tag_of("cues", "reporting"): 4,
+    tag_of("cues", "rebuke"): 4,
+}
 # These name their target in the term itself, so they need no word of address.
 _SELF_CONTAINED = frozenset(
     tag_of(section, category)
@@ -16,7 +21,6 @@ _SELF_CONTAINED = frozenset(
     for category in ("curse", "threat", "self_harm")
 )
 _RUDE, _AMBIGUOUS = (tag_of(section, "") & SECTION_BITS for section in ("rude", "ambiguous"))
-_EXCUSE_REACH = 4  # words
 _FEWEST_WORDS, _MOST_WORDS = 2, 5
 
 
@@ -30,7 +34,7 @@ def unpadded(text: str) -> Iterator[str]:
         # One word of a greeting may be left over.
         is_left_over = first > 0 and not tags[first]
         start = first + is_left_over
-        if not _EXCUSING.isdisjoint(tags[:start]):
+        if not _EXCUSING.keys().isdisjoint(tags[:start]):
             return
         is_part = _FEWEST_WORDS <= stop - start <= min(_MOST_WORDS, len(words) - 1)
         if is_part and _is_addressed(tags[start:stop]):
@@ -40,13 +44,23 @@ def unpadded(text: str) -> Iterator[str]:
 
 
 def outbursts(words: Sequence[str], matches: Sequence[Match]) -> Iterator[slice]:
-    """Yield each term of a long text that is said to someone, with the word before it."""
+    """Yield each term of a long text that is said to someone, with the word before it.
+
+    A rude phrase is also yielded alone.
+    """
     tags = shipped_lexicon().tags(words, matches)
     for start, stop, entry in matches:
+        if not entry.category or _is_excused(tags, start):
+            continue
         around = slice(max(0, start - 1), stop)
-        is_excused = not _EXCUSING.isdisjoint(tags[max(0, start - _EXCUSE_REACH) : start])
-        if entry.category and _is_addressed(tags[around]) and not is_excused:
+        if _is_addressed(tags[around]):
             yield around
+        if entry.rude and stop - start >= _FEWEST_WORDS:
+            yield slice(start, stop)
+
+
+def _is_excused(tags: Sequence[int], start: int) -> bool:
+    return any(tag in tags[max(0, start - reach) : start] for tag, reach in _EXCUSING.items())
 
 
 def _stretches(words: Sequence[str], tags: Sequence[int]) -> Iterator[tuple[int, int]]:

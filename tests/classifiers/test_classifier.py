@@ -199,6 +199,11 @@ def test_an_insult_is_caught_anywhere_in_a_long_message(judge, insult):
     assert judge(f"{LONG_HARMLESS} {insult} {LONG_HARMLESS}").abusive
 
 
+@pytest.mark.parametrize("insult", ["تفو عليك", "ابن الكلب", "انت اهبل"])
+def test_an_unrelated_word_or_denial_before_it_does_not_hide_an_insult(judge, insult):
+    assert judge(f"{LONG_HARMLESS} لن ننسى طريق المكان {insult}").sure
+
+
 @pytest.mark.parametrize("text", ["يا حمار", "انت حمار", "انت حمار كتير", "حمار", "والله انك حمار"])
 def test_an_allowed_word_leaves_nothing_abusive_behind(judge, text):
     assert not judge(WordList(["حمار"]).mask(text)).abusive
