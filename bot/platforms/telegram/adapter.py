@@ -80,8 +80,9 @@ class TelegramPlatform:
         commands = [each.name for each in entries]
         translator = Translator(self._bot.username, commands, self._recent, self._chats, edits)
 
-        def deliver(updates: list[content.Raw]) -> asyncio.Future[None]:
-            return intake.receive(translator.events(updates), edits.take_positions(clock.now()))
+        async def deliver(updates: list[content.Raw]) -> None:
+            events = translator.events(updates)
+            await intake.receive(events, edits.take_positions(clock.now()))
 
         registering = asyncio.create_task(menu.register(self._bot, entries))
         try:

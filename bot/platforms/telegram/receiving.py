@@ -3,12 +3,10 @@
 The library's own updater confirms them as soon as they are queued, so a crash would lose them.
 """
 
-import asyncio
 import logging
 import math
 import time
-from collections import deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from telegram import Bot
 from telegram.error import Conflict
@@ -22,14 +20,12 @@ from bot.platforms.telegram.updates import ALLOWED_UPDATES
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 25
-WINDOW = 100  # Telegram shows no more until the first of them are confirmed
-NEAR_SECONDS = 0.02  # about what half a window takes to judge
 _CONFLICT = (
     "Another program is using this Telegram token, and the two are taking each other's messages. "
     "Stop one of them, or give each a token of its own."
 )
 
-Deliver = Callable[[list[Raw]], asyncio.Future[None]]
+Deliver = Callable[[list[Raw]], Awaitable[None]]
 
 
 class Contact:
@@ -51,12 +47,6 @@ class Contact:
 
 
 async def poll(bot: Bot, deliver: Deliver, contact: Contact) -> None:
-    """Fetch and deliver updates until cancelled.
-
-    With a backlog, one half of the window is confirmed and replaced while the other is judged.
-    That takes twice the calls, so it is done only while Telegram answers quickly.
-    """
-    in_hand: deque[tuple[int, asyncio.Future[None]]] = deque()  # each with its last update's id
     offset: int | None = None
     webhook_cleared = False
 
@@ -76,15 +66,9 @@ async def poll(bot: Bot, deliver: Deliver, contact: Contact) -> None:
                 raise TransientError from None
 
     while True:
-        asked_at = time.monotonic()
         updates = await retry(fetch, on=TransientError, longest=15)
         contact.made()
-        overlapping = len(updates) == WINDOW and time.monotonic() - asked_at < NEAR_SECONDS
-        new = [each for each in updates if not in_hand or each["update_id"] > in_hand[-1][0]]
-        parts = [new[: WINDOW // 2], new[WINDOW // 2 :]] if overlapping else [new]
-        in_hand.extend((part[-1]["update_id"], deliver(part)) for part in parts if part)
-        offset = None  # with nothing to confirm there is none, since ids restart after an idle week
-        while len(in_hand) > (1 if overlapping else 0):
-            last, storing = in_hand.popleft()
-            await storing
-            offset = last + 1
+        if updates:
+            await deliver(updates)
+        # With nothing to confirm there is no offset, since ids restart after an idle week.
+        offset = updates[-1]["update_id"] + 1 if updates else None

@@ -63,21 +63,6 @@ async def test_a_kill_loses_no_update_and_the_log_holds_no_secret(server, group,
     assert not any(secret in log for secret in (server.token.partition(":")[2], "بطيخ"))
 
 
-async def test_a_backlog_is_screened_ahead_but_confirmed_only_as_it_is_stored(
-    bot, server, group, sara, monkeypatch
-):
-    monkeypatch.setattr("bot.platforms.telegram.receiving.NEAR_SECONDS", HOUR)
-    (runner,) = bot.service.runners
-    async with bot.service.database.transaction():  # so nothing can be stored
-        texts = [INSULT if number == 70 else f"{HARMLESS} {number}" for number in range(300)]
-        messages = [server.post(group, sara, text) for text in texts]
-        await server.until(lambda: runner.intake.counts["messages"] == 150)
-        assert len(server.updates.pending) == 250
-    await bot.settle()
-    assert [message.text for message in messages if message.deleted] == [INSULT]
-    assert runner.intake.counts["messages"] == 300
-
-
 async def test_an_update_delivered_again_changes_nothing(bot, server, group, sara, omar):
     insult = server.post(group, sara, INSULT)
     order = server.command(group, group.owner, "warn", member=omar)
