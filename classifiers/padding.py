@@ -46,7 +46,7 @@ def unpadded(text: str) -> Iterator[str]:
 def outbursts(words: Sequence[str], matches: Sequence[Match]) -> Iterator[slice]:
     """Yield each term of a long text that is said to someone, with the word before it.
 
-    A rude phrase is also yielded alone.
+    A rude phrase at either end is also yielded alone. Elsewhere it is too often part of a sentence.
     """
     tags = shipped_lexicon().tags(words, matches)
     for start, stop, entry in matches:
@@ -55,7 +55,8 @@ def outbursts(words: Sequence[str], matches: Sequence[Match]) -> Iterator[slice]
         around = slice(max(0, start - 1), stop)
         if _is_addressed(tags[around]):
             yield around
-        if entry.rude and stop - start >= _FEWEST_WORDS:
+        is_at_end = start == 0 or stop == len(words)
+        if entry.rude and is_at_end and stop - start >= _FEWEST_WORDS:
             yield slice(start, stop)
 
 

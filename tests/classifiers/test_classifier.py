@@ -204,6 +204,10 @@ def test_an_unrelated_word_or_denial_before_it_does_not_hide_an_insult(judge, in
     assert judge(f"{LONG_HARMLESS} لن ننسى طريق المكان {insult}").sure
 
 
+def test_a_rude_phrase_in_an_innocent_sentence_of_a_long_message_is_not_sure(judge):
+    assert not judge(f"{LONG_HARMLESS} هذي الدنيا ما تسوى نزعل عليها {LONG_HARMLESS}").sure
+
+
 @pytest.mark.parametrize("text", ["يا حمار", "انت حمار", "انت حمار كتير", "حمار", "والله انك حمار"])
 def test_an_allowed_word_leaves_nothing_abusive_behind(judge, text):
     assert not judge(WordList(["حمار"]).mask(text)).abusive
