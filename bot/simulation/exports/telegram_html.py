@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Container, Iterator
 from datetime import datetime
-from itertools import accumulate
+from itertools import accumulate, pairwise
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -63,6 +63,10 @@ class PageReader:
             )
         if "<html" in source and "</html>" not in source:
             raise InputError(f"line {blocks[-1].sourceline}: cut short; export the chat again")
+        for earlier, block in pairwise(blocks):
+            if earlier in block.iterancestors():
+                line = block.sourceline
+                raise InputError(f"line {line}: a message inside another; export the chat again")
         chat = Chat(folder, plain_name(root.xpath(_TITLE)))
         entries = list(self._entries(chat, blocks))
         senders = {entry.author.id for entry in entries if entry.author.id}

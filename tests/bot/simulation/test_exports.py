@@ -158,6 +158,13 @@ def test_in_html_a_mention_is_a_name_only_if_a_sender_has_it(simulate, tmp_path)
     assert (disguised["author_name"], at_silent_member["target"]) == ("طارق", "سلمى")
 
 
+def test_a_page_with_one_message_inside_another_is_refused(rifq, tmp_path):
+    inner = formats.html_message(2, Line(9, "طارق", INSULT))
+    outer = formats.html_message(1, Line(0, "سلمى", ""), body=inner)
+    page = formats.html_page(tmp_path / "messages.html", [outer])
+    assert "a message inside another" in rifq("simulate", page).error
+
+
 def test_a_typed_report_is_skipped_as_in_the_live_bot(simulate, tmp_path):
     lines = [Line(0, "سلمى", f"/report قال {INSULT}"), Line(9, "طارق", f"/reports {INSULT}")]
     for write in (formats.telegram_html, formats.telegram_json):
