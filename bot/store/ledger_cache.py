@@ -10,7 +10,7 @@ from bot.store.database import Transaction
 from policies.history import Ledger
 from policies.schema import LONGEST_MUTE
 
-_CACHED_OFFENCES = 50_000
+_CACHED_OFFENCES = 25_000  # more than the largest ledger that is kept
 _LEDGER_OVERHEAD = 10  # an empty ledger weighs about as much as this many offences
 
 
