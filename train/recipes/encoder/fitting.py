@@ -17,6 +17,7 @@ from train.dataset import Example
 from train.recipes.encoder.network import Encoder
 from train.targets import all_targets, target_weights
 
+BATCH = 32
 PIECE_DROPOUT = 0.05
 
 _LENGTH_JITTER = 0.05
@@ -40,7 +41,6 @@ class Schedule:
     learning_rate: float
     seed: int = 0
     checkpoint: Path | None = None  # written as it goes, and resumed from if it is there
-    batch: int = 32
 
 
 def fit(
@@ -61,7 +61,7 @@ def fit(
     batches = [
         batch
         for _ in range(schedule.epochs)
-        for batch in draw_batches(weights, lengths, schedule.batch, _LENGTH_JITTER, random)
+        for batch in draw_batches(weights, lengths, BATCH, _LENGTH_JITTER, random)
     ]
     optimiser = _optimiser(encoder, schedule.learning_rate)
     done = _resume(schedule.checkpoint, encoder, optimiser)
@@ -76,7 +76,7 @@ def fit(
             scores, targets[batch], counts[batch], reduction="sum"
         )
         optimiser.zero_grad()
-        torch.autograd.backward(loss / schedule.batch)
+        torch.autograd.backward(loss / BATCH)
         torch.nn.utils.clip_grad_norm_(encoder.parameters(), 1.0)
         optimiser.step()
         if step % _STEPS_BETWEEN_REPORTS == 0 or step == len(batches):

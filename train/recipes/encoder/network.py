@@ -13,6 +13,7 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging as transformers_logging
 
 from classifiers.errors import InputError
+from train.graphs import OPSET
 from train.recipes.encoder.vocabulary import rebuild_vocabulary
 
 
@@ -58,7 +59,7 @@ class Encoder(nn.Module):
                 input_names=["pieces"],
                 output_names=["scores"],
                 dynamic_axes={"pieces": {0: "texts", 1: "length"}, "scores": {0: "texts"}},
-                opset_version=18,
+                opset_version=OPSET,
                 dynamo=False,
             )
             logging.disable(logging.WARNING)  # its advice is for other kinds of graph
