@@ -7,7 +7,6 @@ from threading import Lock
 from typing import Self
 
 import numpy as np
-from cachetools import FIFOCache
 from numpy.typing import NDArray
 
 from classifiers.assessment import Assessment
@@ -16,6 +15,7 @@ from classifiers.disguises import undisguise
 from classifiers.explanation import explain
 from classifiers.manifest import Thresholds
 from classifiers.model import SHIPPED_MODEL, Model
+from classifiers.recent import RecentDict
 from classifiers.taxonomy import AIMS, Category, Signal
 from classifiers.windows import score_in_windows
 
@@ -44,7 +44,7 @@ class Classifier:
         self._floor = min([self.thresholds.unsure, *model.manifest.unsure_by_category.values()])
         self._signal_floors = np.array([each.unsure for each in model.manifest.signals.values()])
         # Keyed on the text's salted hash, so that the cache holds nobody's words.
-        self._cache: FIFOCache[int, Assessment] = FIFOCache(cache_size)
+        self._cache: RecentDict[int, Assessment] = RecentDict(cache_size)
         self._lock = Lock()
 
     @classmethod
@@ -69,9 +69,8 @@ class Classifier:
         for batch in batches(new, _BATCH_CHARACTERS):
             assessments = self._assess_batch(batch)
             known.update(zip(batch, assessments, strict=True))
-            if self._cache.maxsize:
-                with self._lock:
-                    self._cache.update(zip(map(hash, batch), assessments, strict=True))
+            with self._lock:
+                self._cache.keep_all(zip(map(hash, batch), assessments, strict=True))
         return [known[text] for text in texts]
 
     def signals(self, texts: Sequence[str]) -> list[frozenset[Signal]]:
