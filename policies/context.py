@@ -1,7 +1,8 @@
 """What the conversation around a message says about it. The judge reads it; the engine uses it."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from policies.values import value
 
 
 class AimedAt(StrEnum):
@@ -58,7 +59,7 @@ AMBIGUOUS = frozenset({Circumstance.BARE, Circumstance.UNCLEAR})
 VOUCHED_FOR = frozenset({Circumstance.FRIENDS, Circumstance.CLEARED})
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Context:
     """What the conversation shows about a message. By default, it shows nothing."""
 
@@ -73,7 +74,7 @@ class Context:
     pieces: tuple[str, ...] = ()  # the keys of the earlier messages that it was read together with
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Reception:
     """How a member who has just been insulted seems to take it."""
 

@@ -1,7 +1,7 @@
 """What the engine decides about a message, and what it wants remembered."""
 
 from collections.abc import Collection
-from dataclasses import dataclass, field, replace
+from dataclasses import field, replace
 from enum import StrEnum
 from typing import Self
 
@@ -9,6 +9,7 @@ from classifiers.severity import Severity
 from classifiers.taxonomy import EVERYDAY, Category
 from policies.context import AimedAt, Circumstance
 from policies.message import Form
+from policies.values import value
 
 
 class Action(StrEnum):
@@ -56,7 +57,7 @@ _AMUSED = frozenset({Circumstance.LAUGHED, Circumstance.TEASED_BACK})
 _COMPLAINTS = frozenset({Circumstance.OBJECTED, Circumstance.REPORTED, Circumstance.RESENTED})
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Offence:
     """What later decisions need to know about a message that was not harmless."""
 
@@ -143,7 +144,7 @@ class Offence:
         return replace(self, circumstances=(*self.circumstances, circumstance))
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Decision:
     """The actions that a message draws, and why."""
 

@@ -1,11 +1,11 @@
 """A group's past, as the engine sees it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import TypeVar
 
 from policies.decision import Hold, Offence
 from policies.message import Message
+from policies.values import value
 
 # Patterns look at this many of a member's latest offences, so a raid costs no more per message.
 DEPTH = 100
@@ -13,7 +13,7 @@ DEPTH = 100
 Item = TypeVar("Item")
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class History:
     """The past that matters to one message. The default is that of a member's first message."""
 

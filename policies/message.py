@@ -1,14 +1,14 @@
 """A chat message, as any platform or export delivers it."""
 
-from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from typing import NamedTuple, Self
 
 from policies.file_names import file_words
+from policies.values import value
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Person:
     """Someone who posts: a member, or a channel or webhook that a member posts as."""
 
@@ -39,7 +39,7 @@ class Passage(NamedTuple):
     end: int
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class MemberMention:
     """Where a text mentions someone."""
 
@@ -47,7 +47,7 @@ class MemberMention:
     member: Person | None  # None for a bot or a deleted account
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Parent:
     """The message that another one replies to, as far as it is known."""
 
@@ -85,7 +85,7 @@ class Medium(StrEnum):
     FILE = "file"
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Message:
     """One message, or one edit of it. The judge decides which parts are the author's own words."""
 

@@ -1,19 +1,19 @@
 """Finding repeated targeting and pile-ons ("hounding"), and telling them from a quarrel."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from policies.context import AimedAt, Circumstance
 from policies.decision import Offence, Pattern
 from policies.history import History
 from policies.schema import Patterns, Window
+from policies.values import value
 
 # A victim who answers this soon need not reply to, or mention, the attacker.
 _RETORT_SECONDS = 600
 _RETORTS_A_PROVOCATION = 2
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Hounding:
     """How an abusive message relates to incidents of repeated targeting or piling on."""
 
