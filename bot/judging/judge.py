@@ -31,13 +31,17 @@ class Judge:
     def __init__(self, classifier: Classifier, digest: Digest | None = None) -> None:
         """`digest` is the store's keyed hash, which recognises the texts that admins allowed."""
         self._classifier = classifier
-        scorer = Scorer(classifier, digest)
-        self._screener = Screener(scorer, SignalReader(classifier))
-        self._names = NameScreener(scorer)
+        self._scorer = Scorer(classifier, digest)
+        self._screener = Screener(self._scorer, SignalReader(classifier))
+        self._names = NameScreener(self._scorer)
 
     def screen(self, batch: Batch) -> list[ScreenedMessage]:
         """Score a batch of new messages in their conversations. Give them in the order sent."""
         return self._screener.screen(batch)
+
+    def screen_apart(self, batch: Batch) -> list[ScreenedMessage]:
+        """Score a batch as a conversation of its own, and remember nothing of it."""
+        return Screener(self._scorer, SignalReader(self._classifier)).screen(batch)
 
     def screen_names(self, batch: Batch) -> list[ScreenedMessage]:
         """Return the suspect names and tags of the authors, unless they were returned before."""

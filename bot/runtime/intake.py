@@ -68,6 +68,14 @@ class LiveIntake:
         """Judge messages from the overflow, whose turn has come."""
         await self._take(messages, None, may_wait=False)
 
+    async def read_ahead(self, waiting: Sequence[Message]) -> None:
+        """Act on any distress in messages from the overflow, before their turn comes."""
+
+        async def read(some: Sequence[Message]) -> None:
+            await self._recorder.record_concerns(await self._screener.screen_ahead(some))
+
+        await self._isolating(read, waiting)
+
     async def positions(self) -> dict[str, str]:
         return await self._context.database.transact(lambda store: store.state.read(self._section))
 

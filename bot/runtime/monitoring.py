@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Collection, Iterator
 from contextlib import asynccontextmanager, suppress
+from typing import NamedTuple
 
 from aiohttp import web
 from prometheus_client import CONTENT_TYPE_LATEST, ProcessCollector, generate_latest
@@ -23,34 +24,40 @@ RECOVERY_SECONDS = 15  # longer than the wait between two tries at the database
 STUCK_ATTEMPTS = 10  # over about three minutes
 
 
+class Work(NamedTuple):
+    """What waits in the whole database."""
+
+    backlog: int  # tasks that are due or being retried
+    stuck: int  # sanctions that keep failing
+    overflow: int  # messages that have yet to be judged
+
+
 class Snapshot(Collector):
     """The bot's health problems and metrics at one moment."""
 
     def __init__(
-        self,
-        database: Database,
-        runners: Collection[PlatformRunner],
-        backlog: int | None,
-        stuck: int,
+        self, database: Database, runners: Collection[PlatformRunner], work: Work | None
     ) -> None:
-        self._runners, self._backlog = runners, backlog
+        """`work` is None if the database did not answer."""
+        self._runners, self._work = runners, work
         self.problems = [
             f"{runner.context.platform.name}: {runner.problem}"
             for runner in runners
             if runner.problem
         ]
-        if backlog is None or time.monotonic() - database.failed_at < RECOVERY_SECONDS:
+        if work is None or time.monotonic() - database.failed_at < RECOVERY_SECONDS:
             self.problems.append("database: locked, full or unreachable")
-        if stuck:
-            self.problems.append(f"outbox: {stuck} sanctions keep failing")
+        if work and work.stuck:
+            self.problems.append(f"outbox: {work.stuck} sanctions keep failing")
         if skew := clock.describe_skew():
             self.problems.append(f"clock: {skew}")
 
     def collect(self) -> Iterator[Metric]:
         yield from ProcessCollector(registry=None).collect()
         yield GaugeMetricFamily("rifq_healthy", "1 if /health is good", int(not self.problems))
-        if self._backlog is not None:
-            yield GaugeMetricFamily("rifq_backlog", "Tasks due or being retried", self._backlog)
+        if work := self._work:
+            yield GaugeMetricFamily("rifq_backlog", "Tasks due or being retried", work.backlog)
+            yield GaugeMetricFamily("rifq_overflow", "Messages waiting to be judged", work.overflow)
         labels = ["platform"]
         active = GaugeMetricFamily("rifq_active", "0 on a standby", labels=labels)
         groups = GaugeMetricFamily("rifq_groups", "Groups served", labels=labels)
@@ -73,22 +80,25 @@ class Snapshot(Collector):
 async def monitored(
     config: MonitoringConfig, database: Database, runners: Collection[PlatformRunner]
 ) -> AsyncIterator[None]:
-    async def count_tasks() -> tuple[int | None, int]:
+    async def count_work() -> Work | None:
         with suppress(UnavailableError):
             async with database.transaction() as store:
-                backlog = await store.tasks.backlog(clock.now())
-                return backlog, await store.tasks.stuck(STUCK_ATTEMPTS)
-        return None, 0
+                return Work(
+                    backlog=await store.tasks.backlog(clock.now()),
+                    stuck=await store.tasks.stuck(STUCK_ATTEMPTS),
+                    overflow=await store.overflow.count(),
+                )
+        return None
 
-    counting: asyncio.Task[tuple[int | None, int]] | None = None
+    counting: asyncio.Task[Work | None] | None = None
 
     async def look() -> Snapshot:
         # Probes that arrive together share one query, so they cannot hold moderation up.
         nonlocal counting
         if counting is None or counting.done():
-            counting = asyncio.create_task(count_tasks())
+            counting = asyncio.create_task(count_work())
         done, _ = await asyncio.wait([counting], timeout=ANSWER_SECONDS)
-        return Snapshot(database, runners, *(done.pop().result() if done else (None, 0)))
+        return Snapshot(database, runners, done.pop().result() if done else None)
 
     async def health(_: web.Request) -> web.Response:
         problems = (await look()).problems

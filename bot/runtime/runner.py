@@ -87,7 +87,7 @@ class PlatformRunner:
         await self._overflow.recover()
         self._dispatcher.start()
         ticking = asyncio.create_task(repeat(self._tick, TICK_SECONDS))
-        judge_overflow = partial(self._overflow.work_through, self.intake.judge_now)
+        judge_overflow = partial(self._overflow.work_through, self.intake)
         judging = asyncio.create_task(repeat(judge_overflow, TICK_SECONDS))
         receiving = asyncio.create_task(self._receive())
         try:

@@ -74,6 +74,17 @@ class LiveScreener:
         shows_distress = await asyncio.to_thread(self._context.judge.shows_distress, blocked.text)
         return [Distress(group, blocked, blocked.text)] if shows_distress else []
 
+    async def screen_ahead(self, waiting: Sequence[Message]) -> list[Distress]:
+        """Find the cries for help among one chat's messages that still wait to be judged."""
+        group = self._context.served_group(waiting[0].chat)
+        if group is None:
+            return []
+        as_read = [await self._as_read(message, group) for message in waiting]
+        batch = [(message, group.policy) for message in as_read if message]
+        screen = self._context.judge.screen_apart
+        screened = await asyncio.get_running_loop().run_in_executor(_THREAD, screen, batch)
+        return [Distress(group, each.message, each.words) for each in screened if each.distressed]
+
     async def _judge(self, batch: Batch, groups: Mapping[str, Group]) -> list[Suspect | Distress]:
         judge = self._context.judge
 

@@ -1,18 +1,15 @@
 """Messages that have been acknowledged, kept encrypted until they are judged."""
 
 import json
-import logging
 from collections.abc import Collection, Sequence
 
 from pydantic import TypeAdapter
-from sqlalchemy import delete, insert, select
+from sqlalchemy import delete, func, insert, select
 
 from bot import clock
 from bot.store.repository import Repository
 from bot.store.tables import overflow
 from policies.message import Message
-
-log = logging.getLogger(__name__)
 
 _MESSAGE = TypeAdapter(Message)
 
@@ -32,16 +29,19 @@ class Overflow(Repository):
         query = select(overflow.c.chat).where(overflow.c.platform == platform)
         return list(await self._connection.scalars(query.distinct()))
 
+    async def count(self) -> int:
+        return await self._connection.scalar(select(func.count()).select_from(overflow)) or 0
+
     async def oldest(
-        self, platform: str, chat: str, most: int, characters: int
+        self, platform: str, chat: str, most: int, characters: int, *, after: int = 0
     ) -> dict[int, Message | None]:
         """Return a chat's oldest messages by row, until they reach a number or a total length.
 
-        One that cannot be read is None.
+        Rows up to `after` are left out. A message that cannot be read is None.
         """
         rows = await self._connection.execute(
             select(overflow.c.id, overflow.c.body)
-            .where(overflow.c.platform == platform, overflow.c.chat == chat)
+            .where(overflow.c.platform == platform, overflow.c.chat == chat, overflow.c.id > after)
             .order_by(overflow.c.id)
             .limit(most)
         )
@@ -60,7 +60,6 @@ class Overflow(Repository):
         try:
             return _MESSAGE.validate_python(json.loads(self._cipher.read(sealed) or b""))
         except ValueError:  # it must not hold up the messages behind it
-            log.error("Skipped a stored message that could not be read")
             return None
 
     def _sealed(self, message: Message) -> bytes:

@@ -9,14 +9,16 @@ import pytest
 import tomli_w
 
 from bot.domain.groups import Settings
+from bot.judging.judge import Judge
 from bot.outbox import dispatcher
+from bot.runtime.intake import LiveIntake
 from bot.runtime.overflow import OverflowQueue
 from bot.store.opening import open_database
 from policies.durations import HOUR, MINUTE
 from policies.message import Form, MemberMention, Message, Parent, Passage, Person
 from tests.bot.stage import INSULT, shown
 from tests.servers.postgres import free_port
-from tests.servers.process import probe
+from tests.servers.process import metrics, probe
 
 
 @pytest.fixture
@@ -162,11 +164,22 @@ def long_insults(server, group, count):
     return [server.post(group, server.join(group, "Raider"), f"{text}{n}") for n in range(count)]
 
 
+@pytest.fixture
+def judged(monkeypatch):
+    """The texts of messages, in the order that they are judged."""
+    texts, screen = [], Judge.screen
+
+    def noting(judge, batch):
+        texts.extend(message.text for message, _ in batch)
+        return screen(judge, batch)
+
+    monkeypatch.setattr(Judge, "screen", noting)
+    return texts
+
+
 async def test_a_flood_of_long_messages_is_judged_after_all_that_is_short(
-    bot, server, group, sara, neighbour, classifier, monkeypatch
+    bot, server, group, sara, neighbour, judged
 ):
-    judged, assess = [], classifier.assess
-    monkeypatch.setattr(classifier, "assess", lambda texts: judged.extend(texts) or assess(texts))
     ali = server.join(neighbour, "Ali")
     flood = long_insults(server, group, 30)
     others = [
@@ -179,10 +192,8 @@ async def test_a_flood_of_long_messages_is_judged_after_all_that_is_short(
 
 
 async def test_a_neighbour_passes_a_raid_which_is_still_judged_in_order(
-    bot, server, group, neighbour, classifier, monkeypatch
+    bot, server, group, neighbour, judged
 ):
-    judged, assess = [], classifier.assess
-    monkeypatch.setattr(classifier, "assess", lambda texts: judged.extend(texts) or assess(texts))
     raid = [server.post(group, server.join(group, "Raider"), f"{INSULT} {n}") for n in range(400)]
     beside = server.post(neighbour, server.join(neighbour, "Ali"), f"{INSULT} جار")
     await bot.settle()
@@ -190,6 +201,45 @@ async def test_a_neighbour_passes_a_raid_which_is_still_judged_in_order(
     assert judged.index(beside.text) < judged.index(raid[-1].text)
     places = [judged.index(message.text) for message in raid]
     assert places == sorted(places)
+
+
+@pytest.mark.parametrize("flood", ["raid", "long"])
+async def test_a_cry_for_help_passes_its_own_groups_flood(
+    bot, server, group, sara, owner, monkeypatch, flood
+):
+    sara.reachable, cry = True, "تعبت +distress"
+    judge_now, may_judge = LiveIntake.judge_now, asyncio.Event()
+
+    async def slowly(intake, messages):
+        await may_judge.wait()
+        await judge_now(intake, messages)
+
+    monkeypatch.setattr(LiveIntake, "judge_now", slowly)
+    await bot.stop()
+    if flood == "raid":
+        insults = [
+            server.post(group, server.join(group, "Raider"), f"{INSULT} {n}") for n in range(400)
+        ]
+    else:
+        insults, cry = long_insults(server, group, 25), f"{cry} {'كلام ' * 200}"
+    server.post(group, sara, cry)
+    with monkeypatch.context() as patch:  # the whole flood is stored before its first turn
+        patch.setattr(OverflowQueue, "work_through", lambda *_: asyncio.Event().wait())
+        await bot.launch(monitoring={"port": (port := free_port())})
+        await server.until(lambda: insults[0].deleted)
+        await server.settled()
+        assert (await metrics(port))["rifq_overflow"] > 10
+        assert not server.posts_to(sara)
+        await bot.stop()
+    await bot.launch()
+    await server.until(lambda: server.posts_to(sara) and "تعبت" in shown(*server.posts_to(owner)))
+    assert not insults[-1].deleted
+
+    may_judge.set()
+    await bot.after(6 * MINUTE)
+    assert all(insult.deleted for insult in insults)
+    assert shown(*server.posts_to(owner)).count("تعبت") == 1
+    assert (await metrics(port))["rifq_overflow"] == 0
 
 
 async def test_long_messages_that_wait_outlast_a_restart_and_are_then_forgotten(
