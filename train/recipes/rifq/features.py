@@ -13,18 +13,6 @@ from train.dataset import Example
 
 FEATURISER = "hashed-words"
 
-# ONNX text that adds up the `table` rows at `letter_slots` and `word_slots` into `by_word`.
-SUM_BY_WORD = """
-    letter_rows = Gather(table, letter_slots)
-    word_rows = Gather(table, word_slots)
-    letter_floats = Cast<to = 1>(letter_rows)
-    word_floats = Cast<to = 1>(word_rows)
-    by_letter = ReduceSum<keepdims = 0>(letter_floats, zero)
-    own = ReduceSum<keepdims = 0>(word_floats, zero)
-    letter_places = Unsqueeze(letter_words, one)
-    by_word = ScatterND<reduction = "add">(own, letter_places, by_letter)
-"""
-
 _CHUNK = 5000
 
 

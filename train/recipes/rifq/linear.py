@@ -11,7 +11,7 @@ from sklearn.linear_model import LogisticRegression
 from classifiers.taxonomy import Signal
 from train.dataset import Example
 from train.graphs import build_graph
-from train.recipes.rifq.features import SUM_BY_WORD, count_features
+from train.recipes.rifq.features import count_features
 from train.targets import category_targets
 
 _CATEGORY_BITS = 17  # a column for each category, so fewer rows
@@ -31,7 +31,14 @@ linear (int32[G, L] letter_features, int64[L] letter_words, int32[F, W] word_fea
         int64[W] word_texts, int64[N] text_starts) => (float[N, K] scores) {
     letter_slots = BitwiseAnd(letter_features, mask)
     word_slots = BitwiseAnd(word_features, mask)
-    %s
+    letter_rows = Gather(table, letter_slots)
+    word_rows = Gather(table, word_slots)
+    letter_floats = Cast<to = 1>(letter_rows)
+    word_floats = Cast<to = 1>(word_rows)
+    by_letter = ReduceSum<keepdims = 0>(letter_floats, zero)
+    own = ReduceSum<keepdims = 0>(word_floats, zero)
+    letter_places = Unsqueeze(letter_words, one)
+    by_word = ScatterND<reduction = "add">(own, letter_places, by_letter)
     zeros = Gather(own, text_starts)
     word_places = Unsqueeze(word_texts, one)
     by_text = ScatterND<reduction = "add">(zeros, word_places, by_word)
@@ -127,4 +134,4 @@ def _graph(table: NDArray[np.float16], bias: NDArray[np.float32]) -> bytes:
         "zero": np.array([0]),
         "one": np.array([1]),
     }
-    return build_graph(_GRAPH % SUM_BY_WORD, constants)
+    return build_graph(_GRAPH, constants)

@@ -6,21 +6,38 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from classifiers.hashing import HASH_BITS, LONE_WORD_FEATURES
+from classifiers.hashing import HASH_BITS, LONE_WORD_FEATURES, LONGEST_GRAM
 from train.graphs import build_graph
-from train.recipes.rifq.features import SUM_BY_WORD
 
 _CLIPPED_SHARE = 1e-5
+_GRAMS = LONGEST_GRAM - 1  # that start at each letter
 
 # Word vectors are summed end to end, then laid out by step and text. The GRU gives zeros past a
 # text's end, which the Relu after pooling makes harmless.
+#
+# Three steps take the form that onnxruntime runs fastest, which saves a third of the time: slots
+# are looked up in one flat list, rows are added up by multiplying them with ones, and pooling is
+# over a middle axis.
 _GRAPH = """
 network (int32[G, L] letter_features, int64[L] letter_words, int32[F, W] word_features,
          int64[W] word_texts, int64[N] text_starts) => (float[N, K] scores) {
+    listed_features = Reshape(letter_features, one_list)
+    letter_slots = GatherElements(slots, listed_features)
+    letter_rows = Gather(table, letter_slots)
+    rows_by_gram = Reshape(letter_rows, a_row_a_gram)
+    letter_sums = MatMulInteger(gram_ones, rows_by_gram)
+    by_letter = Reshape(letter_sums, vectors)
+
     lone_features = Slice(word_features, zero, lone)
-    letter_slots = Gather(slots, letter_features)
     word_slots = Gather(slots, lone_features)
-    %s
+    word_rows = Gather(table, word_slots)
+    rows_by_feature = Flatten(word_rows)
+    word_sums = MatMulInteger(lone_ones, rows_by_feature)
+    own = Reshape(word_sums, vectors)
+
+    letter_places = Unsqueeze(letter_words, one)
+    sums = ScatterND<reduction = "add">(own, letter_places, by_letter)
+    by_word = Cast<to = 1>(sums)
 
     word_count = Shape(word_texts)
     later_starts = Slice(text_starts, one, word_count)
@@ -36,8 +53,9 @@ network (int32[G, L] letter_features, int64[L] letter_words, int32[F, W] word_fe
     states = GRU<direction = "bidirectional", hidden_size = %d, linear_before_reset = 1>(
         padded, input_weights, state_weights, gate_biases, gru_lengths)
 
-    peaks = ReduceMax<keepdims = 0>(states, zero)
-    peaks_by_text = Transpose<perm = [1, 0, 2]>(peaks)
+    wrapped_states = Unsqueeze(states, zero)
+    peaks = ReduceMax<keepdims = 0>(wrapped_states, one)
+    peaks_by_text = Transpose<perm = [2, 0, 1, 3]>(peaks)
     flat = Flatten(peaks_by_text)
     pooled = Relu(flat)
     mixed = Gemm<transB = 1>(pooled, hidden_weight, hidden_bias)
@@ -78,7 +96,12 @@ def network_graph(
         "zero": np.array([0]),
         "one": np.array([1]),
         "lone": np.array([LONE_WORD_FEATURES]),
+        "one_list": np.array([-1]),
+        "a_row_a_gram": np.array([_GRAMS, -1]),
+        "vectors": np.array([-1, table.shape[1]]),
+        "gram_ones": np.ones((1, _GRAMS), np.uint8),
+        "lone_ones": np.ones((1, LONE_WORD_FEATURES), np.uint8),
         "first_step": np.array(0),
         "stride": np.array(1),
     }
-    return build_graph(_GRAPH % (SUM_BY_WORD, constants["state_weights"].shape[2]), constants)
+    return build_graph(_GRAPH % constants["state_weights"].shape[2], constants)
