@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from classifiers.assessment import Assessment
 from classifiers.batches import batches
-from classifiers.disguises import undisguise
+from classifiers.disguises import undisguise_all
 from classifiers.explanation import explain
 from classifiers.manifest import Thresholds
 from classifiers.model import SHIPPED_MODEL, Model
@@ -77,7 +77,7 @@ class Classifier:
         """Return each text's signals, even if it looks ordinary. This is slower than `assess`."""
         if self._signaller:
             return self._signaller.signals(texts)
-        cleaned = list(map(self.model.preprocess, texts))
+        cleaned = self.model.preprocess(texts)
         rows = (
             row
             for batch in batches(cleaned, _BATCH_CHARACTERS)
@@ -86,7 +86,8 @@ class Classifier:
         return [self._with_signals(_HARMLESS[0], row).signals for row in rows]
 
     def _assess_batch(self, texts: Sequence[str]) -> list[Assessment]:
-        cleaned = list(map(self.model.preprocess, texts))
+        cleaned = self.model.preprocess(texts)
+        plain = cleaned if self.model.preprocess is undisguise_all else undisguise_all(texts)
         probabilities = _probabilities(score_in_windows(self.model, cleaned))
         steps = (probabilities[:, 0] * 10**_DECIMALS).round().astype(int)
         assessments = [_HARMLESS[step] for step in steps.tolist()]
@@ -95,9 +96,7 @@ class Classifier:
         for row in (suspect | has_signal).nonzero()[0].tolist():
             scores = probabilities[row].tolist()
             if suspect[row]:
-                is_plain = self.model.preprocess is undisguise
-                plain = cleaned[row] if is_plain else undisguise(texts[row])
-                assessments[row] = self._as_abuse(plain, scores)
+                assessments[row] = self._as_abuse(plain[row], scores)
             assessments[row] = self._with_signals(assessments[row], scores)
         if self._signaller:
             return list(map(_borrow_signals, assessments, self._signaller.assess(texts)))

@@ -1,12 +1,12 @@
 """The papers' preprocessors, which keep Arabic words and nothing else."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache, lru_cache, partial
 from importlib.resources import files
 
 from classifiers.morphology import dialect_stem, segment, stem
-from classifiers.normaliser import normalise
+from classifiers.normaliser import normalise_all
 
 WITHOUT_STOP_WORDS = "-without-stop-words"
 
@@ -24,13 +24,17 @@ _WORD_FORMS: dict[str, Callable[[str], str]] = {
 @cache
 def stop_words() -> frozenset[str]:
     listing = files("classifiers").joinpath("data/stop_words.txt").read_text("utf-8")
-    return frozenset(word for entry in listing.split() for word in normalise(entry).split())
+    return frozenset(" ".join(normalise_all(listing.split())).split())
 
 
-def _clean(text: str, word_form: Callable[[str], str], keep_stop_words: bool) -> str:
-    words = _ARABIC_WORD.findall(normalise(_HASHTAG.sub(" ", text)))
+def _clean(
+    texts: Iterable[str], word_form: Callable[[str], str], keep_stop_words: bool
+) -> list[str]:
     dropped = frozenset() if keep_stop_words else stop_words()
-    return " ".join(word_form(word) for word in words if word not in dropped)
+    return [
+        " ".join(word_form(word) for word in _ARABIC_WORD.findall(plain) if word not in dropped)
+        for plain in normalise_all(_HASHTAG.sub(" ", text) for text in texts)
+    ]
 
 
 CLEANERS = {

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice, product
 
 from classifiers.lexicon import shipped_lexicon
-from classifiers.normaliser import normalise
+from classifiers.normaliser import normalise_all
 
 # What each character may stand for inside an Arabic word. Any other may only be filler.
 _STANDS_FOR = {
@@ -30,15 +30,19 @@ _CONTEXT = 12  # characters on each side, since a term may be a phrase
 _Readings = Callable[[re.Match[str]], Iterable[str]]
 
 
-def undisguise(text: str) -> str:
-    """Give a text normalised, with any disguised term spelt out."""
+def undisguise_all(texts: Iterable[str]) -> list[str]:
+    """Give each text normalised, with any disguised term spelt out."""
+    return normalise_all(map(_spelt_out, texts))
+
+
+def _spelt_out(text: str) -> str:
     if "\u202e" in text or "\u202d" in text:
         text = _choose(_OVERRIDDEN, _reversals, text)
     if _SUSPECT.search(text):
         text = _choose(_SHORT_WORD, _spellings, text)
     if _SPACED_OUT.search(padded := f" {text} "):
         text = _choose(_SPACED_OUT, _divisions, padded)
-    return normalise(text)
+    return text
 
 
 def _choose(disguise: re.Pattern[str], readings_of: _Readings, text: str) -> str:
@@ -52,18 +56,20 @@ def _choose(disguise: re.Pattern[str], readings_of: _Readings, text: str) -> str
         budget -= 1
         before = text[max(0, found.start() - _CONTEXT) : found.start()]
         after = text[found.end() : found.end() + _CONTEXT]
-        distinct = dict.fromkeys([found[0], *readings])
-        return max(distinct, key=lambda each: _listed_words(before + each + after))
+        distinct = list(dict.fromkeys([found[0], *readings]))
+        in_context = normalise_all(before + each + after for each in distinct)
+        scores = list(map(_listed_words, in_context))
+        return distinct[scores.index(max(scores))]
 
     return disguise.sub(best, text)
 
 
-def _listed_words(text: str) -> int:
+def _listed_words(plain: str) -> int:
     """Score a reading: one point for each cue, and two for each word of a term.
 
     Cues and terms of two letters are ignored, since they turn up by chance.
     """
-    words, lexicon = normalise(text).split(), shipped_lexicon()
+    words, lexicon = plain.split(), shipped_lexicon()
     in_terms = sum(
         stop - start
         for start, stop, entry in lexicon.scan(words)

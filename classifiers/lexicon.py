@@ -10,7 +10,7 @@ from itertools import product, repeat
 from zlib import crc32
 
 from classifiers.matcher import Matcher
-from classifiers.normaliser import respell
+from classifiers.normaliser import respell_all
 from classifiers.taxonomy import Category
 
 _SECTIONS = ("cues", "topics", "ambiguous", "rude")
@@ -51,13 +51,14 @@ class Lexicon:
 
     def __init__(self, lists: Mapping[str, Mapping[str, str]]) -> None:
         self.entries = tuple(self._read_entries(lists))
-        self._matcher = Matcher(((entry.text, entry) for entry in self.entries), _REMEMBERED_WORDS)
-        self._emphasis = {respell(word): word for word in _split(lists["cues"]["emphasis"])}
+        self._matcher = Matcher([(entry.text, entry) for entry in self.entries], _REMEMBERED_WORDS)
+        emphasis = list(_split(lists["cues"]["emphasis"]))
+        self._emphasis = dict(zip(respell_all(emphasis), emphasis, strict=True))
         self._cues = {
-            conjunction + respell(word): tag_of("cues", name)
+            conjunction + word: tag_of("cues", name)
             for conjunction in ("و", "")
             for name, listing in lists["cues"].items()
-            for word in _split(listing)
+            for word in respell_all(_split(listing))
         }
 
     @staticmethod

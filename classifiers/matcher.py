@@ -10,7 +10,7 @@ from operator import itemgetter
 from typing import Generic, TypeVar
 
 from classifiers.affixes import COMMON_PREFIXES, Stemmer
-from classifiers.normaliser import respell
+from classifiers.normaliser import respell_all
 from classifiers.word_cache import WordCache
 
 Value = TypeVar("Value")
@@ -36,11 +36,12 @@ class _Reading(Generic[Value]):
 class Matcher(Generic[Value]):
     """Looks normalised words up in a list of entries, each of one word or more."""
 
-    def __init__(self, entries: Iterable[tuple[str, Value]], remembered_words: int) -> None:
+    def __init__(self, entries: Sequence[tuple[str, Value]], remembered_words: int) -> None:
         self._root: _Node[Value] = _Node()
         vocabulary: set[str] = set()
-        for entry, value in entries:
-            stems = respell(entry).split()
+        spellings = respell_all(text for text, _ in entries)
+        for spelling, (_, value) in zip(spellings, entries, strict=True):
+            stems = spelling.split()
             vocabulary.update(stems)
             self._add(stems, value)
         self._stemmer = Stemmer(COMMON_PREFIXES, vocabulary)

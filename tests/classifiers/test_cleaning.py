@@ -16,7 +16,7 @@ TEXT = "يا @ali هالحمااار!! وبالكتابِ #وسم hello 12 https
     ],
 )
 def test_scenarios(name, expected):
-    assert PREPROCESSORS[name](TEXT) == expected
+    assert PREPROCESSORS[name]([TEXT]) == [expected]
 
 
 @pytest.mark.parametrize(
@@ -32,4 +32,4 @@ def test_scenarios(name, expected):
     ],
 )
 def test_the_light_stemmer_knows_dialect_affixes_and_spares_short_words(word, stem):
-    assert PREPROCESSORS["dialect"](word) == stem
+    assert PREPROCESSORS["dialect"]([word]) == [stem]

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from classifiers.normaliser import normalise
+from classifiers.normaliser import normalise, normalise_all
 
 quick = settings(max_examples=200, derandomize=True, deadline=None)
 arabic_words = st.text("ابتجحخدرزسشصطعغفقكلمنهوي", min_size=2, max_size=8)
@@ -80,3 +80,9 @@ def test_marks_between_letters_change_nothing(word, mark):
 def test_stretching_and_spacing_change_nothing(word, times):
     assert normalise("".join(letter * times for letter in word)) == normalise(word)
     assert normalise(" ".join(word)) == normalise(word)
+
+
+@quick
+@given(st.lists(st.text("ابلحal1 .😂_\n", max_size=8), max_size=6))
+def test_a_text_is_not_affected_by_the_others_in_its_batch(texts):
+    assert normalise_all(texts) == [normalise(text) for text in texts]

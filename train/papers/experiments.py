@@ -171,7 +171,7 @@ def _scores(classifier: Classifier, parts: Splits) -> Scores:
 def _own_categories(model: Model, test: Sequence[Example]) -> Classification:
     """Score the learner's own choice of category, without the lexicon's help."""
     texts = [row.text for row in test]
-    choices = model.log_odds(list(map(model.preprocess, texts)))[:, 1:].argmax(axis=1)
+    choices = model.log_odds(model.preprocess(texts))[:, 1:].argmax(axis=1)
     verdicts = [
         model.manifest.categories[choice] if assessment.abusive else None
         for choice, assessment in zip(choices, Classifier(model).assess(texts), strict=True)

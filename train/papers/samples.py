@@ -1,6 +1,7 @@
 """The rows on which the papers' experiments are repeated."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import compress
 from pathlib import Path
 
 from classifiers.cleaning import CLEANERS
@@ -29,7 +30,8 @@ def open_corpora(folder: Path | None, most_rows: int | None = None) -> Splits:
 
 
 def _arabic(rows: Iterable[Example]) -> list[Example]:
-    kept = (row for row in distinct(rows) if CLEANERS["cleaned"](row.text))
+    rows = distinct(rows)
+    kept = compress(rows, CLEANERS["cleaned"](row.text for row in rows))
     return sorted(kept, key=lambda row: fingerprint(f"papers {row.text}"))
 
 

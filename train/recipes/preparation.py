@@ -65,7 +65,7 @@ class TextOptions:
         numbers = {category: number for number, category in enumerate(categories)}
         preprocess = PREPROCESSORS[self.preprocessor]
         return Part(
-            [preprocess(row.text) for row in rows],
+            preprocess(row.text for row in rows),
             np.array([row.abusive for row in rows]),
             np.array(
                 [

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from bot.judging.conversation import Line
 from bot.judging.words.wording import listed_in
 from classifiers.assessment import Assessment
-from classifiers.disguises import undisguise
+from classifiers.disguises import undisguise_all
 from classifiers.taxonomy import EVERYDAY, Category
 from policies.care import needs_care, shows_distress
 from policies.context import Circumstance
@@ -107,7 +107,8 @@ def adds_abuse(joining: Joining, together: Assessment) -> bool:
 
 def spells_a_term(joining: Joining, policy: Policy) -> bool:
     """Say whether the pieces hold a listed or blocked word. Glued ones count only if they do."""
-    return bool(listed_in(undisguise(joining.text).split()) or policy.blocked_in(joining.text))
+    (plain,) = undisguise_all([joining.text])
+    return bool(listed_in(plain.split()) or policy.blocked_in(joining.text))
 
 
 def spells_blocked_word(joining: Joining, policy: Policy) -> bool:

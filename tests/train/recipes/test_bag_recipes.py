@@ -26,7 +26,7 @@ def job_and_texts(categories=3):
 
 
 def served(model, texts):
-    return expit(model.log_odds([model.preprocess(text) for text in texts]))
+    return expit(model.log_odds(model.preprocess(texts)))
 
 
 def category_shares(learnt, vectors):
@@ -42,7 +42,7 @@ def test_the_exported_model_agrees_with_the_trained_one(name, categories):
     bags = recipe.vectorise(job)
     learnt = bags.learn(ESTIMATORS[name], job.seed)
     model = recipe(job)
-    vectors = bags.vectoriser.transform(map(model.preprocess, texts))
+    vectors = bags.vectoriser.transform(model.preprocess(texts))
 
     probabilities = served(model, texts)
 
@@ -61,7 +61,7 @@ def test_the_exported_consensus_is_the_sigmoid_of_its_members_weighted_votes(cat
     bags = recipe.vectorise(job)
     members = recipe.fit(bags, job).values()
     model = recipe(job)
-    vectors = bags.vectoriser.transform(map(model.preprocess, texts))
+    vectors = bags.vectoriser.transform(model.preprocess(texts))
 
     probabilities = served(model, texts)
 

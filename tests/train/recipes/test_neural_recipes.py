@@ -32,7 +32,7 @@ def test_the_exported_model_agrees_with_the_trained_one(name):
     recipe = replace(RECIPES[name], epochs=1, batch_size=16)
     trained = recipe.fit(JOB)
     model = recipe.export(trained)
-    texts = [*map(model.preprocess, TEXTS), "", "حمار " * 40]
+    texts = [*model.preprocess(TEXTS), "", "حمار " * 40]
 
     expected = trained.network(torch.from_numpy(WordSequence(trained.table)(texts)["words"]))
 

@@ -57,7 +57,7 @@ def test_the_exported_network_agrees_with_the_trained_one():
         stages=stages,
     )
     model = Model(manifest, {"network.onnx": trainer.graph()})
-    served = model.log_odds([model.preprocess(row.text) for row in ROWS])
+    served = model.log_odds(model.preprocess(row.text for row in ROWS))
 
     vectors = trainer.words.counts @ (trainer.table.numpy() * trainer.scale[:, None])
     trained = trainer.network.eval()(torch.tensor(vectors), torch.tensor(trainer.lengths)).detach()

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
-from classifiers.disguises import undisguise
+from classifiers.disguises import undisguise_all
 from classifiers.errors import InputError
 from train.batches import draw_batches
 from train.dataset import Example
@@ -51,7 +51,7 @@ def fit(
     report: Callable[[str], None],
 ) -> None:
     torch.set_flush_denormal(True)
-    encodings = encoder.tokeniser.encode_batch([undisguise(row.text) for row in rows])
+    encodings = encoder.tokeniser.encode_batch(undisguise_all(row.text for row in rows))
     pieces = [torch.tensor(encoding.ids) for encoding in encodings]
     outputs = encoder.output.out_features
     targets = torch.from_numpy(all_targets(rows)[:, :outputs])

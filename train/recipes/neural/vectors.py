@@ -2,7 +2,7 @@
 
 import pickle
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import chain, islice
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +12,7 @@ from gensim.models import KeyedVectors, Word2Vec
 from numpy.typing import NDArray
 
 from classifiers.errors import InputError
+from classifiers.registry import Preprocessor
 
 _MOST_WORDS = 30_000
 _WORDS_READ_FROM_FILE = 200_000
@@ -32,14 +33,12 @@ def train_vectors(texts: Sequence[str], seed: int) -> Vectors:
     return _padded(vectors.index_to_key[:_MOST_WORDS], vectors.vectors[:_MOST_WORDS])
 
 
-def load_vectors(
-    path: Path, preprocess: Callable[[str], str], texts: Sequence[str], seed: int
-) -> Vectors:
+def load_vectors(path: Path, preprocess: Preprocessor, texts: Sequence[str], seed: int) -> Vectors:
     """Take the texts' words, then the file's commonest. A word that it lacks starts at random."""
     vectors = _read(path)
     rows: dict[str, int] = {}
-    for row, word in enumerate(vectors.index_to_key[:_WORDS_READ_FROM_FILE]):
-        if len(forms := preprocess(word).split()) == 1:
+    for row, word in enumerate(preprocess(vectors.index_to_key[:_WORDS_READ_FROM_FILE])):
+        if len(forms := word.split()) == 1:
             rows.setdefault(forms[0], row)
     used = Counter(word for text in texts for word in text.split())
     if not used.keys() & rows.keys():

@@ -64,7 +64,7 @@ def _log_odds(
 ) -> NDArray[np.float64]:
     """Score rows by one stage alone, in batches of similar length."""
     model = Model(Manifest(recipe="rifq", preprocessor="rifq", stages=(stage,)), files)
-    texts = [model.preprocess(row.text) for row in rows]
+    texts = model.preprocess(row.text for row in rows)
     order = np.argsort(list(map(len, texts)))
     scores = np.zeros(len(texts))
     for start in range(0, len(order), _BATCH):

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from classifiers.disguises import undisguise
+from classifiers.disguises import undisguise_all
 from classifiers.hashing import HASH_BITS, hash_words
 from train.dataset import Example
 
@@ -40,7 +40,7 @@ def count_features(
     chunks = []
     bounds = [0]
     for start in range(0, len(rows), _CHUNK):
-        hashed = hash_words([undisguise(row.text) for row in rows[start : start + _CHUNK]])
+        hashed = hash_words(undisguise_all(row.text for row in rows[start : start + _CHUNK]))
         size = len(hashed["word_texts"])
         parts = [(hashed["word_features"][word_features], np.arange(size))]
         if letters:
