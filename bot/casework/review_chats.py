@@ -4,11 +4,14 @@ The chat stays its own admins': they can always see its guests and send them awa
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
 
 from bot.casework.context import PlatformContext
+from bot.domain.cases import Case, Origin
 from bot.domain.groups import Group
 from bot.domain.places import Place
+from bot.platforms.base import RefusedError
 from bot.store.database import Transaction
 
 
@@ -42,6 +45,25 @@ async def usable_review_chat(context: PlatformContext, group: Group) -> Place | 
     if group.review and await context.platform.may_review_in(group.chat, group.review, None):
         return group.review
     return None
+
+
+async def confidential_among(
+    context: PlatformContext, group: Group, cases: Iterable[Case]
+) -> list[Case]:
+    """Return the reports that must stay out of the review chat, since the accused could see them.
+
+    Any admin may be let in later, and read what was posted before.
+    """
+    reported = [case for case in cases if case.reported and case.origin is not Origin.TOLD]
+    if not (reported and group.review):
+        return []
+    accused = {case.author.id for case in reported}
+    readers = accused.intersection(await context.admins.with_aliases(group))
+    for member in accused - readers:
+        with suppress(RefusedError):
+            if await context.platform.can_read(group.chat, group.review, member):
+                readers.add(member)
+    return [case for case in reported if case.author.id in readers]
 
 
 async def unlink(store: Transaction, groups: Iterable[Group]) -> None:

@@ -1,13 +1,14 @@
 """One use of a command: what its handler is given, and what it gives back."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from bot.casework.context import PlatformContext
 from bot.casework.parents import with_deleted_parents
+from bot.domain.cases import Case
 from bot.domain.groups import Group
 from bot.domain.requests import Request, Stage
 from bot.judging.verdict import Verdict
@@ -30,6 +31,7 @@ class Answer:
     replace: bool = False  # it rewrites the post whose button was pressed
     quiet: bool = False  # nothing is posted in the group, not even that there is an answer
     fleeting: bool = False  # if the whole group sees it, it is removed after a while
+    cases: Sequence[Case] = ()  # those that it shows, since a report must not reach the accused
 
 
 class ObjectionError(Exception):

@@ -5,6 +5,7 @@ import zlib
 from weakref import WeakValueDictionary
 
 from bot import clock
+from bot.casework.review_chats import confidential_among
 from bot.commands.call import Answer, Call
 from bot.commands.routing import park
 from bot.domain.places import Place
@@ -27,7 +28,7 @@ async def deliver(call: Call, answer: Answer) -> None:
         await _answer_unseen(call, answer, rewrite=rewrite)
     elif not answer.private:
         await _answer_openly(call, answer, rewrite=rewrite)
-    elif review_chat_will_do and await _is_moderator_in_review_chat(call):
+    elif review_chat_will_do and await _may_answer_in_review_chat(call, answer):
         await _answer_in_review_chat(call, answer, rewrite=rewrite)
     elif platform.ephemeral and not request.bare:  # an ordinary message has no hidden answer
         await platform.answer(request, answer.post)
@@ -71,12 +72,14 @@ async def _post_for_a_while(call: Call, post: Post) -> None:
             await context.database.transact(lambda store: store.tasks.add(removal))
 
 
-async def _is_moderator_in_review_chat(call: Call) -> bool:
+async def _may_answer_in_review_chat(call: Call, answer: Answer) -> bool:
     group, place = call.found, call.request.place
     if group is None or group.review is None or group.review.channel != place.channel:
         return False
     # A member's own business is not shown there. Only a moderator's command has rights.
-    return bool(call.rights) and await call.context.platform.may_review_in(group.chat, place, None)
+    if not call.rights or await confidential_among(call.context, group, answer.cases):
+        return False
+    return await call.context.platform.may_review_in(group.chat, place, None)
 
 
 async def _answer_in_review_chat(call: Call, answer: Answer, *, rewrite: bool) -> None:

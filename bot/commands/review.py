@@ -227,4 +227,4 @@ async def updated_card(call: Call, store: Transaction, case: Case, note: str = "
     file = await load_case_file(store, call.context.platform, call.group, case)
     card = cards.card(call.group, file)
     text = lines(card.text, say(call.catalogue, note) if note else None)
-    return Answer(replace(card, text=text), private=True, replace=True)
+    return Answer(replace(card, text=text), private=True, replace=True, cases=[case])

@@ -243,5 +243,8 @@ class ReviewQueue:
         return f"{self.length}+" if self.longer else str(self.length)
 
     def shown_to(self, admin: str | None) -> "ReviewQueue":
-        worst = shown_to(admin, self.worst)
+        return self.only(shown_to(admin, self.worst))
+
+    def only(self, worst: list[Case]) -> "ReviewQueue":
+        """Leave out the rest of the listed cases, also from the count."""
         return replace(self, worst=worst, length=self.length - len(self.worst) + len(worst))

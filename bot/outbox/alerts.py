@@ -7,7 +7,7 @@ from functools import partial
 from bot import clock
 from bot.casework.consequences import next_digest
 from bot.casework.lookups import load_case_file, load_queue
-from bot.casework.review_chats import usable_review_chat
+from bot.casework.review_chats import confidential_among, usable_review_chat
 from bot.domain.cases import Case, ReviewQueue, Status, shown_to
 from bot.domain.groups import Group
 from bot.domain.places import Place
@@ -24,23 +24,36 @@ PostFor = Callable[[str | None], Post | None]
 
 
 async def alert(batch: TaskBatch) -> None:
-    reminder = batch.task.kind is Kind.REMIND
     if len(batch.tasks) <= MOST_CARDS:
         batch.tasks = batch.tasks[:1]  # the rest wait their turn, each for a card of its own
     cases = [case for case in await batch.cases() if case.status is Status.OPEN]
     if not cases:
         return
-    if len(cases) > 1:
-        reached = await reach_moderators(batch, partial(_rush, batch.group, cases))
+    confidential = await confidential_among(batch.context, batch.group, cases)
+    if ordinary := [case for case in cases if case not in confidential]:
+        later = {case.number for case in confidential}  # they get an alert of their own
+        batch.tasks = [task for task in batch.tasks if task.case not in later]
+        cases, place = ordinary, None
+        reached = await reach_moderators(batch, await _alert_for(batch, cases))
     else:
-        file = await batch.context.database.transact(
-            lambda store: load_case_file(store, batch.platform, batch.group, cases[0])
-        )
-        card = cards.card(batch.group, file, reminder=reminder)
-        reached = await reach_moderators(batch, for_all_but(cases[0].author.id, card))
-    # A public call to the admins just after a report could give the reporter away.
+        place = await usable_review_chat(batch.context, batch.group)
+        reached = await _reach_admins(batch, await _alert_for(batch, cases), or_any_admin=True)
+    # A call to the admins just after a report could give the reporter away.
     if not reached and any(case.offence.urgent for case in cases):
-        await _point(batch, cases, "pointer.urgent")
+        admins = await batch.context.admins.of(batch.group)
+        place = place or batch.group.place(cases[0].channel, cases[0].topic)
+        pointer = notices.pointer(batch.group, "pointer.urgent", cases, admins)
+        await batch.platform.send(place, pointer)
+
+
+async def _alert_for(batch: TaskBatch, cases: Sequence[Case]) -> PostFor:
+    if len(cases) > 1:
+        return partial(_rush, batch.group, cases)
+    file = await batch.context.database.transact(
+        lambda store: load_case_file(store, batch.platform, batch.group, cases[0])
+    )
+    card = cards.card(batch.group, file, reminder=batch.task.kind is Kind.REMIND)
+    return for_all_but(cases[0].author.id, card)
 
 
 async def digest(batch: TaskBatch) -> None:
@@ -50,10 +63,23 @@ async def digest(batch: TaskBatch) -> None:
     )
     if not queue.worst:
         return
-    if not await reach_moderators(batch, partial(_digest, group, queue)):
-        with suppress(RefusedError):
-            await _point(batch, queue.worst, "pointer.waiting", ping=False)
+    confidential = await confidential_among(batch.context, group, queue.worst)
+    ordinary = queue.only([case for case in queue.worst if case not in confidential])
+
+    def in_private(admin: str | None) -> Post | None:
+        return _digest(group, queue, admin) if shown_to(admin, confidential) else None
+
+    if confidential and not await _reach_admins(batch, in_private, or_any_admin=True):
+        place = await usable_review_chat(batch.context, group) or group.place()
+        await _point_to_queue(batch, place, confidential)
+    if ordinary.worst and not await reach_moderators(batch, partial(_digest, group, ordinary)):
+        await _point_to_queue(batch, group.place(), ordinary.worst)
     batch.then(next_digest(group.id, clock.now()))
+
+
+async def _point_to_queue(batch: TaskBatch, place: Place, cases: Sequence[Case]) -> None:
+    with suppress(RefusedError):
+        await batch.platform.send(place, notices.pointer(batch.group, "pointer.waiting", cases, {}))
 
 
 async def log(batch: TaskBatch) -> None:
@@ -97,16 +123,18 @@ def _digest(group: Group, queue: ReviewQueue, admin: str | None) -> Post | None:
 async def reach_moderators(
     batch: TaskBatch, post_for: PostFor, *, or_any_admin: bool = False
 ) -> bool:
-    """Post in the review chat, or else to each admin who asked. Return whether anyone got it.
-
-    With `or_any_admin`, the admins who have not asked are the last resort.
-    """
-    group, platform = batch.group, batch.platform
+    """Post in the review chat, or else to each admin who asked. Return whether anyone got it."""
     with suppress(RefusedError):
-        review_chat = await usable_review_chat(batch.context, group)
+        review_chat = await usable_review_chat(batch.context, batch.group)
         if review_chat and (post := post_for(None)):
-            await platform.send(review_chat, post)
+            await batch.platform.send(review_chat, post)
             return True
+    return await _reach_admins(batch, post_for, or_any_admin=or_any_admin)
+
+
+async def _reach_admins(batch: TaskBatch, post_for: PostFor, *, or_any_admin: bool) -> bool:
+    """Post in private. With `or_any_admin`, the admins who have not asked are the last resort."""
+    group = batch.group
     subscribers = await batch.context.database.transact(
         lambda store: store.subscribers.of_group(group.id)
     )
@@ -126,10 +154,3 @@ async def _send_to_admins(batch: TaskBatch, post_for: PostFor, admins: Iterable[
             if await platform.rights(group.chat, admin) & STAFF:
                 await platform.send(Place(admin, private=True), post)
                 batch.reached.add(admin)
-
-
-async def _point(batch: TaskBatch, cases: Sequence[Case], key: str, *, ping: bool = True) -> None:
-    group = batch.group
-    admins = await batch.context.admins.of(group) if ping else {}
-    place = group.place(cases[0].channel, cases[0].topic) if ping else group.place()
-    await batch.platform.send(place, notices.pointer(group, key, cases, admins))

@@ -146,6 +146,9 @@ class Platform(Protocol):
     async def may_review_in(self, chat: str, place: Place, user: str | None) -> bool:
         """Say whether a place is closed to the group's members, and run by `user` if given."""
 
+    async def can_read(self, chat: str, place: Place, user: str) -> bool:
+        """Say whether someone is known to have access to a group's review chat."""
+
     async def delete(self, channel: str, message_ids: Sequence[str]) -> None:
         """Delete up to 100 messages. One that is already gone is no error."""
 

@@ -179,6 +179,10 @@ class DiscordPlatform:
             return False
         return user is None or Right.MANAGE in await self.rights(chat, user)
 
+    async def can_read(self, chat: str, place: Place, user: str) -> bool:
+        channel, member = await self._channel(chat, place.channel), await self._member(chat, user)
+        return bool(channel and member and channel.permissions_for(member).view_channel)
+
     async def delete(self, channel: str, message_ids: Sequence[str]) -> None:
         singly = dict.fromkeys(message_ids)
         limit = clock.now() - OLDEST_IN_BULK

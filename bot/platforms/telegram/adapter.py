@@ -166,6 +166,9 @@ class TelegramPlatform:
             return False
         return user is None or Right.MANAGE in await self.rights(place.channel, user)
 
+    async def can_read(self, chat: str, place: Place, user: str) -> bool:
+        return Right.MEMBER in rights_of(await find_member(self._bot, place.channel, user))
+
     async def delete(self, channel: str, message_ids: Sequence[str]) -> None:
         chat, ids = int(channel), [int(each) for each in message_ids]
         try:
