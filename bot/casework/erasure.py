@@ -5,8 +5,10 @@ from dataclasses import replace
 
 from bot import clock
 from bot.casework.friendships import end_friendships
+from bot.casework.reporting import unsigned
 from bot.domain.cases import INCIDENTS, Appeal, Case, Status
 from bot.domain.groups import Group
+from bot.domain.reports import Report
 from bot.store.database import Transaction
 from policies.decision import Action
 from policies.message import Person
@@ -17,6 +19,7 @@ async def erase_member(store: Transaction, groups: Mapping[int, Group], member: 
     store.erases = True
     await _erase_own_cases(store, groups, member.id)
     await _erase_name_as_target(store, groups, member)
+    await _erase_as_reporter(store, groups, member)
     for concern in await store.concerns.of_member(member.id):
         if concern.group in groups:
             await store.concerns.erase(concern)
@@ -62,6 +65,18 @@ async def _erase_name_as_target(
             if case.group in groups and case.status is not Status.OPEN
         ]
     )
+
+
+async def _erase_as_reporter(
+    store: Transaction, groups: Mapping[int, Group], member: Person
+) -> None:
+    """Make a member's reports nameless. Their words stay only if a moderator has yet to rule."""
+    for group, number, _, report in await store.reports.made_by(member.id):
+        if group in groups:
+            case = await store.cases.get(group, number)
+            is_waiting = case is not None and case.status is Status.OPEN
+            kept = unsigned(report.reason, member) if is_waiting else Report()
+            await store.reports.forget(group, number, member.id, kept)
 
 
 def _still_counts(case: Case, group: Group, now: float) -> bool:

@@ -74,7 +74,7 @@ async def _collect(store: Transaction, groups: dict[int, Group], member: str) ->
         ],
         "reports_made": [
             {"group": groups[group].title, "time": _date(time), "reason": report.reason}
-            for group, time, report in await store.reports.made_by(member)
+            for group, _, time, report in await store.reports.made_by(member)
             if group in groups
         ],
         "concerns": [

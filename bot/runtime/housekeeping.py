@@ -17,6 +17,7 @@ from bot.domain.groups import Group
 from bot.store.database import Database, Transaction
 from bot.store.group_cache import GroupCache
 from bot.store.ledger_cache import reach
+from bot.store.requests import PARKED_SECONDS
 from bot.store.retention import BATCH
 from policies.durations import DAY, HOUR, MINUTE
 
@@ -58,6 +59,7 @@ class Housekeeper:
         await self._drop_old_cases(now)
         await self._exhaust(lambda store: store.retention.drop_reports(now - KEEP_REPORTS))
         await self._exhaust(lambda store: store.retention.drop_requests(now - KEEP_REQUESTS))
+        await self._exhaust(lambda store: store.retention.drop_parked(now - PARKED_SECONDS))
         await self._exhaust(lambda store: store.retention.drop_overflow(now - KEEP_UNJUDGED))
         await self._exhaust(lambda store: store.retention.drop_tallies(now - STATS_DAYS * DAY))
         unlisted = await self._database.transact(partial(self._note_unlisted, now))

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from cryptography.fernet import Fernet, InvalidToken
 from cryptography.hazmat.primitives.ciphers.aead import AESSIV
 
-_HANDLE_BYTES = 16
+_HASH_BYTES = 16
 _HASHED_HANDLE = "@#"  # no handle holds a "#"
 
 
@@ -57,8 +57,11 @@ class Cipher:
 
     def handle_id(self, handle: str) -> str:
         """Return an id for the owner of an @handle, from which the handle cannot be read."""
-        hashed = hmac.digest(self._hashing_secret, f"@{handle}".encode(errors="replace"), "sha256")
-        return _HASHED_HANDLE + hashed[:_HANDLE_BYTES].hex()
+        return _HASHED_HANDLE + self.keyed_hash(f"@{handle}")
+
+    def keyed_hash(self, name: str) -> str:
+        hashed = hmac.digest(self._hashing_secret, name.encode(errors="replace"), "sha256")
+        return hashed[:_HASH_BYTES].hex()
 
     def storable_id(self, member: str) -> str:
         """Hash the id of someone known only by an @handle. Any other id is returned as it is."""

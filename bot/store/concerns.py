@@ -1,4 +1,4 @@
-"""Stored concerns. Even the member's id is encrypted, so they are searched in memory."""
+"""Stored concerns. Even the member's id is encrypted, and is found by a keyed hash."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -38,7 +38,10 @@ class Concerns(Repository):
 
     async def of_member(self, member: str) -> list[Concern]:
         """Return a member's concerns, in any group on any platform."""
-        return [concern for concern in await self._load(_BODIES) if concern.member.id == member]
+        unhashed = concerns.c.member_hash.is_(None)  # from before the column was added
+        theirs = concerns.c.member_hash == self._hash(member)
+        found = await self._load(_BODIES.where(theirs | unhashed))
+        return [concern for concern in found if concern.member.id == member]
 
     async def move(self, source: int, destination: int) -> None:
         moved = await self._load(_BODIES.where(concerns.c.group_id == source))
@@ -58,7 +61,11 @@ class Concerns(Repository):
             "id": concern.id,
             "time": concern.opened_at,
             "body": self._cipher.encrypt(_CONCERN.dump_json(concern)),
+            "member_hash": self._hash(concern.member.id),
         }
+
+    def _hash(self, member: str) -> str:
+        return self._cipher.keyed_hash(f"concern:{member}")
 
 
 def _one(group: int, concern: str) -> ColumnElement[bool]:

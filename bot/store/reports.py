@@ -1,7 +1,9 @@
 """Reports. Who made one is read only to limit reports, and to tell its maker the outcome."""
 
+from typing import NamedTuple
+
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, func, select, update
 
 from bot.domain.reports import Report
 from bot.store.repository import Repository
@@ -9,7 +11,17 @@ from bot.store.tables import reports
 
 MOST_READ = 100  # of one case's
 
+_FORGOTTEN = "#"  # starts the hash that stands for a reporter who has had their data erased
 _REPORT = TypeAdapter(Report)
+
+
+class FiledReport(NamedTuple):
+    """A report, with its case."""
+
+    group: int
+    case: int
+    time: float
+    report: Report
 
 
 class Reports(Repository):
@@ -17,8 +29,9 @@ class Reports(Repository):
 
     async def add(self, group: int, case: int, reporter: str, report: Report, now: float) -> None:
         """A member who reports a case again can only add a reason that they left out."""
-        insert = self._insert(reports)
-        sealed = self._cipher.encrypt(_REPORT.dump_json(report)) if report.reason else None
+        forgotten = _by(group, case, self._hash(reporter))
+        await self._connection.execute(update(reports).where(forgotten).values(reporter=reporter))
+        insert, sealed = self._insert(reports), self._sealed(report)
         await self._connection.execute(
             insert.on_conflict_do_update(
                 index_elements=list(reports.primary_key),
@@ -33,18 +46,40 @@ class Reports(Repository):
         return list(map(self._report, await self._connection.scalars(query.limit(MOST_READ))))
 
     async def reporters(self, group: int, case: int) -> list[str]:
-        query = select(reports.c.reporter).where(_of(group, case))
+        """Return those who can be told the outcome."""
+        known = ~reports.c.reporter.startswith(_FORGOTTEN)
+        query = select(reports.c.reporter).where(_of(group, case), known)
         return list(await self._connection.scalars(query))
 
-    async def made_by(self, reporter: str) -> list[tuple[int, float, Report]]:
-        """Return each of a member's reports, with its group and time."""
-        query = select(reports.c.group_id, reports.c.time, reports.c.sealed)
+    async def made_by(self, reporter: str) -> list[FiledReport]:
+        query = select(reports.c.group_id, reports.c.case, reports.c.time, reports.c.sealed)
         rows = await self._connection.execute(query.where(reports.c.reporter == reporter))
-        return [(group, time, self._report(sealed)) for group, time, sealed in rows]
+        return [
+            FiledReport(group, case, time, self._report(sealed))
+            for group, case, time, sealed in rows
+        ]
+
+    async def forget(self, group: int, case: int, reporter: str, kept: Report) -> None:
+        """Replace a reporter's id with a hash, and what they said with what is to be kept.
+
+        The hash keeps erasure from lifting the hourly limit, or making one reporter count as two.
+        """
+        await self._connection.execute(
+            update(reports)
+            .where(_by(group, case, reporter))
+            .values(reporter=self._hash(reporter), sealed=self._sealed(kept))
+        )
 
     async def count_since(self, reporter: str, moment: float) -> int:
-        query = select(func.count()).where(reports.c.reporter == reporter, reports.c.time > moment)
+        theirs = reports.c.reporter.in_((reporter, self._hash(reporter)))
+        query = select(func.count()).where(theirs, reports.c.time > moment)
         return await self._connection.scalar(query) or 0
+
+    def _hash(self, reporter: str) -> str:
+        return _FORGOTTEN + self._cipher.keyed_hash(f"reporter:{reporter}")
+
+    def _sealed(self, report: Report) -> bytes | None:
+        return self._cipher.encrypt(_REPORT.dump_json(report)) if report.reason else None
 
     def _report(self, sealed: bytes | None) -> Report:
         body = self._cipher.read(sealed)
@@ -53,3 +88,7 @@ class Reports(Repository):
 
 def _of(group: int, case: int) -> ColumnElement[bool]:
     return (reports.c.group_id == group) & (reports.c.case == case)
+
+
+def _by(group: int, case: int, reporter: str) -> ColumnElement[bool]:
+    return _of(group, case) & (reports.c.reporter == reporter)

@@ -22,6 +22,9 @@ class Retention(Repository):
     async def drop_requests(self, before: float) -> int:
         return await self._drop(requests, requests.c.time < before)
 
+    async def drop_parked(self, before: float) -> int:
+        return await self._drop(requests, requests.c.parked & (requests.c.time < before))
+
     async def drop_overflow(self, before: float) -> int:
         return await self._drop(overflow, overflow.c.time < before)
 

@@ -111,7 +111,7 @@ reports = Table(
     Column("sealed", LargeBinary),  # what the reporter said, if anything
 )
 
-# Health data: `body` is encrypted, and no other column says whom a row is about.
+# Health data: `body` is encrypted, and without the key no column says whom a row is about.
 concerns = Table(
     "concerns",
     metadata,
@@ -119,6 +119,7 @@ concerns = Table(
     Column("id", _AnyText, primary_key=True),
     Column("time", Double, nullable=False, index=True),
     Column("body", LargeBinary, nullable=False),
+    Column("member_hash", _AnyText, index=True),
 )
 
 # Counts by day, so that /stats costs the same however many cases there are.

@@ -1,7 +1,11 @@
 import json
 
 import pytest
+from sqlalchemy import select
 
+from bot.commands.reports import REPORTS_AN_HOUR
+from bot.store.cipher import Cipher
+from bot.store.tables import reports, requests
 from policies.durations import DAY, HOUR, MINUTE
 from tests.bot.stage import HARMLESS, HATE, INSULT, MILD, shown
 
@@ -98,3 +102,64 @@ async def test_what_no_longer_counts_goes_whole(bot, group, sara, omar, owner):
     (case,) = await bot.cases(group)
     assert (case.author.name, case.target.name) == ("Sara", "")
     assert await exported(bot, owner) is None
+
+
+async def stored(bot, table):
+    """Return all that a table holds, decrypted."""
+    async with bot.service.database.transaction() as store:
+        rows = await store.connection.execute(select(table))
+        values = (value for row in rows for value in row)
+        return " ".join(
+            store.cipher.read(value).decode() if isinstance(value, bytes) else str(value)
+            for value in values
+        )
+
+
+@one_platform
+async def test_a_reporter_is_erased_and_what_waits_can_still_be_reviewed(
+    bot, server, group, sara, omar, owner
+):
+    sara.reachable = True
+    message = await bot.sees(group, omar, HARMLESS)
+    await bot.command(group, sara, "report", reply_to=message, reason="settled-words")
+    await bot.press(server.posts_to(owner)[-1], owner, "Dismiss")
+    (question,) = await bot.command(group, sara, "tell", description="I am Sara, waiting-words")
+    await bot.press(question, sara, "With my name")
+    await bot.sees(None, sara, "words that are never passed on")
+    await forget(bot, sara)
+
+    kept = await stored(bot, reports)
+    assert not [each for each in (sara.id, "Sara", "settled-words") if each in kept]
+    assert await exported(bot, sara) is None
+    (card,) = await bot.command(None, owner, "cases", case="2")
+    assert card.spoilers == ["I am …, waiting-words"]
+    calls = len(server.called("send"))
+    await bot.press(card, owner, "Followed up")
+    assert len(server.called("send")) == calls
+    await bot.after(25 * MINUTE)
+    assert "never passed on" not in await stored(bot, requests)
+
+
+@one_platform
+async def test_erasing_is_no_way_to_report_more(bot, server, group, sara, omar, owner):
+    messages = [await bot.sees(group, omar, f"{HARMLESS} {n}") for n in range(REPORTS_AN_HOUR + 1)]
+    for message in (messages[0], *messages):
+        await bot.answers(server.report(message, sara))
+        await forget(bot, sara)
+    assert len(await bot.cases(group)) == REPORTS_AN_HOUR
+    assert "reported it: 1" in shown(*await bot.command(None, owner, "cases", case="1"))
+
+
+@one_platform
+async def test_a_members_distress_is_found_without_decrypting_others(
+    bot, server, group, sara, monkeypatch
+):
+    server.post(group, server.join(group, "Huda"), "others-words +distress")
+    await bot.sees(group, sara, "own-words +distress")
+    opened, read = [], Cipher.read
+    monkeypatch.setattr(Cipher, "read", lambda *given: opened.append(read(*given)) or opened[-1])
+    (concern,) = (await exported(bot, sara))["concerns"]
+    assert concern["texts"] == ["own-words +distress"]
+    await forget(bot, sara)
+    assert await exported(bot, sara) is None
+    assert not any(b"others-words" in each for each in opened if each)
