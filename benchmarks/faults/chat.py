@@ -1,6 +1,7 @@
 """A chat in which it is known what each message is owed."""
 
 import random
+import re
 import time
 from collections import Counter
 from contextlib import suppress
@@ -8,6 +9,7 @@ from contextlib import suppress
 from benchmarks.faults.trial import INSULT
 from bot.store.opening import open_database
 from bot.store.tallies import Measure
+from tests.bot.stage import shown
 from tests.servers.base import Server
 from tests.servers.process import Process
 from tests.servers.world import Group, Message, User
@@ -20,6 +22,7 @@ POLICY = {
     "strikes": {"ladder": [{"at": 1, "mute": "1h"}, {"at": 2, "mute": "1d"}]},
 }
 FIRST_MUTE = 3_600
+COUNTED = re.compile(r"Other cases: (\d+)")
 
 
 class TrialChat:
@@ -62,7 +65,9 @@ class TrialChat:
         with suppress(TimeoutError):
             await self.server.until(lambda: all(each.deleted for each in self.insults), seconds)
             await self.server.delivered(seconds)
-            await bot.until(lambda now: now.get("rifq_backlog") == 0, seconds)
+            await bot.until(
+                lambda now: now.get("rifq_backlog") == now.get("rifq_overflow") == 0, seconds
+            )
         wrong = Counter({"unclean exits": await bot.stop() != 0})
         wrong["innocent messages deleted"] = sum(each.deleted for each in self.harmless)
         async with open_database(bot.config) as database, database.transaction() as store:
@@ -79,6 +84,14 @@ class TrialChat:
             until = group.muted_until(each.author)
             wrong["deletions lost"] += not each.deleted
             wrong["mutes lost or too long"] += not until or until > time.time() + FIRST_MUTE + 2
-        named = {member for post in self.server.posts for member in post.pings}
-        wrong["notices lost"] = sum(each.author.id not in named for each in self.insults)
+        wrong["notices lost"] = sum(map(self.notices_lost, self.groups))
         return +wrong
+
+    def notices_lost(self, group: Group) -> int:
+        """In a raid, a notice names some members and only counts the rest."""
+        posts = self.server.posts_in(group)
+        named = {member for post in posts for member in post.pings}
+        # A notice that was posted twice must not make up for one that was lost.
+        counted = sum(int(n) for text in set(map(shown, posts)) for n in COUNTED.findall(text))
+        authors = {each.author.id for each in self.insults if each.channel.group is group}
+        return max(0, len(authors - named) - counted)

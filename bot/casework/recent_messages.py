@@ -42,6 +42,12 @@ class RecentMessages:
         found = (MessageAddress(*address) for time, *address in theirs if int(time) >= since)
         return list(dict.fromkeys(found))  # an edit is noted again
 
+    def known_since(self, chat: str) -> float | None:
+        """Return the time of the first message that is remembered of a chat."""
+        prefix = f"{chat} "
+        theirs = (entry for entry in self._entries if entry.startswith(prefix))
+        return next((int(entry.split(" ")[2]) for entry in theirs), None)
+
     def chats_of(self, member: str) -> set[str]:
         """Return the chats that a member has written in."""
         field = f" {member} "

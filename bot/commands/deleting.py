@@ -9,6 +9,7 @@ from bot.commands.arguments import DurationType, Member
 from bot.commands.call import Answer, Call, ObjectionError
 from bot.commands.moderation import is_admin, refuse_admins
 from bot.domain.tasks import Kind, Task
+from bot.text.posts import Post, Text, lines, say
 from policies.decision import Action
 from policies.durations import DAY
 from policies.message import Message
@@ -54,7 +55,17 @@ async def purge(
             *(replace(_deletion(call, *address), case=case.number) for address in others),
             *_deletion_of_command(call),
         )
-    return Answer(call.post("done.deleting", number=1 + len(others)), fleeting=True)
+    deleting = say(call.catalogue, "done.deleting", number=1 + len(others))
+    return Answer(Post(lines(deleting, _shortfall(call, duration))), fleeting=True)
+
+
+def _shortfall(call: Call, duration: int) -> Text | None:
+    """Say so if the bot does not remember all of the period, as after a restart."""
+    now = clock.now()
+    known_for = now - (call.context.recent.known_since(call.group.chat) or now)
+    if known_for >= duration:
+        return None
+    return say(call.catalogue, "done.purged_in_part", length=call.catalogue.duration(known_for))
 
 
 def _deletion(call: Call, channel: str, message_id: str) -> Task:

@@ -16,7 +16,7 @@ from bot.text.posts import Post, say
 from bot.views import notices
 from policies.decision import Action
 
-# In a raid, naming everyone would itself flood the chat.
+# In a raid, naming everyone would itself flood the chat. Past this many, the rest are counted.
 MOST_NAMED_IN_ALL = 200
 _LACKING = "introduced_without_rights"
 _UNINTRODUCED = "found_no_open_topic"  # the introduction waits until someone writes in one
@@ -64,8 +64,13 @@ async def notify(batch: TaskBatch) -> None:
         batch.tasks = batch.tasks[: notices.MOST_NAMED]  # the rest go in the next notice
     now = clock.now()
     cases = [case for case in await batch.cases() if _is_still_news(case, now)]
-    if cases:
-        await _post(batch, notices.notice(batch.group, cases), cases)
+    if not cases:
+        return
+    # A notice gives one moderator's reason, so a case with another waits for the next notice.
+    later = {case.number for case in cases if case.public_note != cases[0].public_note}
+    batch.tasks = [task for task in batch.tasks if task.case not in later]
+    cases = [case for case in cases if case.number not in later]
+    await _post(batch, notices.notice(batch.group, cases), cases)
 
 
 def _is_still_news(case: Case, now: float) -> bool:

@@ -61,6 +61,7 @@ def neutral_mention(catalogue: Catalogue, member: Person) -> Mention:
 
 
 def notice(group: Group, cases: Sequence[Case]) -> Post:
+    """Tell of cases that have the same public reason, or none."""
     if len(cases) == 1:
         return Post(_one(group, cases[0]), ((_why(group, f"appeal {cases[0].number}"),),))
     return Post(_many(group, cases), ((_why(group, "appeal"),),))
@@ -114,7 +115,7 @@ def _one(group: Group, case: Case) -> Text:
     catalogue, offence, sanction = group.catalogue, case.offence, _sanction(case)
     flood = Pattern.FLOOD in offence.patterns
     cause = "abuse" if offence.categories else "flood" if flood else "rules"
-    reason, seconds = shorten(case.public_note, _LONGEST_REASON), case.mute_seconds
+    reason, seconds = case.public_note, case.mute_seconds
     if sanction == Action.WARN:
         deleted = Action.DELETE in case.imposed and case.origin is not Origin.MODERATOR
         key = f"notice.{'deleted' if deleted else 'warned'}.{cause}"
@@ -126,7 +127,7 @@ def _one(group: Group, case: Case) -> Text:
     footer = "notice.case_and_strike" if offence.strike else "notice.case"
     return lines(
         say(catalogue, key, member=member, length=catalogue.duration(seconds)),
-        say(catalogue, "notice.reason", reason=reason) if reason else None,
+        _reason(catalogue, reason),
         say(catalogue, footer, number=case.number, strikes=case.strikes),
     )
 
@@ -142,4 +143,10 @@ def _many(group: Group, cases: Sequence[Case]) -> Text:
             rows.append(say(catalogue, f"notice.many.{sanction}", members=names))
     if len(cases) > MOST_NAMED:
         rows.append(say(catalogue, "notice.many.more", number=len(cases) - MOST_NAMED))
-    return lines(say(catalogue, "notice.many.heading"), *rows)
+    reason = _reason(catalogue, cases[0].public_note)
+    return lines(say(catalogue, "notice.many.heading"), *rows, reason)
+
+
+def _reason(catalogue: Catalogue, reason: str) -> Text | None:
+    shown = shorten(reason, _LONGEST_REASON)
+    return say(catalogue, "notice.reason", reason=shown) if shown else None

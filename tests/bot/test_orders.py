@@ -92,14 +92,23 @@ class TestDeleting:
         other = await bot.sees(group, omar, HARMLESS)
         server.react(other, sara, "🐷")
         await bot.settle()
-        assert "deleting: 4" in shown(*await bot.command(group, group.owner, "purge", member=sara))
+        answer = shown(*await bot.command(group, group.owner, "purge", member=sara))
+        assert answer.endswith("deleting: 4")
         assert all(message.deleted for message in theirs)
         assert not old.deleted
         assert not other.deleted
 
-    async def test_purge_says_when_it_knows_of_none(self, bot, group, sara):
+    async def test_purge_says_what_a_restart_made_it_forget(self, bot, group, sara):
+        forgotten = await bot.sees(group, sara, HARMLESS)
+        await bot.after(MINUTE)
+        await bot.restart()
         answer = await bot.command(group, group.owner, "purge", member=sara)
-        assert "no recent message" in shown(*answer)
+        assert "I forget messages when I restart" in shown(*answer)
+        known = await bot.sees(group, sara, HARMLESS)
+        await bot.after(10 * MINUTE)
+        answer = await bot.command(group, group.owner, "purge", member=sara)
+        assert "goes back only 10 minutes" in shown(*answer)
+        assert (forgotten.deleted, known.deleted) == (False, True)
 
 
 class TestRemoving:
@@ -206,6 +215,21 @@ class TestTellingTheMember:
         (notice,) = notices(server, group, sara)
         assert f"Reason: {reason}" in shown(notice)
         assert reason in shown(*await bot.press(notice, sara, "Why?"))
+
+    async def test_notices_that_pile_up_keep_their_reasons(self, bot, server, group):
+        reasons = ["spam", "", "spam", "adverts", ""]
+        members = [server.join(group, "Rowdy") for _ in reasons]
+        server.faults.script("send", "error", times=10_000)
+        for member, reason in zip(members, reasons, strict=True):
+            server.command(group, group.owner, "mute", member=member, reason=reason)
+        await server.until(lambda: all(map(group.muted_until, members)))
+        await bot.stop()
+        server.faults.clear()
+        bot.clock.advance(5 * MINUTE)
+        await bot.start()
+        posts = [naming(server, group, member)[0] for member in members]
+        assert [shown(post).partition("Reason: ")[2].split("\n")[0] for post in posts] == reasons
+        assert len(set(posts)) == 3
 
     async def test_an_automatic_mute_gives_its_reason(self, bot, server, group, sara):
         for _ in range(3):

@@ -7,6 +7,8 @@ from benchmarks.faults import crashes
 from benchmarks.faults.chat import TrialChat
 from bot.domain.tasks import Lane
 from bot.outbox.dispatcher import MOST_AT_WORK
+from bot.views.notices import MOST_NAMED
+from policies.durations import MINUTE
 from tests.servers.postgres import INSTALLED
 
 
@@ -20,6 +22,24 @@ async def test_kills_and_failing_calls_lose_and_double_nothing(server, tmp_path)
 async def test_a_standby_takes_over_from_a_killed_process(server, tmp_path):
     result = await crashes.failover(server, tmp_path, seed=1)
     assert result.figures.endswith(crashes.ALL_WELL)
+
+
+@pytest.mark.only("telegram")
+async def test_a_raids_notices_name_or_count_every_member(bot, server, monkeypatch):
+    monkeypatch.setattr("bot.outbox.notices.MOST_NAMED_IN_ALL", 50)
+    crowd = TrialChat(server, groups=1, seed=1)
+    (group,) = crowd.groups
+    await bot.settle()
+    server.faults.script("send", "error", times=10_000)  # so that the notices pile up
+    raid = [crowd.insult(group) for _ in range(100)]
+    await server.until(lambda: all(message.deleted for message in raid))
+    await bot.stop()
+    server.faults.clear()
+    bot.clock.advance(5 * MINUTE)
+    await bot.start()
+    assert crowd.notices_lost(group) == 0
+    server.posts.remove(next(post for post in server.posts if "Other cases" in post.text))
+    assert crowd.notices_lost(group) > MOST_NAMED
 
 
 async def test_more_busy_groups_than_workers_take_turns(bot, server, monkeypatch):
