@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections import OrderedDict
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Sequence
 
 from cachetools import TTLCache
 
@@ -16,13 +16,14 @@ from bot.outbox.attempts import attempt, next_call
 from bot.outbox.batch import TaskBatch
 from bot.pacing.loops import halt
 from bot.pacing.rate_limit import RateLimit
+from bot.pacing.workload import Workload
 from bot.store.database import Transaction
 
 log = logging.getLogger(__name__)
 
 # Groups served at once. One that waits out a rate limit or the pace does not count.
 MOST_AT_WORK = {Lane.SANCTIONS: 100, Lane.NOTICES: 25, Lane.ALERTS: 25}
-# While the intake is behind, a group's deletions gather for this long and go in one call.
+# While the intake is behind, a group's deletions gather for up to this long and go in one call.
 GATHER_SECONDS = 0.4
 # A lane posts a few times at the platform's pace, then slower. What waits shares one post.
 BURST, SLOWDOWN = 5, 5
@@ -35,9 +36,9 @@ LaneKey = tuple[int, Lane]
 class Dispatcher:
     """Keeps a worker for each lane that has work. The work itself waits in the store."""
 
-    def __init__(self, context: PlatformContext, behind: Callable[[], bool]) -> None:
+    def __init__(self, context: PlatformContext, workload: Workload) -> None:
         self._context = context
-        self._behind = behind
+        self._workload = workload
         self._workers: dict[LaneKey, asyncio.Task[None]] = {}
         self._woken: set[LaneKey] = set()
         pace = context.platform.pace
@@ -122,7 +123,7 @@ class Dispatcher:
             served = None
             while key in self._woken:
                 if wait := self._wait_to_post(key):
-                    await self._rest(key, wait)
+                    await self._rest(key, asyncio.sleep(wait))
                 self._woken.discard(key)
                 # Read afresh each round, so that a pardon cancels what is still owed.
                 due = await self._context.database.transact(
@@ -152,9 +153,9 @@ class Dispatcher:
     def _wait_to_post(self, key: LaneKey) -> float:
         return max(limit.wait(key, time.monotonic()) for limit in self._post_limits)
 
-    async def _rest(self, key: LaneKey, seconds: float) -> None:
+    async def _rest(self, key: LaneKey, wait: Awaitable[None]) -> None:
         self._make_way(*key)
-        await asyncio.sleep(seconds)
+        await wait
         self._at_work[key[1]].add(key[0])
 
     async def _serve(self, key: LaneKey, group: Group, tasks: Sequence[Task], due: int) -> None:
@@ -167,7 +168,7 @@ class Dispatcher:
             asyncio.get_running_loop().call_later(result.retry_in, self._wake, key)
         if result.limited_for:
             self._note_limit(key, result.limited_for)
-            await self._rest(key, result.limited_for)
+            await self._rest(key, asyncio.sleep(result.limited_for))
         else:
             self._limited.pop(key, None)
         cleared = result.settled and len(batch.tasks) == due
@@ -178,5 +179,5 @@ class Dispatcher:
                 limit.spend(key, time.monotonic())
         elif first.case is not None:
             self._wake((group.id, Lane.NOTICES))
-            if cleared and self._behind():
-                await self._rest(key, GATHER_SECONDS)
+            if cleared and self._workload.behind:
+                await self._rest(key, self._workload.catch_up(GATHER_SECONDS))

@@ -15,6 +15,7 @@ from bot.casework import membership
 from bot.casework.context import PlatformContext
 from bot.commands.queue import CommandQueue
 from bot.domain.requests import Request
+from bot.pacing.workload import Workload
 from bot.platforms.events import AdminsChanged, Blocked, Event, Joined, Left, Migrated
 from bot.runtime.overflow import OverflowQueue
 from bot.runtime.recording import Distress, LiveRecorder, Suspect
@@ -23,9 +24,6 @@ from policies.message import Message
 
 log = logging.getLogger(__name__)
 Item = TypeVar("Item")
-
-_BEHIND_EVENTS = 100  # in hand at once, which happens only when more are waiting
-_BEHIND_SECONDS = 0.25
 
 FAILING_COUNT, FAILING_SECONDS = 5, 300
 
@@ -41,8 +39,7 @@ class LiveIntake:
         self._screener = LiveScreener(context, overflow, self.counts)
         self._recorder = LiveRecorder(context, self.counts)
         self._screening, self._storing = asyncio.Lock(), asyncio.Lock()
-        self._in_hand = 0  # events
-        self._behind_until = 0.0
+        self.workload = Workload()
         self._faults: deque[float] = deque(maxlen=FAILING_COUNT)
 
     @property
@@ -54,14 +51,9 @@ class LiveIntake:
     def receive(
         self, events: Sequence[Event], positions: dict[str, str] | None = None
     ) -> asyncio.Future[None]:
-        def count_out(_: object) -> None:
-            self._in_hand -= len(events)
-
-        self._in_hand += len(events)
-        if self._in_hand >= _BEHIND_EVENTS:
-            self._behind_until = time.monotonic() + _BEHIND_SECONDS
+        self.workload.begin(len(events))
         taking = asyncio.create_task(self._take(events, positions, may_wait=True))
-        taking.add_done_callback(count_out)
+        taking.add_done_callback(lambda _: self.workload.finish(len(events)))
         return asyncio.shield(taking)  # so that a shutdown finishes the batches in hand
 
     async def judge_now(self, messages: Sequence[Message]) -> None:
@@ -78,9 +70,6 @@ class LiveIntake:
 
     async def positions(self) -> dict[str, str]:
         return await self._context.database.transact(lambda store: store.state.read(self._section))
-
-    def is_behind(self) -> bool:
-        return time.monotonic() < self._behind_until
 
     async def idle(self) -> None:
         """Return once every batch that has been received is stored."""

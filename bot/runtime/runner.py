@@ -41,7 +41,7 @@ class PlatformRunner:
         self._commands = CommandQueue(context)
         self._overflow = OverflowQueue(context)
         self.intake = LiveIntake(context, self._commands, self._overflow)
-        self._dispatcher = Dispatcher(context, self.intake.is_behind)
+        self._dispatcher = Dispatcher(context, self.intake.workload)
         self._stopped = False
 
     @property

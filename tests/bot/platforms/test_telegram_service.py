@@ -126,6 +126,21 @@ async def test_a_message_too_old_to_delete_does_not_save_the_others(bot, server,
     assert [message.deleted for message in (old, *recent)] == [False, True, True, True]
 
 
+async def test_deletions_gather_during_a_backlog_and_go_as_it_ends(
+    bot, server, group, sara, monkeypatch
+):
+    monkeypatch.setattr("bot.outbox.dispatcher.GATHER_SECONDS", HOUR)
+    monkeypatch.setattr("bot.pacing.workload._BEHIND_SECONDS", HOUR)
+    await bot.settle()
+    insults = []
+    for batch in range(6):
+        insults.append(server.post(group, server.join(group, "Raider"), INSULT))
+        for number in range(90):
+            server.post(group, sara, f"{HARMLESS} {batch} {number}")
+    await server.until(lambda: all(message.deleted for message in insults))
+    assert len(server.called("delete")) < 4
+
+
 class TestMigration:
     @pytest.fixture
     def group(self, server):
