@@ -5,7 +5,6 @@ They are read raw: building the library's own objects costs several times as muc
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from datetime import datetime
 
 import discord
@@ -80,8 +79,13 @@ class Reader:
         member, roles = person_of(data["member"]["user"], data["member"]), data["member"]["roles"]
         channel_id, emoji = data["channel_id"], data["emoji"]["name"]
         on = Parent(data["message_id"], Person(data["message_author_id"]))
-        return replace(
-            reaction(str(guild.id), channel_id, on, member, emoji=emoji, time=clock.now()),
+        return reaction(
+            str(guild.id),
+            channel_id,
+            on,
+            member,
+            emoji=emoji,
+            time=clock.now(),
             scopes=_scopes(channel_id, guild.get_channel_or_thread(int(channel_id)), roles),
             exempt=self.moderates(guild, member.id, roles),
         )

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from cachetools import FIFOCache
 from telegram import Bot
 
 from bot.platforms.telegram import content
 from bot.platforms.telegram.client import translated
 from bot.platforms.telegram.content import Raw
+from classifiers.recent import RecentDict
 
 SUPERGROUP = "-100"
 COMMENTS = "comments:"  # starts the topic of a post's comments, and the post's id follows
@@ -38,18 +38,18 @@ class Chats:
     """What messages show of their chats. A bot cannot list a forum's topics or a group's posts."""
 
     def __init__(self) -> None:
-        self._titles: FIFOCache[int, str] = FIFOCache(CHATS)
-        self._topics: FIFOCache[int, tuple[str, ...]] = FIFOCache(CHATS)
+        self._titles: RecentDict[int, str] = RecentDict(CHATS)
+        self._topics: RecentDict[int, tuple[str, ...]] = RecentDict(CHATS)
         # By chat and message: whether a thread of replies starts at a channel's post.
-        self._is_post: FIFOCache[tuple[int, int], bool] = FIFOCache(THREADS)
-        self._topic_names: FIFOCache[tuple[int, str], str] = FIFOCache(THREADS)
+        self._is_post: RecentDict[tuple[int, int], bool] = RecentDict(THREADS)
+        self._topic_names: RecentDict[tuple[int, str], str] = RecentDict(THREADS)
 
     def is_news(self, chat: Raw) -> bool:
         """Say, once, that the core should hear of a chat: it is new, renamed or forgotten."""
         title = chat.get("title", "")
         if self._titles.get(chat["id"]) == title:
             return False
-        self._titles[chat["id"]] = title
+        self._titles.keep(chat["id"], title)
         return True
 
     def forget(self, chat: str) -> None:
@@ -62,12 +62,12 @@ class Chats:
             return ""
         if topic := content.topic(message):
             latest = dict.fromkeys((topic, *self._topics.get(chat, ())))
-            self._topics[chat] = tuple(latest)[:TOPICS_KEPT]
+            self._topics.keep(chat, tuple(latest)[:TOPICS_KEPT])
             self._note_name(message, topic)
             return topic
         root, parent = message["message_thread_id"], message.get("reply_to_message", {})
         if parent.get("message_id") == root:
-            self._is_post[chat, root] = "is_automatic_forward" in parent
+            self._is_post.keep((chat, root), "is_automatic_forward" in parent)
         # Any chain of replies is a thread. One that began before the bot started may be comments.
         return f"{COMMENTS}{root}" if self._is_post.get((chat, root), True) else ""
 
@@ -78,9 +78,9 @@ class Chats:
     def _note_name(self, message: Raw, topic: str) -> None:
         key = message["chat"]["id"], topic
         if renamed := message.get("forum_topic_edited", {}).get("name"):
-            self._topic_names[key] = renamed
+            self._topic_names.keep(key, renamed)
         elif key not in self._topic_names and (name := content.first_topic_name(message)):
-            self._topic_names[key] = name
+            self._topic_names.keep(key, name)
 
     def active_topics(self, chat: str) -> tuple[str, ...]:
         """List the topics of a forum that were written in last, the latest first."""

@@ -35,6 +35,16 @@ _WITH_MORE_WORDS = frozenset(
 _ADDITIONS = frozenset(
     {"poll_option_added", "checklist_tasks_added", "forum_topic_edited", "new_chat_title"}
 )
+_BESIDE_THE_TEXT = frozenset(
+    {
+        *_TEXT_FIELDS,
+        *_WITH_MORE_WORDS,
+        "rich_message",
+        "reply_markup",
+        "entities",
+        "caption_entities",
+    }
+)
 _RICH_TEXT_KEYS = ("text", "caption", "title", "summary", "credit", "expression")
 
 
@@ -76,15 +86,19 @@ def replied_to(message: Raw) -> Raw | None:
     return parent
 
 
-def mentions(message: Raw) -> Iterator[tuple[Raw | None, Passage]]:
-    """Yield each mention's user, where Telegram gives one, and its place in `words`."""
-    for entity in _entities(message):
-        if entity["type"] in ("mention", "text_mention"):
-            yield entity.get("user"), _passage(message, entity)
+def mentions(message: Raw) -> list[tuple[Raw | None, Passage]]:
+    """List each mention's user, where Telegram gives one, and its place in `words`."""
+    return [
+        (entity.get("user"), _passage(message, entity))
+        for entity in _entities(message)
+        if entity["type"] in ("mention", "text_mention")
+    ]
 
 
 def quotes(message: Raw) -> tuple[Passage, ...]:
-    return tuple(_passage(message, each) for each in _entities(message) if each["type"] in QUOTES)
+    if not (entities := _entities(message)):
+        return ()
+    return tuple(_passage(message, each) for each in entities if each["type"] in QUOTES)
 
 
 def medium(message: Raw) -> Medium | None:
@@ -100,13 +114,18 @@ def first_topic_name(message: Raw) -> str:
 
 
 def attachments(message: Raw) -> tuple[str, ...]:
+    if "text" in message:
+        return ()
     files = filter(None, map(message.get, _NAMED_FILES))
     return tuple(file["file_name"] for file in files if "file_name" in file)
 
 
 def words(message: Raw) -> str:
     """Gather all that is written in a message, starting with its text or caption."""
-    parts = [message.get("text") or message.get("caption")]
+    text: str = message.get("text") or message.get("caption") or ""
+    if _BESIDE_THE_TEXT.isdisjoint(message):
+        return text
+    parts: list[str | None] = [text]
     for kind in sorted(_TEXT_FIELDS.keys() & message.keys()):
         parts += map(message[kind].get, _TEXT_FIELDS[kind])
     if not _WITH_MORE_WORDS.isdisjoint(message):

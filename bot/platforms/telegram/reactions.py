@@ -1,7 +1,6 @@
 """Reading Telegram's `message_reaction` updates."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 
 from bot.platforms.reactions import reaction
 from bot.platforms.telegram import content
@@ -22,6 +21,6 @@ def added_reactions(raw: Raw, recent: Recent) -> Iterator[Message]:
         return
     chat, member = str(raw["chat"]["id"]), content.person(raw.get("actor_chat") or raw["user"])
     on = Parent(str(raw["message_id"]), Person(str(author)))
+    time, is_anonymous_admin = float(raw["date"]), member.id == chat
     for emoji in added:
-        message = reaction(chat, chat, on, member, emoji=emoji, time=float(raw["date"]))
-        yield replace(message, exempt=member.id == chat)  # an anonymous admin
+        yield reaction(chat, chat, on, member, emoji=emoji, time=time, exempt=is_anonymous_admin)

@@ -4,7 +4,9 @@ import time
 
 import pytest
 
+from bot.platforms.telegram import recent
 from policies.durations import DAY, HOUR, MINUTE
+from policies.message import Person
 from tests.bot.stage import HARMLESS, INSULT, MILD, notices, shown
 
 pytestmark = pytest.mark.only("telegram")
@@ -206,3 +208,17 @@ class TestABasicGroup:
 
     async def test_status_says_that_it_cannot_mute(self, bot, group):
         assert "cannot mute here" in shown(*await bot.command(group, group.owner, "status"))
+
+
+@pytest.mark.parametrize("seen", range(1, 14))
+def test_the_ring_finds_each_message_that_it_has_room_for_as_last_seen(monkeypatch, seen):
+    monkeypatch.setattr(recent, "MESSAGES", 6)
+    monkeypatch.setattr(recent, "_LATEST", 2)
+    ring, authors = recent.Recent(), {}
+    for author in range(1, seen + 1):
+        chat, number = author % 2 + 1, author % 4 // 2 + 1  # each comes round again
+        raw = {"chat": {"id": chat}, "message_id": number, "date": 0, "from": {"id": author}}
+        ring.see(raw, Person(str(author)), HARMLESS)
+        authors[chat, number] = author
+    assert {place: ring.author_of(*place) for place in authors} == authors
+    assert ring.author_of(3, 1) is None
