@@ -10,7 +10,8 @@ def with_handles_hashed(message: Message, cipher: Cipher) -> Message:
     """Hash the ids of unknown @handles, so that they match the targets of stored offences."""
     if not message.mentions:
         return message
-    return replace(message, mentions=tuple(_hashed(each, cipher) for each in message.mentions))
+    mentions = tuple(_hashed(each, cipher) for each in message.mentions)
+    return message if mentions == message.mentions else replace(message, mentions=mentions)
 
 
 def _hashed(mention: MemberMention, cipher: Cipher) -> MemberMention:

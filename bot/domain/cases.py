@@ -10,6 +10,7 @@ from bot.text.phone_numbers import hide_phone_numbers
 from policies.decision import Action, Offence, Pattern
 from policies.durations import DAY
 from policies.message import Medium, Message, Person, pair_of
+from policies.values import value
 
 INCIDENTS = frozenset({Pattern.REPEATED_TARGETING, Pattern.PILE_ON})
 ATTACKS_SHOWN_FOR = 28 * DAY  # every case is kept at least this long
@@ -57,7 +58,7 @@ def _storable(text: str) -> str:
     return text.encode(errors="replace").decode()
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Evidence:
     """The words and names in a case. They are stored encrypted, and they expire."""
 
@@ -86,7 +87,7 @@ class Evidence:
         return self.text or self.exposed
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Case:
     """A case is numbered within its group. The policy engine sees only its `offence`."""
 

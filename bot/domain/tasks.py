@@ -1,7 +1,8 @@
 """Work that the bot owes a platform. It is stored with its cause, and removed once done."""
 
-from dataclasses import dataclass
 from enum import StrEnum
+
+from policies.values import value
 
 
 class Lane(StrEnum):
@@ -79,7 +80,7 @@ LANES = {
 LANE_OF = {kind: lane for lane, kinds in LANES.items() for kind in kinds}
 
 
-@dataclass(frozen=True, slots=True)
+@value
 class Task:
     """One thing to do. It holds no member's words."""
 

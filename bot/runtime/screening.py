@@ -41,16 +41,15 @@ class LiveScreener:
         An order or a report in one is taken on arrival, so that it never waits behind a raid.
         """
         context = self._context
-        groups: dict[str, Group] = {}
+        groups = await self._groups_of(messages)
+        served = [each for each in messages if each.chat in groups]
+        for_review = await self._review_channels(served, groups)
         batch, waiting, requests = [], [], []
-        hashed = [with_handles_hashed(each, context.database.cipher) for each in messages]
+        hashed = [with_handles_hashed(each, context.database.cipher) for each in served]
         for message in await with_deleted_parents(context.database, hashed):
-            group = groups.get(message.chat) or await self._group_of(message)
-            if group is None:
-                continue
-            groups[message.chat] = group
+            group = groups[message.chat]
             context.recent.note(message)
-            as_read = await self._as_read(message, group)
+            as_read = None if message.channel in for_review else _as_read(message, group)
             if may_wait and group.settings.bare_words:
                 requests.append(order_in(message, context.judge.own_words(message)))
             if as_read is None:
@@ -69,7 +68,9 @@ class LiveScreener:
     async def screen_blocked(self, blocked: Message) -> list[Distress]:
         """A blocked message hurt nobody, so it draws nothing. But it may be a cry for help."""
         group = await self._group_of(blocked)
-        if not (group and await self._as_read(blocked, group)):
+        if not (group and _as_read(blocked, group)):
+            return []
+        if await is_for_review(self._context, group, blocked.channel):
             return []
         shows_distress = await asyncio.to_thread(self._context.judge.shows_distress, blocked.text)
         return [Distress(group, blocked, blocked.text)] if shows_distress else []
@@ -102,16 +103,35 @@ class LiveScreener:
         self._overflow.look_for_raids(each.message.chat for each in found)
         return found
 
+    async def _groups_of(self, messages: Sequence[Message]) -> dict[str, Group]:
+        """Find the groups by chat, leaving out those that the bot does not serve."""
+        groups: dict[str, Group] = {}
+        for message in messages:
+            if message.chat not in groups and (group := await self._group_of(message)):
+                groups[message.chat] = group
+        return groups
+
     async def _group_of(self, message: Message) -> Group | None:
         context = self._context
         if context.find_group(message.chat) is None:
             await membership.join(context, Joined(message.chat, "", message.channel))
         return context.served_group(message.chat)
 
-    async def _as_read(self, message: Message, group: Group) -> Message | None:
-        """An exempt member's message is not judged, but it stays in the conversation as context."""
-        if not message.has_words or await is_for_review(self._context, group, message.channel):
-            return None
-        if not group.exempts(message):
-            return message
-        return None if group.ignores(message) else replace(message, exempt=True)
+    async def _review_channels(
+        self, messages: Sequence[Message], groups: Mapping[str, Group]
+    ) -> set[str]:
+        chats = {message.channel: message.chat for message in messages}
+        return {
+            channel
+            for channel, chat in chats.items()
+            if await is_for_review(self._context, groups[chat], channel)
+        }
+
+
+def _as_read(message: Message, group: Group) -> Message | None:
+    """An exempt member's message is not judged, but it stays in the conversation as context."""
+    if not message.has_words:
+        return None
+    if not group.exempts(message):
+        return message
+    return None if group.ignores(message) else replace(message, exempt=True)
