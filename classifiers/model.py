@@ -1,6 +1,6 @@
 """A model: its manifest and files, and the consensus of its ONNX graphs."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -22,8 +22,7 @@ Files = Mapping[str, bytes | Path]
 
 _Registered = TypeVar("_Registered")
 _FATAL_ONLY = 4
-_RUN_CHARACTERS = 32_000  # in one run of the first stage
-_GROUP_SIZE = 20  # texts in one run of a later stage
+_RUN_CHARACTERS = 8_000
 _GATE_WIDTH = 2
 _NEVER = -20.0
 
@@ -59,6 +58,12 @@ class _Opinion:
         self._outputs = [self._session.get_outputs()[0].name]
 
     def score(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """Texts of like length are run together, since some graphs pad a run to its longest."""
+        order = np.fromiter(map(len, texts), int, len(texts)).argsort(kind="stable")
+        runs = batches(map(texts.__getitem__, order.tolist()), _RUN_CHARACTERS)
+        return np.concatenate(list(map(self._run, runs)))[order.argsort()]
+
+    def _run(self, texts: Sequence[str]) -> NDArray[np.float32]:
         features = self._featurise(texts)
         feed = {name: features[name] for name in self._inputs}
         scores: NDArray[np.float32] = self._session.run(self._outputs, feed)[0]
@@ -100,15 +105,15 @@ class Model:
         Unless `thorough`, a text that the first stage clears has only the first of these.
         """
         result = np.full((len(texts), self._width), _NEVER)
-        first = np.concatenate(list(map(self._first.score, batches(texts, _RUN_CHARACTERS))))
+        first = self._first.score(texts)
         result[:, 0] = first[:, 0]
         floor = self.manifest.settled_below
-        is_open = np.full(len(texts), True)
+        rows = np.arange(len(texts))
         if floor is not None and not thorough:
-            is_open = first[:, :_GATE_WIDTH].max(axis=1) >= floor
-        for rows, group in _groups(texts, is_open):
-            scores = [first[rows], *(stage.score(group) for stage in self._later)]
-            result[rows] = self._consensus(scores)
+            rows = rows[first[:, :_GATE_WIDTH].max(axis=1) >= floor]
+        if unsettled := [texts[row] for row in rows.tolist()]:
+            later = (stage.score(unsettled) for stage in self._later)
+            result[rows] = self._consensus([first[rows], *later])
         return result
 
     def _consensus(self, scores: Sequence[NDArray[np.float32]]) -> NDArray[np.float64]:
@@ -124,13 +129,3 @@ class Model:
         totals /= np.maximum(votes, 1)
         totals[:, 0] = abuse
         return totals
-
-
-def _groups(
-    texts: Sequence[str], chosen: NDArray[np.bool_]
-) -> Iterator[tuple[list[int], list[str]]]:
-    """Group the chosen texts by length, since a network pads a group to its longest text."""
-    ordered = sorted(chosen.nonzero()[0].tolist(), key=lambda row: len(texts[row]))
-    for start in range(0, len(ordered), _GROUP_SIZE):
-        rows = ordered[start : start + _GROUP_SIZE]
-        yield rows, [texts[row] for row in rows]

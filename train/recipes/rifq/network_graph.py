@@ -10,14 +10,15 @@ from classifiers.hashing import HASH_BITS, LONE_WORD_FEATURES, LONGEST_GRAM
 from train.graphs import build_graph
 
 _CLIPPED_SHARE = 1e-5
+_SHUT = -1e3  # an input that closes a gate
 _GRAMS = LONGEST_GRAM - 1  # that start at each letter
 
-# Word vectors are summed end to end, then laid out by step and text. The GRU gives zeros past a
-# text's end, which the Relu after pooling makes harmless.
+# Word vectors are summed, and the GRU reads all the texts as one sequence, so that none is padded.
+# Around each text are reset steps, whose one extra input makes the GRU forget. They come in pairs,
+# since one alone leaves a trace that can change a score's last decimal.
 #
-# Three steps take the form that onnxruntime runs fastest, which saves a third of the time: slots
-# are looked up in one flat list, rows are added up by multiplying them with ones, and pooling is
-# over a middle axis.
+# Slots are looked up in one flat list, and rows are added up by multiplying them with ones, because
+# onnxruntime runs these forms several times faster than the obvious ones.
 _GRAPH = """
 network (int32[G, L] letter_features, int64[L] letter_words, int32[F, W] word_features,
          int64[W] word_texts, int64[N] text_starts) => (float[N, K] scores) {
@@ -40,24 +41,29 @@ network (int32[G, L] letter_features, int64[L] letter_words, int32[F, W] word_fe
     by_word = Cast<to = 1>(sums)
 
     word_count = Shape(word_texts)
-    later_starts = Slice(text_starts, one, word_count)
-    text_ends = Concat<axis = 0>(later_starts, word_count)
-    lengths = Sub(text_ends, text_starts)
-    longest = ReduceMax<keepdims = 0>(lengths)
-    steps = Range(first_step, longest, stride)
-    step_column = Unsqueeze(steps, one)
-    positions = Add(step_column, text_starts)
-    wrapped = Mod(positions, word_count)
-    padded = Gather(by_word, wrapped)
-    gru_lengths = Cast<to = 6>(lengths)
+    text_count = Shape(text_starts)
+    word_limit = Squeeze(word_count)
+    word_numbers = Range(first_word, word_limit, stride)
+    pairs_before = Add(word_texts, one)
+    resets_before = Mul(pairs_before, two)
+    word_steps = Add(word_numbers, resets_before)
+    last_step = ReduceMax(word_steps)
+    step_count = Add(last_step, three)
+    steps_shape = Concat<axis = 0>(step_count, one)
+    resets = Expand(reset, steps_shape)
+    not_resets = Pad(by_word, one_more_column)
+    step_places = Unsqueeze(word_steps, one)
+    steps = ScatterND(resets, step_places, not_resets)
+    sequence = Unsqueeze(steps, one)
     states = GRU<direction = "bidirectional", hidden_size = %d, linear_before_reset = 1>(
-        padded, input_weights, state_weights, gate_biases, gru_lengths)
+        sequence, input_weights, state_weights, gate_biases)
 
-    wrapped_states = Unsqueeze(states, zero)
-    peaks = ReduceMax<keepdims = 0>(wrapped_states, one)
-    peaks_by_text = Transpose<perm = [2, 0, 1, 3]>(peaks)
-    flat = Flatten(peaks_by_text)
-    pooled = Relu(flat)
+    by_step = Flatten(states)
+    word_states = Gather(by_step, word_steps)
+    pooled_shape = Concat<axis = 0>(text_count, both_widths)
+    floor = ConstantOfShape(pooled_shape)
+    text_places = Unsqueeze(word_texts, one)
+    pooled = ScatterND<reduction = "max">(floor, text_places, word_states)
     mixed = Gemm<transB = 1>(pooled, hidden_weight, hidden_bias)
     hidden = Relu(mixed)
     both = Add(pooled, hidden)
@@ -82,12 +88,13 @@ def network_graph(
     quantised = np.clip(np.round(table / unit), -127, 127).astype(np.int8)
     slots = np.zeros(1 << HASH_BITS, np.int32)
     slots[features] = 1 + np.arange(len(features))
+    width, input_biases = table.shape[1], gates("bias_ih")
     constants: dict[str, NDArray[Any]] = {
         "slots": slots,
         "table": np.pad(quantised, ((1, 0), (0, 0))),  # row 0 is for features never met
-        "input_weights": gates("weight_ih") * unit,
+        "input_weights": np.dstack([gates("weight_ih") * unit, _reset_weights(input_biases)]),
         "state_weights": gates("weight_hh"),
-        "gate_biases": np.concatenate([gates("bias_ih"), gates("bias_hh")], axis=1),
+        "gate_biases": np.concatenate([input_biases, gates("bias_hh")], axis=1),
         **{
             f"{layer}_{part}": parameters[f"{layer}.{part}"]
             for layer in ("hidden", "output")
@@ -95,13 +102,24 @@ def network_graph(
         },
         "zero": np.array([0]),
         "one": np.array([1]),
+        "two": np.array([2]),
+        "three": np.array([3]),
         "lone": np.array([LONE_WORD_FEATURES]),
         "one_list": np.array([-1]),
         "a_row_a_gram": np.array([_GRAMS, -1]),
-        "vectors": np.array([-1, table.shape[1]]),
+        "vectors": np.array([-1, width]),
         "gram_ones": np.ones((1, _GRAMS), np.uint8),
         "lone_ones": np.ones((1, LONE_WORD_FEATURES), np.uint8),
-        "first_step": np.array(0),
+        "reset": np.eye(1, width + 1, width, np.float32),
+        "one_more_column": np.array([0, 0, 0, 1]),
+        "both_widths": np.array([2 * width]),
+        "first_word": np.array(0),
         "stride": np.array(1),
     }
-    return build_graph(_GRAPH % constants["state_weights"].shape[2], constants)
+    return build_graph(_GRAPH % width, constants)
+
+
+def _reset_weights(input_biases: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Give weights that close the update and reset gates, and cancel the new state's bias."""
+    update, reset, new = np.split(input_biases, 3, axis=1)
+    return np.hstack([np.full_like(update, _SHUT), np.full_like(reset, _SHUT), -new])
