@@ -57,5 +57,10 @@ class Manifest(_Frozen):
     sure_by_category: dict[Category, Probability] = {}
 
     @property
+    def first_signal(self) -> int:
+        """The column of a row of scores at which the signals start."""
+        return 1 + len(self.categories)
+
+    @property
     def files(self) -> set[str]:
         return {name for stage in self.stages for name in (stage.graph, stage.table) if name}

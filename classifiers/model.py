@@ -37,7 +37,7 @@ def _read(file: bytes | Path) -> bytes:
     return file.read_bytes() if isinstance(file, Path) else file
 
 
-class _Opinion:
+class _LoadedStage:
     """A stage, ready to run."""
 
     def __init__(self, stage: Stage, files: Files) -> None:
@@ -77,8 +77,8 @@ class Model:
         self.manifest = manifest
         self.files = files
         self.preprocess = _look_up(PREPROCESSORS, manifest.preprocessor)
-        self._first, *self._later = (_Opinion(stage, files) for stage in manifest.stages)
-        self._width = 1 + len(manifest.categories) + len(manifest.signals)
+        self._first, *self._later = (_LoadedStage(stage, files) for stage in manifest.stages)
+        self._width = manifest.first_signal + len(manifest.signals)
 
     @classmethod
     def load(cls, folder: Path) -> Self:
@@ -99,33 +99,41 @@ class Model:
     def read(self, name: str) -> bytes:
         return _read(self.files[name])
 
-    def log_odds(self, texts: Sequence[str], *, thorough: bool = False) -> NDArray[np.float64]:
+    def log_odds(self, texts: Sequence[str]) -> NDArray[np.float64]:
         """Give a row for each text: the log-odds of abuse, of each category and of each signal.
 
-        Unless `thorough`, a text that the first stage clears has only the first of these.
+        A text that the first stage clears has only the first of these.
         """
         result = np.full((len(texts), self._width), _NEVER)
         first = self._first.score(texts)
         result[:, 0] = first[:, 0]
         floor = self.manifest.settled_below
         rows = np.arange(len(texts))
-        if floor is not None and not thorough:
+        if floor is not None:
             rows = rows[first[:, :_GATE_WIDTH].max(axis=1) >= floor]
         if unsettled := [texts[row] for row in rows.tolist()]:
-            later = (stage.score(unsettled) for stage in self._later)
-            result[rows] = self._consensus([first[rows], *later])
+            scores = [first[rows], *(stage.score(unsettled) for stage in self._later)]
+            result[rows] = self._averaged(scores)
+            result[rows, 0] = self._weighed(scores)
         return result
 
-    def _consensus(self, scores: Sequence[NDArray[np.float32]]) -> NDArray[np.float64]:
-        """Weigh the stages' scores of abuse, and average those of the other columns."""
-        totals = np.zeros((len(scores[0]), self._width))
-        votes = np.zeros(self._width)
-        abuse = np.full(len(totals), self.manifest.bias)
+    def signal_log_odds(self, texts: Sequence[str]) -> NDArray[np.float64]:
+        """Give rows like those of `log_odds` that hold any text's signals, even a cleared one's."""
+        return self._averaged([stage.score(texts) for stage in self._later or [self._first]])
+
+    def _weighed(self, scores: Sequence[NDArray[np.float32]]) -> NDArray[np.float64]:
+        """Combine the stages' scores of abuse."""
+        abuse = np.full(len(scores[0]), self.manifest.bias)
         for stage, score in zip(self.manifest.stages, scores, strict=True):
             abuse += stage.weight * score[:, 0]
-            if (width := score.shape[1]) > len(self.manifest.categories):
+        return abuse
+
+    def _averaged(self, scores: Sequence[NDArray[np.float32]]) -> NDArray[np.float64]:
+        """Average each category and signal over the stages that score it."""
+        totals = np.zeros((len(scores[0]), self._width))
+        votes = np.zeros(self._width)
+        for score in scores:
+            if (width := score.shape[1]) >= self.manifest.first_signal:
                 totals[:, :width] += score[:, : self._width]
                 votes[:width] += 1
-        totals /= np.maximum(votes, 1)
-        totals[:, 0] = abuse
-        return totals
+        return totals / np.maximum(votes, 1)

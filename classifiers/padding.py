@@ -1,5 +1,6 @@
 """Finds a short insult that is hidden among kind or foreign words."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
@@ -21,6 +22,7 @@ _SELF_CONTAINED = frozenset(
     for category in ("curse", "threat", "self_harm")
 )
 _RUDE, _AMBIGUOUS = (tag_of(section, "") & SECTION_BITS for section in ("rude", "ambiguous"))
+_NOT_ARABIC = re.compile("[^ ء-ي]")
 _FEWEST_WORDS, _MOST_WORDS = 2, 5
 
 
@@ -28,7 +30,8 @@ def unpadded(text: str) -> Iterator[str]:
     """Yield each part of a normalised text that may be abuse once its padding is taken off."""
     words = text.split()
     tags = shipped_lexicon().tags(words)
-    if not (_has_term(tags) or any(map(str.isascii, words))):
+    is_padded = not KIND_TAGS.isdisjoint(tags) or _NOT_ARABIC.search(text)
+    if not (is_padded and (_has_term(tags) or any(map(str.isascii, words)))):
         return
     for first, stop in _stretches(words, tags):
         # One word of a greeting may be left over.

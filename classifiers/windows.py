@@ -1,6 +1,7 @@
 """Scores a text in pieces too, so that the words around an insult cannot dilute it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import accumulate, compress, count
 from math import log
 
@@ -23,31 +24,46 @@ _DISCOUNT = 0.8
 _CLEARLY_HARMLESS, _CLEARLY_ABUSIVE = -3.0, 2.0
 
 
-def score_in_windows(
-    model: Model, texts: Sequence[str], *, thorough: bool = False
-) -> NDArray[np.float64]:
+def score_in_windows(model: Model, texts: Sequence[str]) -> NDArray[np.float64]:
     """Give a model's log-odds for each text, or for its worst piece if that is worse."""
     longest = model.manifest.longest_text
     if not longest:
-        return model.log_odds(texts, thorough=thorough)
+        return model.log_odds(texts)
+    return _by_length(model, texts, longest, partial(_score_short, model))
+
+
+def signals_in_windows(model: Model, texts: Sequence[str]) -> NDArray[np.float64]:
+    """Give `Model.signal_log_odds` for each text, or for a long one those of its pieces."""
+    longest = model.manifest.longest_text
+    if not longest:
+        return model.signal_log_odds(texts)
+    return _by_length(model, texts, longest, model.signal_log_odds)
+
+
+def _by_length(
+    model: Model,
+    texts: Sequence[str],
+    longest: int,
+    score_short: Callable[[Sequence[str]], NDArray[np.float64]],
+) -> NDArray[np.float64]:
     is_long = [text.count(" ") >= longest for text in texts]
-    short = ["" if long else text for text, long in zip(texts, is_long, strict=True)]
-    scores = model.log_odds(short, thorough=thorough)
-    _see_through_padding(model, short, scores)
+    scores = score_short(["" if long else text for text, long in zip(texts, is_long, strict=True)])
     if rows := list(compress(count(), is_long)):
         scores[rows] = _score_long(model, [texts[row] for row in rows], longest)
     return scores
 
 
-def _see_through_padding(model: Model, texts: Sequence[str], scores: NDArray[np.float64]) -> None:
-    """Raise a text's scores if it is plainly abusive without its kind or foreign words."""
+def _score_short(model: Model, texts: Sequence[str]) -> NDArray[np.float64]:
+    """Score texts whole, and raise those that are plainly abusive without their padding."""
+    scores = model.log_odds(texts)
     suspects = (scores[:, 0] >= _CLEARLY_HARMLESS).nonzero()[0].tolist()
     parts = [(row, part) for row in suspects for part in unpadded(texts[row])]
     if not parts:
-        return
+        return scores
     for (row, _), own in zip(parts, model.log_odds([part for _, part in parts]), strict=True):
         if own[0] >= _CLEARLY_ABUSIVE:
             scores[row] = _merged(model, np.stack([scores[row], own]), telling=1)
+    return scores
 
 
 def _score_long(model: Model, texts: Sequence[str], longest: int) -> list[NDArray[np.float64]]:
@@ -63,7 +79,7 @@ def _score_long(model: Model, texts: Sequence[str], longest: int) -> list[NDArra
 def _merged(model: Model, pieces: NDArray[np.float64], telling: int) -> NDArray[np.float64]:
     """Merge the scores of a text's pieces. Aim and tone come from the piece at `telling`."""
     worst = pieces[pieces[:, 0] >= min(pieces[:, 0].max(), _CLEARLY_ABUSIVE)]
-    first_signal, dangers = 1 + len(model.manifest.categories), _danger_columns(model)
+    first_signal, dangers = model.manifest.first_signal, _danger_columns(model)
     merged: NDArray[np.float64] = pieces[telling].copy()
     merged[:first_signal] = worst[:, :first_signal].max(axis=0)
     merged[dangers] = pieces[:, dangers].max(axis=0)
@@ -72,7 +88,7 @@ def _merged(model: Model, pieces: NDArray[np.float64], telling: int) -> NDArray[
 
 def _danger_columns(model: Model) -> list[int]:
     """Return the columns of distress and doxxing, which count in any piece of a text."""
-    columns = enumerate(model.manifest.signals, 1 + len(model.manifest.categories))
+    columns = enumerate(model.manifest.signals, model.manifest.first_signal)
     return [column for column, signal in columns if signal in (Signal.DISTRESS, Signal.EXPOSURE)]
 
 

@@ -103,9 +103,9 @@ def test_against_sees_what_only_the_second_policy_acts_on(simulate, tmp_path):
 def test_against_classifies_each_text_once(rifq, tmp_path, monkeypatch):
     scored, log_odds = [], Model.log_odds
 
-    def counting(model, texts, *, thorough=False):
-        scored.extend([] if thorough else texts)
-        return log_odds(model, texts, thorough=thorough)
+    def counting(model, texts):
+        scored.extend(texts)
+        return log_odds(model, texts)
 
     monkeypatch.setattr(Model, "log_odds", counting)
     assert not rifq("simulate", plain_csv(tmp_path, STORY), "--against", "strict").error
