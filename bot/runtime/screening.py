@@ -80,7 +80,7 @@ class LiveScreener:
         group = self._context.served_group(waiting[0].chat)
         if group is None:
             return []
-        as_read = [await self._as_read(message, group) for message in waiting]
+        as_read = (_as_read(message, group) for message in waiting)
         batch = [(message, group.policy) for message in as_read if message]
         screen = self._context.judge.screen_apart
         screened = await asyncio.get_running_loop().run_in_executor(_THREAD, screen, batch)
