@@ -63,8 +63,8 @@ AWKWARD = [
 ] + [b"\xff", b"\xc3", b"\xff\xfe"]
 VALUE = re.compile(rb'"[^"\n]*"|[0-9]+|true|false')
 STRETCH_EVERY = 25
-SHORT, GROWTH = 8_000, 8  # bytes of one repeated piece, and how many times more the long input has
-TOLERANCE = 3  # times the linear growth; a quadratic one would be 8
+SHORT, SIZES = 8_000, (1, 2, 4, 8)  # bytes of one repeated piece, and the multiples that are tried
+WORST_POWER = 1.5  # of the size, by which the time may grow: between linear and quadratic
 NOTICEABLE_SECONDS = 0.05
 
 
@@ -75,6 +75,14 @@ class Target:
     name: str
     parse: Callable[[bytes], object]
     seeds: list[bytes]
+
+
+@dataclass(frozen=True)
+class Run:
+    """What one input cost, and where it was refused, if it was."""
+
+    seconds: float
+    refusal: str | None
 
 
 def targets(folder: Path) -> list[Target]:
@@ -131,31 +139,45 @@ def mutate(content: bytes, chance: random.Random) -> bytes:
     return content[:start] + piece + content[end:]
 
 
-def seconds_for(target: Target, content: bytes) -> float:
-    started = time.process_time()
+def run(target: Target, content: bytes) -> Run:
+    started, refusal = time.process_time(), None
     try:
         target.parse(content)
     except InputError as error:
         if len(str(error).splitlines()) != 1:
             raise ValueError("the message is not one line") from error
-    return time.process_time() - started
+        refusal = origin(error.__context__ or error)  # a reader rewords its parts' errors
+    return Run(time.process_time() - started, refusal)
 
 
-def stretched(content: bytes, chance: random.Random) -> tuple[bytes, bytes]:
-    """Return an input with one piece repeated, and again with it repeated `GROWTH` times more."""
+def origin(error: BaseException) -> str:
+    where = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__} at {Path(where.filename).name}:{where.lineno}"
+
+
+def stretched(content: bytes, chance: random.Random) -> dict[int, bytes]:
+    """Return an input with one piece repeated, at each of `SIZES`."""
     at = chance.randint(0, len(content))
     own = content[at : at + chance.choice((1, 2, 4, 16, 256))]
     piece = chance.choice((own, b"".join(chance.sample(AWKWARD, chance.randint(1, 3))))) or b" "
-    run = piece * (SHORT // len(piece))
-    return content[:at] + run + content[at:], content[:at] + run * GROWTH + content[at:]
+    repeated = piece * (SHORT // len(piece))
+    return {size: content[:at] + repeated * size + content[at:] for size in SIZES}
 
 
-def outgrows(target: Target, short: bytes, long: bytes) -> bool:
-    """Measure up to three times, so that a garbage collection is no finding."""
+def outgrows(target: Target, inputs: dict[int, bytes]) -> bool:
+    """Time the longest input against the shortest that ends as it does, if any does.
+
+    One that is refused at an earlier step says nothing of how the later steps grow.
+    """
+    *shorter, longest = SIZES
+    refusal = run(target, inputs[longest]).refusal
+    alike = (size for size in shorter if run(target, inputs[size]).refusal == refusal)
+    short = next(alike, shorter[0])
+    most_growth = (longest / short) ** WORST_POWER
     return all(
-        seconds_for(target, long)
-        > max(NOTICEABLE_SECONDS, GROWTH * TOLERANCE * seconds_for(target, short))
-        for _ in range(3)
+        run(target, inputs[longest]).seconds
+        > max(NOTICEABLE_SECONDS, most_growth * run(target, inputs[short]).seconds)
+        for _ in range(3)  # so that a garbage collection is no finding
     )
 
 
@@ -176,15 +198,14 @@ def fuzz(
                     content = mutate(content, chance)
                 tried[target.name] += 1
                 try:
-                    seconds_for(target, content)
+                    run(target, content)
                     if tried[target.name] % STRETCH_EVERY == 0:
-                        short, content = stretched(content, chance)
-                        if outgrows(target, short, content):
+                        inputs = stretched(content, chance)
+                        content = inputs[max(SIZES)]
+                        if outgrows(target, inputs):
                             findings.setdefault(f"{target.name}: super-linear", content)
                 except Exception as error:
-                    where = traceback.extract_tb(error.__traceback__)[-1]
-                    fault = f"{type(error).__name__} at {Path(where.filename).name}:{where.lineno}"
-                    findings.setdefault(f"{target.name}: {fault}", content)
+                    findings.setdefault(f"{target.name}: {origin(error)}", content)
     return tried, findings
 
 

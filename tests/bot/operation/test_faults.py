@@ -8,6 +8,7 @@ from benchmarks.faults.chat import TrialChat
 from bot.domain.tasks import Lane
 from bot.outbox.dispatcher import MOST_AT_WORK
 from bot.views.notices import MOST_NAMED
+from classifiers.errors import InputError
 from policies.durations import MINUTE
 from tests.servers.postgres import INSTALLED
 
@@ -58,3 +59,19 @@ def test_damaged_inputs_get_only_clear_errors():
     tried, findings = fuzz.fuzz(seconds=600, seed=1, most=fuzz.STRETCH_EVERY - 1)
     assert tried
     assert not findings
+
+
+@pytest.mark.parametrize("power", [1, 2])
+@pytest.mark.parametrize("refused_under", [0, 2, 4])
+def test_the_fuzzer_tells_quadratic_time_from_an_early_refusal(monkeypatch, power, refused_under):
+    spent = []
+
+    def parse(content):
+        if len(content) < refused_under:
+            raise InputError("not text")
+        spent.append(len(content) ** power)
+        raise InputError("no such column")
+
+    monkeypatch.setattr("time.process_time", lambda: sum(spent))
+    inputs = {size: b"x" * size for size in fuzz.SIZES}
+    assert fuzz.outgrows(fuzz.Target("table", parse, []), inputs) == (power == 2)
