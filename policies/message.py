@@ -27,6 +27,9 @@ class Person:
         return not self.id.startswith("@")
 
 
+NOBODY = Person("")
+
+
 def pair_of(one: str, other: str) -> tuple[str, str]:
     """Return two member ids in a fixed order, so that a pair has one key."""
     return min(one, other), max(one, other)
@@ -112,7 +115,7 @@ class Message:
     @classmethod
     def of_text(cls, text: str) -> Self:
         """Make a message of a text that is in no chat, so that it can be checked."""
-        return cls("", "", "", Person(""), 0.0, text)
+        return cls("", "", "", NOBODY, 0.0, text)
 
     @property
     def has_words(self) -> bool:

@@ -1,7 +1,6 @@
 """Counting a member's repeats of one text, without keeping the text."""
 
-from cachetools import FIFOCache
-
+from classifiers.recent import RecentDict
 from policies.message import Message
 from policies.schema import Window
 
@@ -12,7 +11,7 @@ class RepeatCounter:
     """Remembers the latest `size` distinct texts, by hash."""
 
     def __init__(self, size: int = 50_000) -> None:
-        self._sent: FIFOCache[int, Sendings] = FIFOCache(size)
+        self._sent: RecentDict[int, Sendings] = RecentDict(size)
 
     def count(self, message: Message, window: Window) -> int:
         """Record a message, and return how often its author has just sent that text.
@@ -31,5 +30,5 @@ class RepeatCounter:
                 for time, id_ in earlier[: window.count]
                 if abs(message.time - time) <= window.within and id_ != message.id
             )
-        self._sent[key] = sent
+        self._sent.keep(key, sent)
         return len(sent)

@@ -270,6 +270,3 @@ class Policy(Table):
 
     def allows_text(self, text: str, digest: Digest | None = None) -> bool:
         return bool(self.allowed_texts) and self._allowed_texts.include(text, digest)
-
-    def without_allowed_words(self, text: str) -> str:
-        return self.allowed_words.mask(text)

@@ -19,7 +19,7 @@ async def check(call: Call, text: TextOrReply) -> Answer:
     # An admin must not learn here that their own message was reported.
     if case and case.offence.circumstances and case.author.id != call.user.id:
         why = labels.why(call.catalogue, case)
-        verdict = verdict._replace(decision=_as_decided(case, verdict))
+        verdict = replace(verdict, decision=_as_decided(case, verdict))
     return Answer(verdicts.explanation(call.catalogue, verdict, why), private=True)
 
 

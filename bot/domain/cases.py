@@ -9,7 +9,7 @@ from bot.domain.reports import Report
 from bot.text.phone_numbers import hide_phone_numbers
 from policies.decision import Action, Offence, Pattern
 from policies.durations import DAY
-from policies.message import Medium, Message, Person, pair_of
+from policies.message import NOBODY, Medium, Message, Person, pair_of
 from policies.values import value
 
 INCIDENTS = frozenset({Pattern.REPEATED_TARGETING, Pattern.PILE_ON})
@@ -144,7 +144,7 @@ class Case:
         return hide_phone_numbers(self.evidence.note) if self.note_is_public else ""
 
     def ruled_by(self, moderator: Person | None) -> "Case":
-        moderator = moderator or Person("")
+        moderator = moderator or NOBODY
         evidence = replace(self.evidence, moderator_name=moderator.name)
         return replace(self, handled_by=moderator.id, evidence=evidence)
 

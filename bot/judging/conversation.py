@@ -1,6 +1,7 @@
 """The chats' latest messages, in memory only, for half an hour at most."""
 
 from collections import OrderedDict
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from bot.judging.words import wording
@@ -53,13 +54,15 @@ class Line:
     def stated_target(self) -> Person | None:
         """The other member whom it mentions or replies to."""
         target = self.message.target
-        return None if self.is_by(target) else target
+        return None if target is None or self.is_by(target) else target
 
     @property
     def last_speaker(self) -> Person | None:
         """The other member who spoke last, if that was recent."""
-        others = (each for each in self.before(TURN_SECONDS) if not each.is_by(self.author))
-        return next((each.author for each in others), None)
+        for each in self.going_back(TURN_SECONDS):
+            if not each.is_by(self.author):
+                return each.author
+        return None
 
     @property
     def addressee(self) -> Person | None:
@@ -70,8 +73,10 @@ class Line:
         """The line that it replies to, if that is one of the last few."""
         if (parent := self.message.parent) is None:
             return None
-        nearby = self.before(TURN_SECONDS, NEARBY_LINES)
-        return next((each for each in nearby if each.message.id == parent.id), None)
+        for each in self.going_back(TURN_SECONDS, NEARBY_LINES):
+            if each.message.id == parent.id:
+                return each
+        return None
 
     @property
     def plain_words(self) -> tuple[str, ...]:
@@ -97,19 +102,24 @@ class Line:
     def attacks(self, member: Person | None) -> bool:
         return self.aimed_at is AimedAt.MEMBER and self.may_mean(member)
 
-    def before(self, seconds: float = REMEMBERED_SECONDS, most: int = _LOOK_BACK) -> list["Line"]:
-        """Return the lines that came shortly before it, the latest first."""
-        lines: list[Line] = []
+    def going_back(
+        self, seconds: float = REMEMBERED_SECONDS, most: int = _LOOK_BACK
+    ) -> Iterator["Line"]:
+        """Yield the lines that came shortly before it, the latest first."""
         line, since = self.previous, self.message.time - seconds
-        while line is not None and line.message.time >= since and len(lines) < most:
-            lines.append(line)
-            line = line.previous
-        return lines
+        while most and line is not None and line.message.time >= since:
+            yield line
+            line, most = line.previous, most - 1
+
+    def before(self, seconds: float = REMEMBERED_SECONDS, most: int = _LOOK_BACK) -> list["Line"]:
+        return list(self.going_back(seconds, most))
 
     def last_by(
         self, member: Person | None, seconds: float = REMEMBERED_SECONDS, most: int = _LOOK_BACK
     ) -> "Line | None":
-        return next((each for each in self.before(seconds, most) if each.is_by(member)), None)
+        if member is None:
+            return None
+        return next((each for each in self.going_back(seconds, most) if each.is_by(member)), None)
 
 
 class Conversations:

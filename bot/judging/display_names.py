@@ -4,11 +4,10 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from cachetools import FIFOCache
-
 from bot.judging.scoring import Scorer
 from bot.judging.screened import ScreenedMessage
 from bot.judging.screening import Batch
+from classifiers.recent import RecentDict
 from policies.message import Form, Message
 from policies.schema import Policy
 
@@ -27,7 +26,7 @@ class NameScreener:
 
     def __init__(self, scorer: Scorer) -> None:
         self._scorer = scorer
-        self._read: FIFOCache[int, None] = FIFOCache(NAMES_KEPT)
+        self._read: RecentDict[int, None] = RecentDict(NAMES_KEPT)
 
     def suspects(self, batch: Batch) -> list[ScreenedMessage]:
         """Return the new names that are surely abusive, or hold a blocked word."""
@@ -49,7 +48,7 @@ class NameScreener:
             key = hash((message.chat, author.id, author.name, message.author_tag))
             if key in self._read or message.exempt:
                 continue
-            self._read[key] = None
+            self._read.keep(key, None)
             for kind, text in (("name", author.name), ("tag", message.author_tag)):
                 if text:
                     yield _Name(kind, text, message, policy)

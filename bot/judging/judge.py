@@ -66,7 +66,7 @@ class Judge:
         if protected and message.target and message.target.id in protected:
             context = replace(context, protected=True)
         if not screened.suspect:
-            return Verdict(screened.words, screened.assessment, context=context)
+            return _passed(screened, context)
 
         settled = settling.on_reception(message, screened.reception, ledger, policy)
         decision = _decide(screened, context, ledger, afresh=afresh)
@@ -90,7 +90,10 @@ class Judge:
     def judge_alone(self, messages: Sequence[Message], policy: Policy) -> list[Verdict]:
         """Judge each message as a member's first offence, and remember nothing of it."""
         screened = self._screener.screen_alone(messages, policy)
-        return [self.decide(each, Ledger()) for each in screened]
+        return [
+            self.decide(each, Ledger()) if each.suspect else _passed(each, _context(each))
+            for each in screened
+        ]
 
     def shows_distress(self, text: str) -> bool:
         """Say whether a text from outside any group, such as a private one, shows distress."""
@@ -107,11 +110,15 @@ class Judge:
         self._screener.forget_old(now)
 
 
-def _context(screened: ScreenedMessage, friends: Collection[tuple[str, str]]) -> Context:
+def _passed(screened: ScreenedMessage, context: Context) -> Verdict:
+    return Verdict(screened.words, screened.assessment, context=context)
+
+
+def _context(screened: ScreenedMessage, friends: Collection[tuple[str, str]] = ()) -> Context:
     if screened.reading is None:
         return engine.NO_CONTEXT
     message, context = screened.message, screened.reading.context
-    if message.target and pair_of(message.author.id, message.target.id) in friends:
+    if friends and message.target and pair_of(message.author.id, message.target.id) in friends:
         return replace(context, friends=True)
     return context
 

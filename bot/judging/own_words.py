@@ -20,28 +20,25 @@ _BLANKS = re.compile(r" ?\0[\0 ]*")
 
 
 def own_words(message: Message, recent: RecentLines) -> str:
-    written = _own_text(message, recent)
-    return (
-        "\n".join((written, *file_words(message.attachments))).strip()
-        if message.attachments
-        else written
-    )
+    words = message.text
+    if message.mentions or has_quotes(message):
+        words = _without_names_and_quotes(message, recent)
+    if message.attachments:
+        words = "\n".join((words, *file_words(message.attachments))).strip()
+    return words
 
 
-def _own_text(message: Message, recent: RecentLines) -> str:
-    if not (message.mentions or has_quotes(message)):
-        return message.text
+def _without_names_and_quotes(message: Message, recent: RecentLines) -> str:
     names = [each.passage for each in message.mentions if _is_name(each, message)]
     text = _blanked(message.text, names)
-    quoted = list(_quoted_lines(text, message.quotes))
-    if quoted:
+    if quoted := list(_quoted_lines(text, message.quotes)):
         text = _blanked(text, _said_by_others(message, text, quoted, recent))
     return _closed_up(text)
 
 
 def has_quotes(message: Message) -> bool:
     text = message.text
-    return bool(message.quotes) or ("> " in text and any(_quoted_lines(text, ())))
+    return bool(message.quotes) or (">" in text and any(_quoted_lines(text, ())))
 
 
 def _is_name(mention: MemberMention, message: Message) -> bool:

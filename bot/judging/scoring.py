@@ -42,9 +42,9 @@ class Scorer:
         return is_listed and not file_words(message.attachments)
 
     def _unless_allowed(self, words: str, policy: Policy) -> str:
-        return (
-            "" if policy.allows_text(words, self._digest) else policy.without_allowed_words(words)
-        )
+        if policy.allows_text(words, self._digest):
+            return ""
+        return policy.allowed_words.mask(words)
 
 
 def _adjusted(assessment: Assessment, words: str, policy: Policy) -> Assessment:

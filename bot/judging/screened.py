@@ -1,7 +1,6 @@
 """What the judge knows about a message before its group's past offences are looked at."""
 
 from dataclasses import replace
-from typing import NamedTuple
 
 from bot.judging.readings.reading import Reading
 from classifiers.assessment import Assessment
@@ -9,9 +8,11 @@ from policies import care
 from policies.context import AimedAt, Circumstance, Reception
 from policies.message import Message
 from policies.schema import Policy
+from policies.values import value
 
 
-class ScreenedMessage(NamedTuple):
+@value
+class ScreenedMessage:
     """A message, its text's score, and what its conversation adds to that."""
 
     message: Message
@@ -28,10 +29,10 @@ class ScreenedMessage(NamedTuple):
     @property
     def steps(self) -> tuple["ScreenedMessage", ...]:
         """The messages to decide, in order: any that this one objects to, and then this one."""
-        return (self.resented, self._replace(resented=None)) if self.resented else (self,)
+        return (self.resented, replace(self, resented=None)) if self.resented else (self,)
 
     def exempted(self) -> "ScreenedMessage":
-        return self._replace(message=replace(self.message, exempt=True))
+        return replace(self, message=replace(self.message, exempt=True))
 
     @property
     def judged_as(self) -> Assessment:
@@ -47,14 +48,15 @@ class ScreenedMessage(NamedTuple):
     @property
     def suspect(self) -> bool:
         """Whether it may draw an action, or settle a held insult. Only then is a ledger needed."""
-        return self.suspect_itself or bool(self.reception or self.resented)
+        return self.suspect_itself or self.reception is not None or self.resented is not None
 
     @property
     def suspect_itself(self) -> bool:
+        if self.message.exempt:
+            return False
+        found = self.reading.assessment if self.reading else self.assessment
         flooding = self.repeats > 1 and self.repeats >= self.policy.patterns.flood.count
-        found = self.judged_as
-        suspect = found.abusive or bool(self.blocked) or flooding or care.needs_care(found)
-        return suspect and not self.message.exempt
+        return found.abusive or flooding or bool(self.blocked) or care.needs_care(found)
 
     @property
     def distressed(self) -> bool:

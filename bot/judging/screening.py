@@ -4,8 +4,6 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from threading import Lock
 
-from cachetools import FIFOCache
-
 from bot.judging.conversation import Conversations, Line
 from bot.judging.own_words import own_words
 from bot.judging.readings.banter import invites_teasing
@@ -18,6 +16,7 @@ from bot.judging.responses.watcher import Response, ResponseWatcher
 from bot.judging.scoring import Scorer
 from bot.judging.screened import ScreenedMessage
 from bot.judging.signals import SignalReader
+from classifiers.recent import RecentDict
 from policies.context import AMBIGUOUS
 from policies.decision import Offence
 from policies.message import Message
@@ -42,7 +41,7 @@ class Screener:
         self._repeats = RepeatCounter()
         # The readings that let rude messages through. Telegram can send a message again as an edit,
         # long after the conversation that excused it is forgotten.
-        self._passed: FIFOCache[int, Reading] = FIFOCache(_MOST_PASSED)
+        self._passed: RecentDict[int, Reading] = RecentDict(_MOST_PASSED)
         self._turn = Lock()
 
     def screen(self, batch: Batch) -> list[ScreenedMessage]:
@@ -61,15 +60,16 @@ class Screener:
                 if read.reading:
                     self._remember(line, read.reading)
                 repeats = self._repeats.count(line.message, policy.patterns.flood)
-                screened.append(read._replace(repeats=repeats) if repeats > 1 else read)
+                screened.append(replace(read, repeats=repeats) if repeats > 1 else read)
             return self._with_tone(screened, responses)
 
     def screen_alone(self, messages: Iterable[Message], policy: Policy) -> list[ScreenedMessage]:
         """Score messages without remembering them. A recent one is read in its conversation."""
-        lines = [(Line(message, self.own_words(message)), policy) for message in messages]
-        for line, _ in lines:
-            if known := self._conversations.find(line.message, line.message.id):
-                line.previous = known.previous
+        lines = [(Line(message, own_words(message, self._recent)), policy) for message in messages]
+        if self._conversations:
+            for line, _ in lines:
+                if known := self._conversations.find(line.message, line.message.id):
+                    line.previous = known.previous
         joinings = self._score(lines)
         screened = [self._read(line, policy, joinings.get(line)) for line, _ in lines]
         return self._with_tone(screened, {})
@@ -99,7 +99,8 @@ class Screener:
         """Give each line its assessment, and return the scores of those that may be pieces."""
         texts = []
         for line, policy in lines:
-            line.allowed = self._scorer.allows(line.message, policy)
+            if policy.allowed_texts:
+                line.allowed = self._scorer.allows(line.message, policy)
             texts.append(("" if line.allowed or line.message.form.is_emoji else line.words, policy))
         for (line, _), assessment in zip(lines, self._scorer.score(texts), strict=True):
             line.assessment = assessment
@@ -123,7 +124,7 @@ class Screener:
         if line.message.exempt:
             return
         if reading.passes and line.assessment.abusive:
-            self._passed[_version(line)] = reading._replace(target=None)
+            self._passed.keep(_version(line), reading._replace(target=None))
         self._responses.expect(line, reading)
 
     def _with_tone(
@@ -141,7 +142,7 @@ class Screener:
             if invites_teasing(cue, self._signals):
                 context = replace(readings[place].context, teasing=True)
                 reading = readings[place]._replace(context=context)
-                screened[place] = screened[place]._replace(reading=reading)
+                screened[place] = replace(screened[place], reading=reading)
         for place, response in responses.items():
             screened[place] = self._with_reception(screened[place], response)
         return screened
@@ -150,9 +151,9 @@ class Screener:
         line, insulted, passed = response
         if passed and reopens(line, passed, self._signals):
             reading = resented(passed, wronged_by(passed, line))
-            screened = screened._replace(resented=_screened(passed, screened.policy, reading))
+            screened = replace(screened, resented=_screened(passed, screened.policy, reading))
         if insulted:
-            screened = screened._replace(reception=reception_in(line, self._signals))
+            screened = replace(screened, reception=reception_in(line, self._signals))
         return screened
 
 

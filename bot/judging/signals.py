@@ -23,7 +23,8 @@ class SignalReader:
                 line.signals = signals
 
     def of(self, line: Line) -> frozenset[Signal]:
-        self.read([line])
+        if not _is_read(line):
+            self.read([line])
         return line.signals or line.assessment.signals
 
     def count(self, signal: Signal, lines: Sequence[Line]) -> int:
@@ -41,7 +42,7 @@ class SignalReader:
         if not (parent and parent.text and parent.by_member) or line.is_by(parent.author):
             return frozenset()
         text = parent.text[-_PARENT_READ:]
-        known = next((each for each in line.before() if each.words == text), None)
+        known = next((each for each in line.going_back() if each.words == text), None)
         return self.of(known) if known else self._classifier.signals([text])[0]
 
 

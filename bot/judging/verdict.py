@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any
 
 from bot.judging.why import explain
 from bot.text.catalogues import Catalogue
@@ -12,6 +12,7 @@ from policies import care
 from policies.context import Circumstance, Context
 from policies.decision import Action, Decision, Hold
 from policies.engine import NO_CONTEXT, NOTHING
+from policies.values import value
 
 
 class Certainty(StrEnum):
@@ -41,7 +42,8 @@ _TREATMENTS = {
 }
 
 
-class Verdict(NamedTuple):
+@value
+class Verdict:
     """What was judged, what was found in it, and what the policy decided."""
 
     words: str  # the author's own
@@ -112,10 +114,10 @@ class Verdict(NamedTuple):
         """Return this verdict, updated by the decision that ended its hold."""
         whole = settling.offence  # includes the actions that it drew earlier
         if whole and whole.hold is Hold.LAPSED:
-            return self._replace(decision=Decision(severity=self.decision.severity, offence=whole))
+            return replace(self, decision=Decision(severity=self.decision.severity, offence=whole))
         if settling.rule is None or whole is None:
-            return self._replace(decision=replace(self.decision, offence=whole))
-        return self._replace(decision=replace(settling, actions=whole.actions, urgent=whole.urgent))
+            return replace(self, decision=replace(self.decision, offence=whole))
+        return replace(self, decision=replace(settling, actions=whole.actions, urgent=whole.urgent))
 
     def as_json(self, text: str) -> dict[str, Any]:
         assessment, decision = self.assessment, self.decision

@@ -13,6 +13,8 @@ _SHORTEST_QUESTION = 3  # words
 
 
 def is_answer(line: Line, signals: SignalReader) -> bool:
+    if line.addressee is None:
+        return False
     found = line.assessment
     excusable = EVERYDAY.issuperset(found.categories) or not found.sure
     if Category.THREAT in found.categories or not (excusable and line.is_bare):

@@ -52,7 +52,9 @@ def members_named(line: Line) -> list[Naming]:
     earlier = line.before()
     members = {each.message.author.id: each.message.author for each in earlier}
     members.pop(line.author.id, None)
-    same_turn = takewhile(lambda each: each.is_by(line.author), line.before(_SAME_TURN))
+    if not members:
+        return []
+    same_turn = takewhile(lambda each: each.is_by(line.author), line.going_back(_SAME_TURN))
     words = [word for each in (line, *same_turn) for word in each.plain_words]
     namings = named_in(words, members.values())
     return [each for each in namings if each.called or not _uses_own_name(each.member, earlier)]

@@ -11,7 +11,7 @@ from policies.message import Person
 
 
 def recent_abuse(line: Line) -> Iterator[Line]:
-    return (each for each in line.before(TOPIC_SECONDS, NEARBY_LINES) if each.aimed_at)
+    return (each for each in line.going_back(TOPIC_SECONDS, NEARBY_LINES) if each.aimed_at)
 
 
 def rant_before(line: Line) -> Line | None:
@@ -35,7 +35,7 @@ def may_join_rant(line: Line) -> bool:
 
 def is_monologue(line: Line, rant: Line) -> bool:
     """Say whether a rant followed a member, and only its author has written since."""
-    since = takewhile(lambda each: each.is_by(line.author), line.before())
+    since = takewhile(lambda each: each.is_by(line.author), line.going_back())
     return rant in since and rant.target is not None
 
 

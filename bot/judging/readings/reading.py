@@ -58,22 +58,19 @@ def read_line(line: Line, signals: SignalReader) -> Reading | None:
     assessment = line.assessment
     if assessment.abusive:
         return _read_abuse(line, signals)
-    if Signal.DISTRESS in assessment.signals:
-        return None
-    if Signal.EXPOSURE in assessment.signals and was_asked_for(line, signals):
-        return Reading(less_exposed(assessment), Context(circumstances=(Circumstance.ASKED,)))
+    is_barbed = False
+    if shown := assessment.signals:
+        if Signal.DISTRESS in shown:
+            return None
+        if Signal.EXPOSURE in shown and was_asked_for(line, signals):
+            return Reading(less_exposed(assessment), Context(circumstances=(Circumstance.ASKED,)))
+        is_barbed = Signal.BARBED in shown
     if category := gesture_in(line.words):
         return _read_gesture(line, category, signals)
-    is_reply, is_barbed = line.message.parent is not None, Signal.BARBED in assessment.signals
     is_sharp = is_barbed or assessment.probability >= _SHARP
-    if is_sharp and (target := pressed_target(line)):
-        barb = (Circumstance.BARBED,) if _is_barb(line, signals) else ()
-        return _read_as_unsure(line, target, (*barb, Circumstance.FOLLOW_UP))
-    if _is_barb(line, signals):
-        return _read_as_unsure(line, line.message.target, (Circumstance.BARBED,))
-    if is_barbed:
-        return Reading(assessment, Context(), line.addressee)
-    if is_reply and _has_an_edge(line):
+    if is_sharp and (reading := _read_sharp(line, signals)):
+        return reading
+    if line.message.parent and _has_an_edge(line):
         return Reading(assessment, Context(), line.message.target)
     return None
 
@@ -92,7 +89,8 @@ def likely_context(abuse: Line) -> list[Line]:
         return [each for each in nearby if not each.is_by(abuse.author)]
     if abuse.assessment.aim is not Signal.AT_THIRD_PARTY or abuse.message.mentions:
         return []
-    return [parent] if (parent := abuse.parent) else nearby[:1]
+    followed = [abuse.parent] if abuse.stated_target else nearby[:1]
+    return [each for each in followed if each and not each.is_by(abuse.author)]
 
 
 def excused(line: Line, why: Circumstance) -> Reading:
@@ -142,6 +140,18 @@ def _read_gesture(line: Line, category: Category, signals: SignalReader) -> Read
         return None
     assessment = replace(line.assessment, abusive=True, categories=(category,))
     return _aimed(line, assessment, Aim(AimedAt.MEMBER, target), (Circumstance.GESTURE,))
+
+
+def _read_sharp(line: Line, signals: SignalReader) -> Reading | None:
+    """Read a remark that is not abuse by itself, but may carry on an attack or be a barb."""
+    barb = (Circumstance.BARBED,) if _is_barb(line, signals) else ()
+    if target := pressed_target(line):
+        return _read_as_unsure(line, target, (*barb, Circumstance.FOLLOW_UP))
+    if barb:
+        return _read_as_unsure(line, line.message.target, barb)
+    if Signal.BARBED in line.assessment.signals:
+        return Reading(line.assessment, Context(), line.addressee)
+    return None
 
 
 def _is_barb(line: Line, signals: SignalReader) -> bool:
@@ -194,5 +204,6 @@ def _has_an_edge(reply: Line) -> bool:
     """Say whether a harmless reply, or its parent, is rude enough for an objection to matter."""
     if reply.message.form is not Form.TEXT or reply.stated_target is None:
         return False
-    pair = (reply, reply.parent)
-    return any(each and each.assessment.probability >= _HAS_AN_EDGE for each in pair)
+    parent = reply.parent
+    rudest = max(reply.assessment.probability, parent.assessment.probability if parent else 0)
+    return rudest >= _HAS_AN_EDGE

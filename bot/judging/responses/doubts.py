@@ -16,8 +16,10 @@ def may_object(line: Line) -> bool:
 
     It replies to that abuse, or its author was named in it before they had spoken.
     """
-    doubted = [each for each in line.before(RECEPTION_SECONDS, _NEARBY_LINES) if each.doubted]
-    return bool(doubted) and any(_takes_up(line, each) for each in doubted)
+    for each in line.going_back(RECEPTION_SECONDS, _NEARBY_LINES):
+        if each.doubted and _takes_up(line, each):
+            return True
+    return False
 
 
 def objected_to(objection: Line) -> Line | None:
@@ -26,7 +28,7 @@ def objected_to(objection: Line) -> Line | None:
     Only lines sent since the objecting member last spoke are considered.
     """
     member, addressee = objection.author, objection.message.target
-    since = takewhile(lambda line: not line.is_by(member), objection.before(RECEPTION_SECONDS))
+    since = takewhile(lambda line: not line.is_by(member), objection.going_back(RECEPTION_SECONDS))
     doubted = [line for line in since if line.doubted]
     answers_them = addressee is None or any(line.is_by(addressee) for line in doubted)
     for line in doubted:

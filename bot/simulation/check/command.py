@@ -62,5 +62,6 @@ def _check_batch(model: Path | None, source: str, as_json: bool, texts: list[str
     messages = list(map(Message.of_text, texts))
     verdicts = zip(texts, judge.judge_alone(messages, policy), strict=True)
     if as_json:
-        return b"".join([orjson.dumps(each.as_json(text)) + b"\n" for text, each in verdicts])
+        rows = (verdict.as_json(text) for text, verdict in verdicts)
+        return b"".join([orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE) for row in rows])
     return "".join([describe(text, verdict) for text, verdict in verdicts]).encode()

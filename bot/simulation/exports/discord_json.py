@@ -4,10 +4,10 @@ import re
 from datetime import datetime
 from functools import lru_cache
 
-from bot.simulation.exports.entry import NOBODY, Chat, ExportEntry, Moment, Skip, person
+from bot.simulation.exports.entry import Chat, ExportEntry, Moment, Skip, person
 from bot.simulation.exports.json_stream import Json
 from classifiers.tables.columns import fold
-from policies.message import MemberMention, Passage, Person
+from policies.message import NOBODY, MemberMention, Passage, Person
 
 # Every deleted account has this id, so it names no one member.
 DELETED_USER = "456226577798135808"

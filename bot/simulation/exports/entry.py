@@ -10,9 +10,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from classifiers.errors import InputError
-from policies.message import Form, MemberMention, Passage, Person
+from policies.message import NOBODY, Form, MemberMention, Passage, Person
 
-NOBODY = Person("")
 MAX_MESSAGE_LENGTH = 131_072  # twice the longest that any of the platforms takes
 
 _EPOCH = datetime(1970, 1, 1)  # noqa: DTZ001

@@ -10,7 +10,6 @@ from typing import BinaryIO, TypeVar
 from bot.simulation.exports import discord_csv
 from bot.simulation.exports.discord_json import DELETED_USER
 from bot.simulation.exports.entry import (
-    NOBODY,
     Chat,
     ExportEntry,
     Moment,
@@ -25,7 +24,7 @@ from classifiers.tables import LABEL, TEXT, Column, Row, parse_label, read_rows
 from classifiers.tables.columns import column
 from classifiers.tables.files import MEGABYTE
 from classifiers.tables.reading import is_zip
-from policies.message import Person
+from policies.message import NOBODY, Person
 
 Named = TypeVar("Named")
 

@@ -10,11 +10,11 @@ from typing import Any, TextIO
 
 from lxml import etree
 
-from bot.simulation.exports.entry import NOBODY, Chat, ExportEntry, Moment, Skip, person, plain_name
+from bot.simulation.exports.entry import Chat, ExportEntry, Moment, Skip, person, plain_name
 from bot.simulation.exports.telegram_commands import is_unjudged_command
 from classifiers.errors import InputError
 from classifiers.tables.files import MEGABYTE
-from policies.message import MemberMention, Passage, Person
+from policies.message import NOBODY, MemberMention, Passage, Person
 
 MAX_PAGE_BYTES = 32 * MEGABYTE
 

@@ -5,10 +5,10 @@ from datetime import datetime
 from typing import Any
 
 from bot.platforms.telegram import content
-from bot.simulation.exports.entry import NOBODY, Chat, ExportEntry, Moment, Skip, person
+from bot.simulation.exports.entry import Chat, ExportEntry, Moment, Skip, person
 from bot.simulation.exports.json_stream import Json
 from bot.simulation.exports.telegram_commands import is_unjudged_command
-from policies.message import Form, MemberMention, Passage, Person
+from policies.message import NOBODY, Form, MemberMention, Passage, Person
 
 _MORE_WORDS = ("poll", "rich_message", "inline_bot_buttons")
 

@@ -156,7 +156,7 @@ def _deleted_with(whole: Decision, piece: Verdict) -> Verdict:
         piece.decision, actions=actions, rule=whole.rule, while_muted=whole.while_muted
     )
     context = Context(circumstances=(Circumstance.FRAGMENTS,))
-    return piece._replace(decision=decision, context=context)
+    return replace(piece, decision=decision, context=context)
 
 
 def _silenced_until(decision: Decision) -> float | None:

@@ -16,7 +16,7 @@ from classifiers.taxonomy import Signal
 from policies.care import DISTRESS
 from policies.context import Context
 from policies.durations import DAY
-from policies.message import Person
+from policies.message import NOBODY, Person
 from policies.schema import Preset
 
 _WITHHELD = "…"
@@ -93,7 +93,7 @@ class Anonymiser:
 
     def _person(self, person: Person) -> Person:
         if not person.id:
-            return Person("")
+            return NOBODY
         if person.id not in self._people:
             number = len(self._people) + 1
             self._people[person.id] = Person(f"member{number}", self._alias("member", number))
