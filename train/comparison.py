@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from train.corpus import Splits
 from train.experiment import run
+from train.markdown import table
 from train.recipe import Recipe
-from train.reports import table
 from train.scoring import Scores
 
 

@@ -11,8 +11,9 @@ from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from classifiers.tables import parse_label, read_table
+from train.data_files import columns
 from train.dataset import Example, distinct, split
-from train.sources import columns, fetch
+from train.sources import fetch
 
 _TEST_SHARE = 0.2
 _VALIDATION_SHARE = 0.1

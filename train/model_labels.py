@@ -8,8 +8,8 @@ from typing import Self
 
 from classifiers.tables import Column, read_table
 from classifiers.taxonomy import AIMS, Category, Signal
+from train.data_files import DATA, columns
 from train.dataset import Example, fingerprint, parse_categories
-from train.sources import DATA, columns
 
 LABELS = DATA / "labels"
 ALL_SIGNALS = frozenset(Signal)

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from classifiers.tables import read_table
+from train.data_files import DATA, columns
 from train.dataset import Example, distinct, parse_categories, split, without
 from train.model_labels import ALL_SIGNALS, Label, with_signals
-from train.sources import DATA, columns
 
 CHAT = "chat"
 MARKED = "marked"

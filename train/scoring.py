@@ -111,6 +111,13 @@ def classification(
     )
 
 
+def macro_f1(truth: NDArray[np.bool_], verdicts: NDArray[np.bool_]) -> float:
+    """Score two classes alone, quickly enough to try many thresholds."""
+    errors = np.sum(truth != verdicts)
+    hits = np.array([np.sum(truth & verdicts), np.sum(~truth & ~verdicts)])
+    return float(np.mean(2 * hits / np.maximum(2 * hits + errors, 1)))
+
+
 def score(examples: Sequence[Example], assessments: Sequence[Assessment]) -> Scores:
     truth = np.array([row.abusive for row in examples])
     flagged = np.array([each.abusive for each in assessments])

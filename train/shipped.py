@@ -13,13 +13,13 @@ from classifiers.manifest import Thresholds
 from classifiers.model import SHIPPED_MODEL, Model
 from classifiers.tables import read_table
 from classifiers.taxonomy import Category, Signal
+from train.data_files import columns
 from train.dataset import Example
 from train.export import check_destination, export
 from train.recipes.rifq.consensus import LINEAR, NETWORK, combine
 from train.recipes.rifq.linear import train_abuse
 from train.recipes.rifq.network import Trainer
 from train.shipped_rows import SEED, gather, weight
-from train.sources import columns
 
 # Chosen on the validation rows and the open halves of the yardsticks.
 THRESHOLDS = Thresholds(unsure=0.33, sure=0.9)

@@ -6,14 +6,8 @@ from pathlib import Path
 import pooch
 
 from classifiers.errors import InputError
-from classifiers.tables import Column, read_table
-
-DATA = Path(__file__).parent / "data"
-
-
-def columns(*names: str) -> list[Column]:
-    """Require exactly these headings."""
-    return [Column(name, (name,), required=True) for name in names]
+from classifiers.tables import read_table
+from train.data_files import DATA, columns
 
 
 @cache

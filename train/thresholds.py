@@ -11,6 +11,7 @@ from classifiers.manifest import Thresholds
 from classifiers.model import Model
 from train.dataset import Example
 from train.project_data import chat
+from train.scoring import macro_f1
 
 TOLERATED_REVIEWS = 0.1  # the share of everyday chat that a model may send to moderators
 _TOLERATED_FALSE_ALARMS = 0.01  # the share of harmless rows on which the bot may act by itself
@@ -20,12 +21,6 @@ _CANDIDATES = np.arange(20, 81) / 100
 _SCORE_TOLERANCE = 0.002
 _HIGHEST_TUNED_SURE = 0.99
 _STEP = 0.001  # between the probabilities that a classifier gives
-
-
-def macro_f1(truth: NDArray[np.bool_], verdicts: NDArray[np.bool_]) -> float:
-    errors = np.sum(truth != verdicts)
-    hits = np.array([np.sum(truth & verdicts), np.sum(~truth & ~verdicts)])
-    return float(np.mean(2 * hits / np.maximum(2 * hits + errors, 1)))
 
 
 def with_thresholds(model: Model, validation: Sequence[Example]) -> Model:

@@ -12,9 +12,9 @@ from classifiers.classifier import Classifier
 from classifiers.tables import read_table
 from classifiers.taxonomy import Signal
 from train import corpora
+from train.data_files import columns
 from train.dataset import Example, distinct, fingerprint, split
 from train.model_labels import LABELS, Label, read_labels
-from train.sources import columns
 
 _ARABIC_LETTER = re.compile("[ء-ي]")
 _LATIN_WORD = re.compile(r"(?<![@\w])[A-Za-z]\w\w")

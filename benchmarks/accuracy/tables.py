@@ -10,7 +10,7 @@ from classifiers.classifier import Classifier
 from policies.loading import load_policy
 from policies.message import Message
 from train.dataset import Example
-from train.thresholds import macro_f1
+from train.scoring import macro_f1
 
 Judged = Sequence[tuple[Example, Verdict]]
 

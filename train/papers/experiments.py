@@ -10,12 +10,12 @@ from classifiers.taxonomy import Category
 from train.corpus import Splits
 from train.dataset import Example
 from train.experiment import Outcome, divide, finish, run
+from train.markdown import Cell, table
 from train.papers import published
 from train.papers.samples import DISSERTATION_CATEGORIES, SYRIAN_CATEGORIES, categorised
 from train.recipe import Job, Recipe, say_nothing
 from train.recipes import NETWORKS, build_recipes
 from train.recipes.classic import SYRIAN_RECIPES, ClassicRecipe
-from train.reports import Cell, table
 from train.scoring import HARMLESS, Classification, Scores, score, score_categories
 
 _SEED = 0

@@ -13,7 +13,7 @@ from train.recipe import Job
 from train.recipes.bags import BagOptions, Bags
 from train.recipes.classic import ESTIMATORS
 from train.recipes.conversion import Learnt
-from train.thresholds import macro_f1
+from train.scoring import macro_f1
 
 _SMOTE_NEIGHBOURS = 5
 _EPOCHS = 8
