@@ -19,7 +19,6 @@ CATEGORY_VOTE = "categories.onnx"
 
 LONGEST_TEXT = 48
 _SETTLED_BELOW = -2.0
-_BATCH = 64
 
 
 def combine(
@@ -62,12 +61,6 @@ def calibrated(
 def _log_odds(
     stage: Stage, files: Mapping[str, bytes], rows: Sequence[Example]
 ) -> NDArray[np.float64]:
-    """Score rows by one stage alone, in batches of similar length."""
+    """Score rows by one stage alone."""
     model = Model(Manifest(recipe="rifq", preprocessor="rifq", stages=(stage,)), files)
-    texts = model.preprocess(row.text for row in rows)
-    order = np.argsort(list(map(len, texts)))
-    scores = np.zeros(len(texts))
-    for start in range(0, len(order), _BATCH):
-        batch = order[start : start + _BATCH]
-        scores[batch] = model.log_odds([texts[index] for index in batch])[:, 0]
-    return scores
+    return model.log_odds(model.preprocess(row.text for row in rows))[:, 0]
