@@ -1,4 +1,3 @@
-import numpy as np
 import pytest
 
 from classifiers.classifier import Classifier
@@ -77,8 +76,8 @@ def test_a_stopped_run_goes_on_from_its_checkpoint(base, tmp_path, monkeypatch):
 
     def run():
         encoder = Encoder(base, 1, [row.text for row in ROWS], outputs=1)
-        schedule = Schedule(4, 1e-4, checkpoint=tmp_path / "run.pt")
-        fit(encoder, ROWS, np.ones(len(ROWS)), schedule, stop_at_the_third)
+        schedule = Schedule(4, checkpoint=tmp_path / "run.pt")
+        fit(encoder, ROWS, schedule, stop_at_the_third)
 
     with pytest.raises(KeyboardInterrupt):
         run()

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import torch
 
 from classifiers.manifest import Manifest, Stage
@@ -15,7 +14,6 @@ from train.recipes.encoder.network import Encoder
 from train.recipes.rifq.consensus import LONGEST_TEXT, calibrated
 from train.targets import CATEGORIES
 
-_LEARNING_RATE = 4e-5
 _GRAPH, _PIECES = "encoder.onnx", "pieces.json"
 
 
@@ -35,8 +33,7 @@ class EncoderRecipe:
         # The project's chat only shows which pieces to keep, since a small file uses too few.
         texts = [row.text for row in (*job.train, *chat()[0])]
         encoder = Encoder(self.base, self.layers, texts, outputs=1 + len(categories))
-        schedule = Schedule(self.epochs, _LEARNING_RATE, job.seed, self.checkpoint)
-        fit(encoder, job.train, np.ones(len(job.train)), schedule, job.report)
+        fit(encoder, job.train, Schedule(self.epochs, job.seed, self.checkpoint), job.report)
         manifest = Manifest(
             recipe="encoder",
             preprocessor="rifq",

@@ -6,7 +6,6 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
@@ -15,6 +14,7 @@ from classifiers.errors import InputError
 from train.batches import draw_batches
 from train.dataset import Example
 from train.recipes.encoder.network import Encoder
+from train.recipes.encoder.vocabulary import SPECIAL_PIECES, UNKNOWN_PIECE
 from train.targets import all_targets, target_weights
 
 BATCH = 32
@@ -22,48 +22,42 @@ PIECE_DROPOUT = 0.05
 
 _LENGTH_JITTER = 0.05
 _WARM_UP_SHARE = 0.03
+_LAYER_LEARNING_RATE = 4e-5
 _OUTPUT_LEARNING_RATE = 1e-3
 # As a share of the piece vectors' spread, which differs tenfold between encoders. They are seldom
 # seen, so they need a fast rate, but one too fast wipes out what they knew.
 _VECTOR_LEARNING_RATE = 3e-3
 _STEPS_BETWEEN_REPORTS = 200
-_UNKNOWN_PIECE = 1
-_SPECIAL_PIECES = 4
 # It trains three times as fast on a CPU that has it, and far slower on one that does not.
 _HAS_HALF_PRECISION = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 @dataclass(frozen=True)
 class Schedule:
-    """How long and how fast to learn."""
+    """How long to learn, and where to keep the progress."""
 
     epochs: int
-    learning_rate: float
     seed: int = 0
     checkpoint: Path | None = None  # written as it goes, and resumed from if it is there
 
 
 def fit(
-    encoder: Encoder,
-    rows: Sequence[Example],
-    weights: NDArray[np.float64],
-    schedule: Schedule,
-    report: Callable[[str], None],
+    encoder: Encoder, rows: Sequence[Example], schedule: Schedule, report: Callable[[str], None]
 ) -> None:
     torch.set_flush_denormal(True)
     encodings = encoder.tokeniser.encode_batch(undisguise_all(row.text for row in rows))
     pieces = [torch.tensor(encoding.ids) for encoding in encodings]
     outputs = encoder.output.out_features
     targets = torch.from_numpy(all_targets(rows)[:, :outputs])
-    counts = torch.from_numpy(target_weights(rows)[:, :outputs])
+    weights = torch.from_numpy(target_weights(rows)[:, :outputs])
     random = np.random.default_rng(schedule.seed)
     lengths = np.array(list(map(len, pieces)))
     batches = [
         batch
         for _ in range(schedule.epochs)
-        for batch in draw_batches(weights, lengths, BATCH, _LENGTH_JITTER, random)
+        for batch in draw_batches(np.ones(len(rows)), lengths, BATCH, _LENGTH_JITTER, random)
     ]
-    optimiser = _optimiser(encoder, schedule.learning_rate)
+    optimiser = _optimiser(encoder)
     done = _resume(schedule.checkpoint, encoder, optimiser)
     for step, batch in enumerate(batches[done:], done + 1):
         progress = step / (len(batches) + 1)
@@ -73,7 +67,7 @@ def fit(
         with torch.autocast("cpu", enabled=_HAS_HALF_PRECISION):
             scores = encoder(_thinned(padded)).float()
         loss = functional.binary_cross_entropy_with_logits(
-            scores, targets[batch], counts[batch], reduction="sum"
+            scores, targets[batch], weights[batch], reduction="sum"
         )
         optimiser.zero_grad()
         torch.autograd.backward(loss / BATCH)
@@ -85,15 +79,15 @@ def fit(
 
 
 def _thinned(pieces: torch.Tensor) -> torch.Tensor:
-    dropped = (torch.rand(pieces.shape) < PIECE_DROPOUT) & (pieces >= _SPECIAL_PIECES)
-    return pieces.masked_fill(dropped, _UNKNOWN_PIECE)
+    dropped = (torch.rand(pieces.shape) < PIECE_DROPOUT) & (pieces >= len(SPECIAL_PIECES))
+    return pieces.masked_fill(dropped, UNKNOWN_PIECE)
 
 
-def _optimiser(encoder: Encoder, learning_rate: float) -> torch.optim.Optimizer:
+def _optimiser(encoder: Encoder) -> torch.optim.Optimizer:
     vectors = encoder.vectors.weight
     layers = [each for each in encoder.body.parameters() if each is not vectors]
     groups = [
-        {"params": layers, "peak": learning_rate},
+        {"params": layers, "peak": _LAYER_LEARNING_RATE},
         {"params": [vectors], "peak": _VECTOR_LEARNING_RATE * vectors.std().item()},
         {"params": encoder.output.parameters(), "peak": _OUTPUT_LEARNING_RATE},
     ]

@@ -27,7 +27,8 @@ class Encoder(nn.Module):
         transformers_logging.disable_progress_bar()
         try:
             config = AutoConfig.from_pretrained(base)
-            config.num_hidden_layers = min(config.num_hidden_layers, layers or 1000)
+            if layers:
+                config.num_hidden_layers = min(config.num_hidden_layers, layers)
             self.body = AutoModel.from_pretrained(base, config=config, dtype=torch.float32)
             own_tokeniser = AutoTokenizer.from_pretrained(base)
         except (OSError, ValueError) as error:

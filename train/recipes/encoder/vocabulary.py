@@ -17,10 +17,12 @@ from torch import Tensor
 
 from classifiers.normaliser import respell
 
-LONGEST_TEXT = 64  # in pieces
-
-_WORD_START = "▁"
 _PAD, _UNKNOWN, _START, _END = "<pad>", "<unk>", "<s>", "</s>"
+SPECIAL_PIECES = (_PAD, _UNKNOWN, _START, _END)  # a vocabulary opens with these, in this order
+UNKNOWN_PIECE = SPECIAL_PIECES.index(_UNKNOWN)
+
+_MOST_PIECES = 64  # of one text
+_WORD_START = "▁"
 _ARABIC = re.compile(f"{_WORD_START}?[ء-ي]+")
 _FEWEST_USES = 3  # of a piece that is not Arabic
 _UNSEEN_USES = 0.2
@@ -48,7 +50,7 @@ def rebuild_vocabulary(
         _START: base.cls_token_id,
         _END: base.sep_token_id,
     }
-    pieces = {name: {number: 1.0} for name, number in special.items()} | sources
+    pieces = {name: {special[name]: 1.0} for name in SPECIAL_PIECES} | sources
     return _tokeniser(pieces), torch.stack([_average(vectors, each) for each in pieces.values()])
 
 
@@ -75,11 +77,11 @@ def _tokeniser(pieces: dict[str, dict[int, float]]) -> Tokenizer:
     total = sum(uses.values())
     scores = [(piece, round(log(count / total), 2)) for piece, count in uses.items()]
     numbers = {piece: number for number, piece in enumerate(pieces)}
-    tokeniser = Tokenizer(models.Unigram(scores, numbers[_UNKNOWN]))
+    tokeniser = Tokenizer(models.Unigram(scores, UNKNOWN_PIECE))
     tokeniser.pre_tokenizer = pre_tokenizers.Metaspace(_WORD_START)
     tokeniser.post_processor = processors.TemplateProcessing(
         single=f"{_START} $A {_END}",
         special_tokens=[(_START, numbers[_START]), (_END, numbers[_END])],
     )
-    tokeniser.enable_truncation(LONGEST_TEXT)
+    tokeniser.enable_truncation(_MOST_PIECES)
     return tokeniser
