@@ -13,8 +13,8 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer
 from transformers.utils import logging as transformers_logging
 
 from classifiers.errors import InputError
-from train.graphs import OPSET
 from train.recipes.encoder.vocabulary import rebuild_vocabulary
+from train.recipes.tracing import trace
 
 
 class Encoder(nn.Module):
@@ -53,16 +53,8 @@ class Encoder(nn.Module):
     def graph(self) -> bytes:
         with TemporaryDirectory() as folder, warnings.catch_warnings(action="ignore"):
             exact, quantised = Path(folder, "exact.onnx"), Path(folder, "quantised.onnx")
-            torch.onnx.export(
-                self,
-                (torch.tensor([[2, 1, 1, 3], [2, 1, 3, 0]]),),
-                exact,
-                input_names=["pieces"],
-                output_names=["scores"],
-                dynamic_axes={"pieces": {0: "texts", 1: "length"}, "scores": {0: "texts"}},
-                opset_version=OPSET,
-                dynamo=False,
-            )
+            padded_example = torch.tensor([[2, 1, 1, 3], [2, 1, 3, 0]])
+            trace(self, "pieces", padded_example, exact, any_length=True)
             logging.disable(logging.WARNING)  # its advice is for other kinds of graph
             try:
                 # Seven bits for weights, since eight overflow on CPUs that lack VNNI.

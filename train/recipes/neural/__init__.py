@@ -1,6 +1,5 @@
 """The dissertation's recipes: word2vec vectors read by a convolutional or recurrent network."""
 
-import warnings
 from dataclasses import dataclass
 from io import BytesIO
 from math import ceil
@@ -16,13 +15,13 @@ from classifiers.model import Model
 from classifiers.registry import PREPROCESSORS
 from classifiers.taxonomy import Category
 from classifiers.vocabularies import WordSequence
-from train.graphs import OPSET
 from train.recipe import Job
 from train.recipes.calibration import fit_abuse_line, fit_sharpness
 from train.recipes.neural.fitting import Rows, fit, predict
 from train.recipes.neural.networks import READERS, Calibrated, Network
 from train.recipes.neural.vectors import Vectors, load_vectors, train_vectors
 from train.recipes.preparation import Part, TextOptions
+from train.recipes.tracing import trace
 
 _GRAPH, _TABLE = "network.onnx", "words.json"
 # A network reads this many words at a time, enough for most training rows, in steps of eight.
@@ -67,18 +66,7 @@ class NeuralRecipe(TextOptions):
     def export(self, trained: Trained) -> Model:
         length = trained.table["length"]
         graph = BytesIO()
-        # The tracing exporter warns that it is old, but the newer one needs another package.
-        with warnings.catch_warnings(action="ignore"):
-            torch.onnx.export(
-                trained.network,
-                (torch.ones(1, length, dtype=torch.int64),),
-                graph,  # type: ignore[arg-type]
-                input_names=["words"],
-                output_names=["scores"],
-                dynamic_axes={"words": {0: "texts"}, "scores": {0: "texts"}},
-                opset_version=OPSET,
-                dynamo=False,
-            )
+        trace(trained.network, "words", torch.ones(1, length, dtype=torch.int64), graph)
         manifest = Manifest(
             recipe=self.name,
             preprocessor=self.preprocessor,
