@@ -71,17 +71,13 @@ def gather(folder: Path | None, excluded: Sequence[Example]) -> tuple[list[Examp
         *excluded,
     ]
 
-    def public(labelled: Sequence[Example], others: Iterable[Example]) -> list[Example]:
-        rows = [*map(_with_second_reading, labelled), *relabelled(others)]
-        return [replace(row, sought=row.sought | _RARE_SIGNALS) for row in rows]
-
     validation = chat_validation + marked_validation
-    validation += public(
+    validation += _public(
         labelled.validation, [*unlabelled.validation, *filter(label_of, heated.validation)]
     )
     validation = without(validation, tests)
     written = without(chat_train + marked_train, tests + validation)
-    real = public(
+    real = _public(
         [*labelled.train, *(row for row in english.train if not _is_untargeted(row))],
         [*unlabelled.train, *filter(label_of, heated.train), *corpora.QURAN.read(folder)],
     )
@@ -102,6 +98,12 @@ def weight(row: Example) -> float:
 
 def _has_innocent_term(row: Example) -> bool:
     return row.source in _EDITED and has_term(normalise(row.text))
+
+
+def _public(labelled: Iterable[Example], unlabelled: Iterable[Example]) -> list[Example]:
+    """Add model labels to public rows, as a second reading where people labelled them."""
+    rows = [*map(_with_second_reading, labelled), *relabelled(unlabelled)]
+    return [replace(row, sought=row.sought | _RARE_SIGNALS) for row in rows]
 
 
 def _derive(written: Sequence[Example], real: Sequence[Example]) -> list[Example]:

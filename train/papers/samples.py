@@ -11,7 +11,7 @@ from train.corpus import Splits
 from train.dataset import Example, distinct, fingerprint, without
 from train.model_labels import with_categories
 
-SYRIAN_CATEGORIES = tuple(Category)[:12]
+SYRIAN_CATEGORIES = tuple(Category)[:12]  # the later ones are this project's own
 DISSERTATION_CATEGORIES = (
     Category.SEXUAL,
     Category.ANIMAL,

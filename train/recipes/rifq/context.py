@@ -35,12 +35,8 @@ def embed(rows: Sequence[Example], others: Sequence[Example], seed: int) -> list
     """Put each row before, after or inside harmless text from one of the sources of `others`."""
     random = Random(seed)
     by_source = defaultdict(list)
-    for other in others:
-        if not (other.abusive or other.borderline or other.signals) and other.kind in {
-            "",
-            "everyday",
-        }:
-            by_source[other.source].append(other.text)
+    for other in filter(_is_ordinary, others):
+        by_source[other.source].append(other.text)
     sources = list(by_source.values())
     embedded = []
     for row in rows:
@@ -77,6 +73,11 @@ def sweeten(rows: Sequence[Example], others: Sequence[Example], seed: int) -> li
             parts.insert(random.choice([0, 0, random.randint(0, len(parts))]), row.text)
             sweetened.append(_extended(row, parts))
     return sweetened
+
+
+def _is_ordinary(row: Example) -> bool:
+    is_notable = row.abusive or row.borderline or row.signals
+    return not is_notable and row.kind in ("", "everyday")
 
 
 def _is_short(row: Example) -> bool:
