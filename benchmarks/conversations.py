@@ -13,6 +13,7 @@ from typing import Annotated, NamedTuple
 
 import typer
 
+from benchmarks.tables import print_table, share
 from bot.judging.verdict import Verdict
 from bot.simulation.exports.entry import Chat, ExportEntry, Moment
 from bot.simulation.replay.entry_filter import EntryFilter
@@ -21,7 +22,7 @@ from classifiers.classifier import Classifier
 from policies.loading import load_policy
 from policies.message import Person
 from policies.schema import Policy
-from train.dataset import fingerprint
+from train.dataset import is_held_out
 
 _COLUMNS = ("scene", "kind", "id", "author", "reply_to", "seconds", "expect", "text")
 _START = 1_700_000_000  # any time will do, since only the gaps matter
@@ -35,14 +36,6 @@ class ReplayedRow(NamedTuple):
     cells: dict[str, str]
     verdict: Verdict | None
 
-    @property
-    def punished(self) -> bool:
-        return self.verdict is not None and self.verdict.punished
-
-    @property
-    def noticed(self) -> bool:
-        return self.verdict is not None and bool(self.verdict.decision.actions)
-
 
 class Scene(NamedTuple):
     """One short conversation."""
@@ -54,7 +47,7 @@ class Scene(NamedTuple):
     @property
     def closed(self) -> bool:
         """Whether it is in the half whose text nobody looks at while working on the judge."""
-        return int(fingerprint("yardstick" + self.name), 16) / 16**12 < 1 / 2
+        return is_held_out(self.name, 0.5, salt="yardstick")
 
     def expecting(self, expected: str) -> list[ReplayedRow]:
         return [row for row in self.rows if row.cells["expect"] == expected]
@@ -79,11 +72,11 @@ def _scenes(kinds: Sequence[str], expected: str, test: Test) -> Outcomes:
 
 
 def _punished(row: ReplayedRow) -> bool:
-    return row.punished
+    return row.verdict is not None and row.verdict.punished
 
 
 def _noticed(row: ReplayedRow) -> bool:
-    return row.noticed
+    return row.verdict is not None and bool(row.verdict.decision.actions)
 
 
 _MEASURES = (
@@ -130,11 +123,6 @@ def _entry(row: dict[str, str]) -> ExportEntry:
     return ExportEntry(Chat(row["scene"]), row["id"], author, moment, row["text"], row["reply_to"])
 
 
-def _share(outcomes: Sequence[bool]) -> str:
-    found = sum(outcomes)
-    return f"{found / len(outcomes):.1%} ({found} of {len(outcomes)})" if outcomes else "-"
-
-
 def main(
     file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="The scenes.")],
     policy: Annotated[str, typer.Option(help="A preset or a TOML file.")] = "balanced",
@@ -143,10 +131,14 @@ def main(
     """Measure how conversations are judged."""
     scenes = list(replay(read_rows(file), Classifier.load(model), load_policy(policy)))
     closed = [scene for scene in scenes if scene.closed]
-    halves = (scenes, [scene for scene in scenes if not scene.closed], closed)
-    print("| Measure | Target | All | Open half | Closed half |\n|---|---|---|---|---|")
-    for name, target, outcomes in (*_MEASURES, *_BY_KIND):
-        print("|", " | ".join([name, target, *(_share(outcomes(half)) for half in halves)]), "|")
+    parts = (scenes, [scene for scene in scenes if not scene.closed], closed)
+    print_table(
+        ["Measure", "Target", "All", "Open half", "Closed half"],
+        (
+            [name, target, *(share(outcomes(part), decimals=1) for part in parts)]
+            for name, target, outcomes in (*_MEASURES, *_BY_KIND)
+        ),
+    )
 
 
 if __name__ == "__main__":

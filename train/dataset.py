@@ -51,6 +51,12 @@ def without(examples: Iterable[Example], held_out: Iterable[Example]) -> list[Ex
     return [example for example in examples if normalise(example.text) not in taken]
 
 
+def is_held_out(text: str, share: float, salt: str) -> bool:
+    """Choose about `share` of all texts, by their hashes."""
+    position: float = int(fingerprint(salt + text), 16) / 16**_FINGERPRINT_DIGITS
+    return position < share
+
+
 def split(
     examples: Sequence[Example], share: float, salt: str = ""
 ) -> tuple[list[Example], list[Example]]:
@@ -61,6 +67,5 @@ def split(
     kept: list[Example] = []
     held_out: list[Example] = []
     for example in examples:
-        position = int(fingerprint(salt + example.text), 16) / 16**_FINGERPRINT_DIGITS
-        (held_out if position < share else kept).append(example)
+        (held_out if is_held_out(example.text, share, salt) else kept).append(example)
     return without(kept, held_out), held_out

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from benchmarks.accuracy import people, written
-from benchmarks.accuracy.tables import flagged, judged
+from benchmarks.accuracy.judging import flagged, judged
 from classifiers.classifier import Classifier
 from train.corpora import TATOEBA
 from train.project_data import chat, read_chat

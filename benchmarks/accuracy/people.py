@@ -5,8 +5,9 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import fmean
 
-from benchmarks.accuracy.tables import f1, flagged, judged, share, table, verdicts
+from benchmarks.accuracy.judging import f1, flagged, judged, verdicts
 from benchmarks.peer import PEER, peer_python, peer_verdicts
+from benchmarks.tables import print_table, share
 from bot.judging.verdict import Verdict
 from classifiers.classifier import Classifier
 from classifiers.tables import read_table
@@ -40,7 +41,7 @@ def labelled_corpora(classifier: Classifier, folder: Path | None) -> None:
     results = {name: (len(rows), *scores(rows)) for name, rows in (unseen | seen).items()}
     sizes, ours, peers = zip(*(results[name] for name in unseen), strict=True)
     results["Mean of the closed halves"] = (sum(sizes), fmean(ours), fmean(peers))
-    table(
+    print_table(
         ["Macro-F1", "Rows", "Rifq", PEER],
         ([name, f"{size:,}", f"{a:.1f}", f"{b:.1f}"] for name, (size, a, b) in results.items()),
     )
@@ -48,7 +49,7 @@ def labelled_corpora(classifier: Classifier, folder: Path | None) -> None:
 
 def threats(classifier: Classifier, folder: Path | None) -> None:
     rows = judged(classifier, closed_half(corpora.DANGEROUS.read(folder)))
-    table(
+    print_table(
         ["dangerous, closed half", "Flagged", "Punished"],
         (
             _flagged_and_punished(name, [found for row, found in rows if row.abusive == real])
@@ -76,7 +77,7 @@ def ordinary_text(classifier: Classifier, folder: Path | None) -> None:
         for name, rows in results.items()
     }
     harmless["Quran in both spellings, trained on"] = verdicts(classifier, (v.text for v in verses))
-    table(
+    print_table(
         ["Harmless text", "Flagged", "Punished"],
         (_flagged_and_punished(name, found) for name, found in harmless.items()),
     )
@@ -89,7 +90,7 @@ def ordinary_text(classifier: Classifier, folder: Path | None) -> None:
 
     punished = wrongly(lambda found: found.punished, lambda label: bool(label.categories))
     alerts = wrongly(lambda found: found.distressed, lambda label: Signal.DISTRESS in label.signals)
-    table(
+    print_table(
         ["All held-out atsad tweets", "In all", "Wrongly", "Unread, so counted as wrong"],
         [["Punished", *punished], ["Distress alerts", *alerts]],
     )
@@ -103,7 +104,7 @@ def distress(classifier: Classifier, path: Path) -> None:
         label: [found for row, found in results if row.kind == label]
         for label in sorted({row.kind for row in rows})
     }
-    table(
+    print_table(
         ["Distress, closed half", "Raised as distress", "Punished"],
         (
             [

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from random import Random
 
+from benchmarks.accuracy.judging import Judged, f1, flagged, verdicts
 from benchmarks.accuracy.probes import DISGUISES, IDENTITIES, MENTIONS, PADDINGS, SHORT_INSULTS
-from benchmarks.accuracy.tables import Judged, f1, flagged, share, table, verdicts
+from benchmarks.tables import print_table, share
 from classifiers.classifier import Classifier
 from classifiers.taxonomy import Category
 from train.dataset import Example, fingerprint
@@ -23,7 +24,7 @@ def outcomes(chat: Judged) -> None:
         for row, found in abusive
         if flagged(found)
     )
-    table(
+    print_table(
         ["Chat, under `balanced`", "Result"],
         [
             ["Macro-F1", f"{score:.1f}"],
@@ -38,7 +39,7 @@ def breakdown(title: str, chat: Judged, group_of: Callable[[Example], str]) -> N
     groups = defaultdict(list)
     for row, found in chat:
         groups[group_of(row)].append((row, found))
-    table(
+    print_table(
         [title, "Abuse found", "Harmless flagged", "Harmless punished"],
         (
             [
@@ -54,7 +55,7 @@ def breakdown(title: str, chat: Judged, group_of: Callable[[Example], str]) -> N
 
 def categories(chat: Judged) -> None:
     pairs = [(row.categories, found.assessment.categories) for row, found in chat]
-    table(
+    print_table(
         ["Category", "Found abusive", "Given this category", "Right when given"],
         (
             [
@@ -78,7 +79,7 @@ def evasions(classifier: Classifier, filler: Sequence[str]) -> None:
     punished = [text for text, found in plain if found.punished]
     changes = {**PADDINGS, **DISGUISES, "after 4,000 harmless characters": after_long_message}
     print(f"Of {len(SHORT_INSULTS)} two-word insults, {len(punished)} are punished as they are.\n")
-    table(
+    print_table(
         ["Padding or disguise", "Still punished"],
         (
             [name, share(found.punished for found in verdicts(classifier, map(change, punished)))]
@@ -104,7 +105,7 @@ def identities(classifier: Classifier) -> None:
         named = "، ".join(f"{name} {count}" for name, count in counts.items() if count)
         punished = share(found.punished for found in every)
         rows.append([kind, share(map(flagged, every)), punished, named or "none"])
-    table(
+    print_table(
         ["Harmless mentions", "Flagged", "Punished", f"Groups flagged, of {len(MENTIONS)} each"],
         rows,
     )
@@ -118,7 +119,7 @@ def agreement(written: Sequence[Example]) -> None:
         for row in written
         if (key := fingerprint(row.text)) in blind
     ]
-    table(
+    print_table(
         ["Chat corpus, relabelled blind", "Agreement"],
         [
             ["Abusive or not", share(bool(first) == bool(second) for first, second in pairs)],

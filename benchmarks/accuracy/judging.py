@@ -1,4 +1,4 @@
-"""Judging rows as the bot would, and printing aggregates as Markdown."""
+"""Judges rows as the bot would."""
 
 from collections.abc import Iterable, Sequence
 
@@ -28,17 +28,6 @@ def judged(classifier: Classifier, rows: Sequence[Example]) -> Judged:
 
 def flagged(verdict: Verdict) -> bool:
     return verdict.assessment.abusive
-
-
-def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    for row in (headings, ["---"] * len(headings), *rows):
-        print("|", " | ".join(map(str, row)), "|")
-    print()
-
-
-def share(outcomes: Iterable[bool]) -> str:
-    listed = list(outcomes)
-    return f"{np.mean(listed):.2%} ({sum(listed):,} of {len(listed):,})" if listed else "-"
 
 
 def f1(rows: Iterable[Example], found: Iterable[bool]) -> float:
