@@ -1,11 +1,10 @@
 """Time `rifq simulate` on Telegram exports of 100,000 and a million messages.
 
-    python benchmarks/large_export.py [--abusive 0.05] [--messages 1000000]
+    python -m benchmarks.large_export [--abusive 0.05] [--messages 1000000]
 
 Each message joins two rows of the project's chat corpus, so that the classifier's cache is no help.
 """
 
-import argparse
 import os
 import random
 import shutil
@@ -16,27 +15,27 @@ import time
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Annotated
 
 import orjson
+import typer
 from playwright.sync_api import sync_playwright
 
-from classifiers.tables import CATEGORIES, TEXT, read_table
+from train.data_files import DATA
+from train.markdown import table
+from train.project_data import CHAT, read_chat
 
-CORPUS = Path(__file__).parents[1] / "train" / "data" / "chat"
 MEMBERS = 5_000
 SECONDS_APART = 30
 START = 1_767_225_600
+HEADINGS = ("Messages", "Export, MB", "Seconds", "CPU seconds", "Peak memory, MB", "Report, MB")
 
 
 def corpus() -> tuple[list[str], list[str]]:
     """Return the abusive and the harmless rows."""
-    rows = [
-        row.cells
-        for file in sorted(CORPUS.glob("*.tsv"))
-        for row in read_table(file, [TEXT, CATEGORIES])
-    ]
-    abusive = [row["text"] for row in rows if row["categories"]]
-    return abusive, [row["text"] for row in rows if not row["categories"]]
+    rows = [row for file in sorted((DATA / CHAT).glob("*.tsv")) for row in read_chat(file)]
+    abusive = [row.text for row in rows if row.abusive]
+    return abusive, [row.text for row in rows if not row.abusive]
 
 
 def texts(abusive_share: float, chance: random.Random) -> Iterator[str]:
@@ -89,25 +88,22 @@ def seconds_to_open(report: Path, chromium: str) -> float:
         return time.perf_counter() - start
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--abusive", type=float, default=0.05)
-    parser.add_argument("--messages", type=int, default=1_000_000)
-    options = parser.parse_args()
-    print("| Messages | Export, MB | Seconds | CPU seconds | Peak memory, MB | Report, MB |")
-    print("|---|---|---|---|---|---|")
+def main(
+    abusive: Annotated[float, typer.Option(min=0, max=1, help="The share of abuse.")] = 0.05,
+    messages: Annotated[int, typer.Option(min=10, help="In the larger export.")] = 1_000_000,
+) -> None:
+    """Time `rifq simulate` on a Telegram export, and on one a tenth of its size."""
     with tempfile.TemporaryDirectory() as folder:
         export, report = Path(folder, "result.json"), Path(folder, "report.html")
-        times = []
-        for count in (options.messages // 10, options.messages):
-            write_export(export, count, options.abusive)
+        times, rows = [], []
+        for count in (messages // 10, messages):
+            write_export(export, count, abusive)
             seconds, cpu, peak = replay(export, report)
             times.append((seconds, cpu))
             export_size, report_size = (file.stat().st_size / 1024**2 for file in (export, report))
-            print(
-                f"| {count:,} | {export_size:.0f} | {seconds:.1f} | {cpu:.1f} | {peak:.0f} "
-                f"| {report_size:.1f} |"
-            )
+            costs = [f"{seconds:.1f}", f"{cpu:.1f}", round(peak)]
+            rows.append([count, round(export_size), *costs, f"{report_size:.1f}"])
+        print(table(HEADINGS, rows))
         wall, cpu = (large / small for small, large in zip(*times, strict=True))
         print(f"\nTen times the messages took {wall:.1f} times as long ({cpu:.1f} in CPU time).")
         if chromium := shutil.which("chromium"):
@@ -115,4 +111,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

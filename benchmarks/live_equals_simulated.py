@@ -5,7 +5,6 @@
 The bot runs as a process against each local server. The exit status is 1 if anything differs.
 """
 
-import argparse
 import asyncio
 import json
 import random
@@ -15,6 +14,9 @@ import tempfile
 import time
 from collections import Counter
 from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from bot.store.opening import open_database
 from tests.servers.base import Server
@@ -100,10 +102,9 @@ async def compare(server: Server, tweets: list[str], folder: Path) -> bool:
     return not wrong.total()
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("corpora", type=Path, help=f"a folder that holds {TWEETS}")
-    lines = (parser.parse_args().corpora / TWEETS).read_text(encoding="utf-8").split("\n")
+def main(corpora: Annotated[Path, typer.Argument(help=f"A folder that holds {TWEETS}.")]) -> None:
+    """Compare the live bot with the simulator, on both platforms."""
+    lines = (corpora / TWEETS).read_text(encoding="utf-8").split("\n")
     # Telegram would take the corpus's stand-in for every name as one member, mentioned by all.
     tweets = [line.partition("\t")[0].replace("@USER", "") for line in lines if line]
     equal = []
@@ -114,4 +115,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)

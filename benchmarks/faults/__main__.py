@@ -6,11 +6,14 @@ Each trial runs `rifq run` with the shipped model, on both platforms unless --pl
 The exit status is 1 if one misses its target.
 """
 
-import argparse
 import asyncio
 import sys
 import tempfile
+from enum import StrEnum
 from pathlib import Path
+from typing import Annotated
+
+import typer
 
 from benchmarks.faults.crashes import failover, freeze, kills
 from benchmarks.faults.neighbour import neighbour
@@ -20,6 +23,8 @@ from tests.servers.telegram import TelegramServer
 
 SERVERS = {server.platform: server for server in (TelegramServer, DiscordServer)}
 TRIALS = {trial.__name__: trial for trial in (kills, raid, failover, freeze, neighbour)}
+Platform = StrEnum("Platform", list(SERVERS))
+Trial = StrEnum("Trial", list(TRIALS))
 
 
 async def run(trial: str, platform: str, seed: int) -> bool:
@@ -30,20 +35,16 @@ async def run(trial: str, platform: str, seed: int) -> bool:
     return result.met
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("trials", nargs="*", default=list(TRIALS), metavar="|".join(TRIALS))
-    parser.add_argument("--platform", choices=SERVERS)
-    parser.add_argument("--seed", type=int, default=1)
-    arguments = parser.parse_args()
-    platforms = [arguments.platform] if arguments.platform else SERVERS
-    met = [
-        asyncio.run(run(trial, platform, arguments.seed))
-        for trial in arguments.trials
-        for platform in platforms
-    ]
+def main(
+    trials: Annotated[list[Trial] | None, typer.Argument(help="All of them, unless named.")] = None,
+    platform: Annotated[Platform | None, typer.Option(help="Both, unless named.")] = None,
+    seed: int = 1,
+) -> None:
+    """Run the trials, and exit with 1 if one misses its target."""
+    platforms = [platform] if platform else Platform
+    met = [asyncio.run(run(trial, each, seed)) for trial in trials or Trial for each in platforms]
     sys.exit(not all(met))
 
 
 if __name__ == "__main__":
-    main()
+    typer.run(main)
