@@ -6,7 +6,7 @@ import time
 from collections import Counter
 from contextlib import suppress
 
-from benchmarks.faults.trial import INSULT
+from benchmarks.faults.trial import BLOCKED_WORD, INSULT
 from bot.store.opening import open_database
 from bot.store.tallies import Measure
 from tests.bot.stage import shown
@@ -14,10 +14,10 @@ from tests.servers.base import Server
 from tests.servers.process import Process
 from tests.servers.world import Group, Message, User
 
-# What each message is owed must not depend on the model's opinion. A doubled strike mutes longer.
+# A second strike mutes for longer, so that a doubled one shows on the platform.
 POLICY = {
     "rules": [],
-    "blocked_words": ["حمار"],
+    "blocked_words": [BLOCKED_WORD],
     "blocked": {"actions": ["delete", "warn"], "strike": True},
     "strikes": {"ladder": [{"at": 1, "mute": "1h"}, {"at": 2, "mute": "1d"}]},
 }

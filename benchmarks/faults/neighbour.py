@@ -9,7 +9,7 @@ from pathlib import Path
 
 import tomli_w
 
-from benchmarks.faults.trial import INSULT, MEGABYTE, TrialResult
+from benchmarks.faults.trial import BLOCKED_WORD, INSULT, MEGABYTE, TrialResult
 from bot.domain import groups as stored
 from bot.store.opening import open_database
 from policies.schema import MAX_WORDS
@@ -21,8 +21,7 @@ LETTERS = "ابتثجحخدذرزسشصضطظعغفقكلمنهوي"
 LONG_MESSAGES_A_SECOND = 100
 PROBE_EVERY = 0.25
 CPU_SECONDS = "process_cpu_seconds_total"
-# The insult is a blocked word, so that its deletion does not depend on the model.
-VICTIM_POLICY = {"rules": [], "blocked_words": ["حمار"], "blocked": {"actions": ["delete"]}}
+VICTIM_POLICY = {"rules": [], "blocked_words": [BLOCKED_WORD], "blocked": {"actions": ["delete"]}}
 
 
 class HostileGroup:

@@ -8,13 +8,15 @@ from benchmarks.faults.trial import TrialResult
 from tests.servers.base import Server
 from tests.servers.process import Process
 
+GROUPS = 11  # the raided one, and ten others
+
 
 async def raid(server: Server, folder: Path, seed: int, size: int = 1_000) -> TrialResult:
-    crowd = TrialChat(server, groups=11, seed=seed)
+    crowd = TrialChat(server, groups=GROUPS, seed=seed)
     raided, *others = crowd.groups
     async with Process(server, folder, policy=POLICY | {"strikes": {}}) as bot:
         await bot.start()
-        await bot.until(lambda now: now["rifq_groups"] == 11 and now.get("rifq_backlog") == 0)
+        await bot.until(lambda now: now["rifq_groups"] == GROUPS and now.get("rifq_backlog") == 0)
         server.rate_limits = True
         flood = [crowd.insult(raided) for _ in range(size)]
         for group in others:  # the first arrives behind the whole raid

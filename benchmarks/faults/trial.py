@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-INSULT = "يا حمار"
+# Each trial blocks this word, so that what an insult is owed does not depend on the model.
+BLOCKED_WORD = "حمار"
+INSULT = f"يا {BLOCKED_WORD}"
 MEGABYTE = 1_000_000
 
 
