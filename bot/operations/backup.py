@@ -32,7 +32,7 @@ async def back_up(config: Config, file: Path) -> tuple[int, int]:
         copy = sqlite_engine(draft)
         try:
             async with opened(config) as store:
-                copied = await copy_store(store, copy)
+                copied = await copy_store(store, copy, as_backup=True)
         finally:
             await copy.dispose()
         draft.rename(file)

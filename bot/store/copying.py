@@ -1,19 +1,30 @@
 """Copying a whole store into another, of either kind."""
 
-from sqlalchemy import Table, delete, func, insert, select, text
+from collections.abc import Mapping
+
+from sqlalchemy import ColumnElement, Table, delete, false, func, insert, select, text, true
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.store.schema import is_current, migrate
-from bot.store.tables import cases, concerns, groups, metadata, overflow, tasks
+from bot.store.tables import cases, concerns, groups, metadata, overflow, requests, tasks
 from classifiers.errors import InputError
 
+# A backup would keep distress past its seven days, and any text that still waits may hold some.
+_BACKED_UP_IF: Mapping[Table, ColumnElement[bool]] = {
+    concerns: false(),
+    overflow: false(),
+    requests: requests.c.body.is_(None),
+}
 _ROWS_AT_ONCE = 2_000
 _NUMBERED = (groups, tasks, overflow)
 _SEQUENCE = "pg_get_serial_sequence(:table, 'id')"
 
 
-async def copy_store(source: AsyncEngine, destination: AsyncEngine) -> tuple[int, int]:
+async def copy_store(
+    source: AsyncEngine, destination: AsyncEngine, *, as_backup: bool = False
+) -> tuple[int, int]:
     """Copy a snapshot in one transaction, and return how many groups and cases it holds."""
+    wanted = _BACKED_UP_IF if as_backup else {}
     async with source.connect() as reading, destination.begin() as writing:
         await reading.exec_driver_sql(
             "BEGIN" if _is_sqlite(reading) else "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
@@ -28,9 +39,7 @@ async def copy_store(source: AsyncEngine, destination: AsyncEngine) -> tuple[int
             )
         for table in metadata.sorted_tables:
             await writing.execute(delete(table))  # a bot with no groups still stores bookmarks
-            if table is concerns:
-                continue  # a backup would keep them past their seven days
-            async with reading.stream(select(table)) as rows:
+            async with reading.stream(select(table).where(wanted.get(table, true()))) as rows:
                 async for some in rows.mappings().partitions(_ROWS_AT_ONCE):
                     await writing.execute(insert(table), list(map(dict, some)))
         for table in _NUMBERED:
