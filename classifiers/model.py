@@ -96,6 +96,10 @@ class Model:
             f"{folder} is not a usable model: {cause}. Give a folder that `rifq train` wrote."
         )
 
+    def revised(self, **fields: object) -> Self:
+        """Give the same graphs under a manifest with some fields changed."""
+        return type(self)(self.manifest.model_copy(update=fields), self.files)
+
     def read(self, name: str) -> bytes:
         return _read(self.files[name])
 

@@ -52,12 +52,11 @@ def build(
     trainer.fit(report)
     graphs[NETWORK] = trainer.graph()
     model = combine(graphs, validation, np.ones(len(validation)), SIGNAL_THRESHOLDS)
-    chosen = {
-        "thresholds": THRESHOLDS,
-        "unsure_by_category": UNSURE_BY_CATEGORY,
-        "sure_by_category": SURE_BY_CATEGORY,
-    }
-    return Model(model.manifest.model_copy(update=chosen), model.files)
+    return model.revised(
+        thresholds=THRESHOLDS,
+        unsure_by_category=UNSURE_BY_CATEGORY,
+        sure_by_category=SURE_BY_CATEGORY,
+    )
 
 
 def _texts(paths: Sequence[Path]) -> list[Example]:

@@ -40,8 +40,7 @@ def with_thresholds(model: Model, validation: Sequence[Example]) -> Model:
         category: max(bar, thresholds.sure)
         for category, bar in model.manifest.sure_by_category.items()
     }
-    chosen = {"thresholds": thresholds, "sure_by_category": bars}
-    return Model(model.manifest.model_copy(update=chosen), model.files)
+    return model.revised(thresholds=thresholds, sure_by_category=bars)
 
 
 def everyday_false_alarms(model: Model) -> float:

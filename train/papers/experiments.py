@@ -98,12 +98,10 @@ class Experiments:
     def consensus(self) -> str:
         recipe = build_recipes(["consensus"], {})["consensus"]
         whole = self._run("consensus", recipe, self._held_out)
-        manifest, files = whole.model.manifest, whole.model.files
         lines: list[list[Cell]] = []
-        for stage in manifest.stages:
+        for stage in whole.model.manifest.stages:
             alone = (stage.model_copy(update={"weight": _LONE_WEIGHT}),)
-            member = Model(manifest.model_copy(update={"stages": alone}), files)
-            scores = finish(member, self._held_out).scores
+            scores = finish(whole.model.revised(stages=alone), self._held_out).scores
             name = stage.graph.removesuffix(".onnx")
             lines.append([name, *_figures(scores), scores.roc_auc, stage.weight])
         accuracy, f1, *rates = _figures(whole.scores)

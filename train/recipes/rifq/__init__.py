@@ -52,7 +52,7 @@ class RifqRecipe:
             job.report("Fitting the categories")
             graphs[CATEGORY_VOTE] = train_categories([r for r in rows if r.categories], job.seed)
         model = combine(graphs, validation, _weights(len(job.validation), len(validation)), signals)
-        return Model(model.manifest.model_copy(update={"sure_by_category": bars}), model.files)
+        return model.revised(sure_by_category=bars)
 
 
 def _weights(own: int, total: int) -> NDArray[np.float64]:
