@@ -20,7 +20,9 @@ from policies.loading import load_policy
 from policies.message import Message
 from policies.schema import Policy
 
-_WORKERS = min(4, os.cpu_count() or 1)
+# Only some systems say which cores this process may use.
+_CORES = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+_WORKERS = min(4, _CORES or 1)
 
 
 def run_check(
