@@ -2,18 +2,22 @@
 
     python -m benchmarks.plumbing
 
-Figures are CPU time of the calling thread, the least of three rounds, so load hardly moves them.
+Figures are CPU time, the least of three rounds, so load hardly moves them.
 """
 
 import asyncio
+import tempfile
 import threading
 import time
 import tracemalloc
 from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
 
 import discord
+from sqlalchemy import insert, select
+from sqlalchemy.ext.asyncio import create_async_engine
 from telegram import Bot
 from telegram.request import BaseRequest, HTTPXRequest
 
@@ -22,12 +26,15 @@ from bot.config import TelegramConfig
 from bot.platforms.discord.internals import RawClient
 from bot.platforms.telegram import recent
 from bot.platforms.telegram.client import create_bot
+from bot.store import sqlite
+from bot.store.tables import state
 from policies.message import Person
 from tests.servers.telegram import TelegramServer
 
 ROUNDS = 3
 CALLS, CALLS_AT_ONCE = 320, 16
 CHANNELS = 3_000
+TRANSACTIONS, STATEMENTS = 200, 6  # about as many statements as storing a batch's cases takes
 
 
 def least_cpu(work: Callable[[], object]) -> float:
@@ -131,6 +138,35 @@ def sweep() -> Iterator[Measurement]:
     yield Measurement(name, " µs", ours, ("the library's sweep", theirs), under=0.5)
 
 
+def dialect() -> Iterator[Measurement]:
+    adding, reading = insert(state), select(state).limit(1)
+
+    async def transact(driver: str) -> float:
+        """Count every thread's time, since both drivers use one of their own."""
+        with tempfile.TemporaryDirectory() as folder:
+            engine = create_async_engine(f"{driver}:///{Path(folder, 'rifq.db')}")
+            async with engine.begin() as connection:
+                await connection.exec_driver_sql("PRAGMA journal_mode = WAL")
+                await connection.run_sync(state.create)
+            started = time.process_time()
+            for number in range(TRANSACTIONS):
+                async with engine.begin() as connection:
+                    for key in range(STATEMENTS // 2):
+                        await connection.execute(reading)
+                        row = {"section": str(number), "key": str(key), "value": ""}
+                        await connection.execute(adding, row)
+            spent = time.process_time() - started
+            await engine.dispose()
+        return spent / TRANSACTIONS * 1e6
+
+    ours, theirs = (
+        min(asyncio.run(transact(driver)) for _ in range(ROUNDS))
+        for driver in (sqlite.DRIVER, "sqlite+aiosqlite")
+    )
+    name = f"A transaction of {STATEMENTS} statements"
+    yield Measurement(name, " µs", ours, ("aiosqlite", theirs), under=0.5)
+
+
 if __name__ == "__main__":
     print("| Measure | Rifq | Beside | Result | Target | Met |\n|---|---|---|---|---|---|")
-    print(*transport(), *ring(), *sweep(), sep="\n")
+    print(*transport(), *ring(), *sweep(), *dialect(), sep="\n")
