@@ -31,7 +31,7 @@ class Part(StrEnum):
 class Scale(NamedTuple):
     """How much is measured."""
 
-    rounds: int  # a timing is the median of so many
+    rounds: int  # a timing is the median of so many, or of a multiple if it is noisy
     cases: int  # in the large store
     messages: int  # over which memory is watched
 

@@ -103,8 +103,11 @@ async def idle_megabytes() -> float:
 async def measure(texts: Sequence[str], peer: Path, rounds: int) -> AsyncIterator[Measurement]:
     for platform in PLATFORMS:
         name = platform.platform.title()
-        ours = median([await rate(platform, texts, None) for _ in range(rounds)])
-        theirs = median([await rate(platform, texts[:PEER_TEXTS], peer) for _ in range(rounds)])
+        in_turns = [
+            (await rate(platform, texts, None), await rate(platform, texts[:PEER_TEXTS], peer))
+            for _ in range(2 * rounds)
+        ]
+        ours, theirs = map(median, zip(*in_turns, strict=True))
         yield Measurement(f"`rifq run` on {name}", "/s", ours, ("peer bot", theirs), at_least=10)
         p99 = median([await slow_deletion(platform, texts) for _ in range(rounds)])
         yield Measurement(f"Message to delete call at 500/s, p99, {name}", " ms", p99, under=50)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
 from benchmarks.speed import traffic
-from benchmarks.speed.commands import RIFQ, seconds
+from benchmarks.speed.commands import RIFQ, in_turns, rate
 from benchmarks.speed.crowd import MEMBERS, name_of
 from benchmarks.speed.results import Measurement
 from tests.bot.simulation import formats
@@ -57,19 +57,19 @@ def _lines(texts: Sequence[str]) -> list[Line]:
     ]
 
 
-def _seconds(command: Sequence[str], write: Writer, lines: Sequence[Line], rounds: int) -> float:
-    with tempfile.TemporaryDirectory() as folder:
-        return seconds(rounds, RIFQ, *command, write(Path(folder), lines), "--json")
-
-
-def _rate(command: Sequence[str], write: Writer, lines: Sequence[Line], rounds: int) -> float:
-    start_up, whole = (_seconds(command, write, each, rounds) for each in (lines[:1], lines))
-    return len(lines) / (whole - start_up)
+def _timer(
+    folder: Path, write: Writer, lines: Sequence[Line], *command: str
+) -> Callable[[], float]:
+    one, whole = (write(Path(tempfile.mkdtemp(dir=folder)), each) for each in (lines[:1], lines))
+    return lambda: rate(len(lines), one, whole, RIFQ, *command)
 
 
 def measure(texts: Sequence[str], rounds: int) -> Iterator[Measurement]:
     lines = _lines(texts[:TEXTS])
-    checking = ("`check --file`", _rate(["check", "--file"], one_a_line, lines, 3 * rounds))
-    for name, write in WRITERS.items():
-        replaying = _rate(["simulate"], write, lines, rounds)
-        yield Measurement(f"`rifq simulate`, {name}", "/s", replaying, checking, at_least=0.8)
+    with tempfile.TemporaryDirectory() as folder:
+        check = _timer(Path(folder), one_a_line, lines, "check", "--json", "--file")
+        for name, write in WRITERS.items():
+            simulate = _timer(Path(folder), write, lines, "simulate", "--json")
+            replaying, checking = in_turns(2 * rounds, simulate, check)
+            beside = ("`check --file`", checking)
+            yield Measurement(f"`rifq simulate`, {name}", "/s", replaying, beside, at_least=0.8)

@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 from statistics import median
 
-from benchmarks.speed.commands import RIFQ, output_of, seconds
+from benchmarks.speed.commands import RIFQ, in_turns, output_of, rate, seconds
 from benchmarks.speed.results import Measurement
 from classifiers.classifier import Classifier
 
@@ -43,22 +43,25 @@ def _checking(texts: Sequence[str], peer: Path, rounds: int) -> Measurement:
         line, lines = Path(folder, "1.txt"), Path(folder, "all.txt")
         line.write_text(texts[0], encoding="utf-8")
         lines.write_text("\n".join(texts), encoding="utf-8")
-        call = [peer, "-W", "ignore", "-c", _PEER_BATCH, lines]
-        batch = ("peer's batch call", median(float(output_of(*call)) for _ in range(rounds)))
-        few, many = (
-            seconds(3 * rounds, RIFQ, "check", "--json", "--file", each) for each in (line, lines)
+        ours, theirs = in_turns(
+            3 * rounds,
+            lambda: rate(len(texts), line, lines, RIFQ, "check", "--json", "--file"),
+            lambda: float(output_of(peer, "-W", "ignore", "-c", _PEER_BATCH, lines)),
         )
     measure = "`rifq check --file` on one core, start-up aside"
-    return Measurement(measure, "/s", len(texts) / (many - few), batch, at_least=2)
+    return Measurement(measure, "/s", ours, ("peer's batch call", theirs), at_least=2)
 
 
 def _cold_starts(peer: Path, rounds: int) -> Iterator[Measurement]:
-    def milliseconds(*command: object) -> float:
-        return 1000 * seconds(3 * rounds, *command)
-
-    once = ("peer's import and one call", milliseconds(peer, "-W", "ignore", "-c", _PEER_ONCE))
-    yield Measurement("`rifq check`, cold", " ms", milliseconds(RIFQ, "check", "نص"), once, under=1)
-    yield Measurement("`rifq --help`", " ms", milliseconds(RIFQ, "--help"), once, under=0.5)
+    checking, helping, theirs = in_turns(
+        3 * rounds,
+        lambda: 1000 * seconds(RIFQ, "check", "نص"),
+        lambda: 1000 * seconds(RIFQ, "--help"),
+        lambda: 1000 * seconds(peer, "-W", "ignore", "-c", _PEER_ONCE),
+    )
+    once = ("peer's import and one call", theirs)
+    yield Measurement("`rifq check`, cold", " ms", checking, once, under=1)
+    yield Measurement("`rifq --help`", " ms", helping, once, under=0.5)
 
 
 def _repeats(texts: Sequence[str]) -> Measurement:
