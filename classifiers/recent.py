@@ -9,7 +9,10 @@ Value = TypeVar("Value")
 
 
 class RecentDict(OrderedDict[Key, Value]):
-    """Holds the latest `capacity` keys given to `keep` or `keep_all`. Reading is a dict's own."""
+    """Holds the latest `capacity` keys given to `keep` or `keep_all`. Reading is a dict's own.
+
+    CPython's table doubles past about 43,000 keys, so 40,000 take far less memory than 50,000.
+    """
 
     def __init__(self, capacity: int) -> None:
         self.capacity = capacity

@@ -10,7 +10,7 @@ Sendings = tuple[tuple[float, str], ...]  # times and message ids, the latest fi
 class RepeatCounter:
     """Remembers the latest `size` distinct texts, by hash."""
 
-    def __init__(self, size: int = 50_000) -> None:
+    def __init__(self, size: int = 40_000) -> None:
         self._sent: RecentDict[int, Sendings] = RecentDict(size)
 
     def count(self, message: Message, window: Window) -> int:

@@ -11,7 +11,7 @@ from classifiers.recent import RecentDict
 from policies.message import Form, Message
 from policies.schema import Policy
 
-NAMES_KEPT = 50_000
+NAMES_KEPT = 40_000
 
 
 class _Name(NamedTuple):

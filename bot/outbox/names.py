@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import replace
 
@@ -15,6 +16,9 @@ from bot.text.phone_numbers import HIDDEN_DIGIT
 from bot.text.posts import Mention, Post
 from policies.message import Message, Person
 
+# Many notices at once would fill the default pool, and each thread holds on to memory.
+_THREAD = ThreadPoolExecutor(1)
+
 
 async def with_harmless_names(batch: TaskBatch, post: Post, cases: Sequence[Case]) -> Post:
     """Mark the mentions of the members whose present names are harmless."""
@@ -24,7 +28,9 @@ async def with_harmless_names(batch: TaskBatch, post: Post, cases: Sequence[Case
     names = {user: recent.get(user) or await _look_up(batch, user) for user in mentioned}
     messages = [Message.of_text(name) for name in names.values()]
     judge = batch.context.judge
-    verdicts = await asyncio.to_thread(judge.judge_alone, messages, batch.group.policy)
+    verdicts = await asyncio.get_running_loop().run_in_executor(
+        _THREAD, judge.judge_alone, messages, batch.group.policy
+    )
     harmless = {
         user
         for (user, name), verdict in zip(names.items(), verdicts, strict=True)

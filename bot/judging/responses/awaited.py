@@ -14,7 +14,7 @@ _MOST_AUTHORS = 20
 class _Wait:
     since: float
     messages: int  # how many more of the member's will be read
-    authors: frozenset[str]  # of the insults; a reply to one of them is always read
+    authors: tuple[str, ...]  # of the insults; a reply to one of them is always read
 
     def is_open(self, message: Message, seconds: float) -> bool:
         return self.messages > 0 and message.time - self.since <= seconds
@@ -35,11 +35,11 @@ class AwaitedMembers:
 
     def add(self, chat: str, member: str | None, author: str, time: float) -> None:
         """Start waiting for a member's response. If the target is unknown, wait for anyone's."""
-        earlier = self._waits.pop((chat, member), _Wait(time, 0, frozenset()))
-        authors = earlier.authors if len(earlier.authors) < _MOST_AUTHORS else frozenset()
-        self._waits[chat, member] = _Wait(
-            max(time, earlier.since), self._messages, authors | {author}
-        )
+        earlier = self._waits.pop((chat, member), _Wait(time, 0, ()))
+        authors = earlier.authors if len(earlier.authors) < _MOST_AUTHORS else ()
+        if author not in authors:
+            authors += (author,)
+        self._waits[chat, member] = _Wait(max(time, earlier.since), self._messages, authors)
         if len(self._waits) > _MOST_AWAITED:
             self._waits.popitem(last=False)
 

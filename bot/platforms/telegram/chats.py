@@ -12,7 +12,7 @@ from classifiers.recent import RecentDict
 SUPERGROUP = "-100"
 COMMENTS = "comments:"  # starts the topic of a post's comments, and the post's id follows
 CHATS = 50_000
-THREADS = 50_000
+THREADS = 40_000
 TOPICS_KEPT = 3
 
 

@@ -9,7 +9,7 @@ from classifiers.recent import RecentDict
 from policies.message import Person
 
 MESSAGES = 100_000
-HANDLES = 50_000
+HANDLES = 40_000
 _LATEST = 2_000  # searched first, since most reactions and edits are to one of them
 _FINGERPRINT, _CHAT, _MESSAGE, _AUTHOR = range(4)  # the ring's columns
 _MEDIA = ("voice", "video", "video_note", "audio", "animation", "sticker", "document")
