@@ -2,9 +2,9 @@
 
 from collections.abc import Hashable
 
-from cachetools import LRUCache
+from classifiers.recent import RecentDict
 
-MOST_KEYS = 50_000
+MOST_KEYS = 40_000
 
 
 class RateLimit:
@@ -16,7 +16,7 @@ class RateLimit:
     def __init__(self, interval: float, burst: int = 1) -> None:
         self._interval, self._burst = interval, burst
         # For each key: the seconds until its bucket is empty, and when that was measured.
-        self._buckets: LRUCache[Hashable, tuple[float, float]] = LRUCache(MOST_KEYS)
+        self._buckets: RecentDict[Hashable, tuple[float, float]] = RecentDict(MOST_KEYS)
 
     @classmethod
     def per_minute(cls, turns: int) -> "RateLimit":
@@ -28,14 +28,14 @@ class RateLimit:
 
     def spend(self, key: Hashable, now: float) -> None:
         """Count a turn, whether or not one was free."""
-        self._buckets[key] = (self._level(key, now) + self._interval, now)
+        self._buckets.keep(key, (self._level(key, now) + self._interval, now))
 
     def take(self, key: Hashable, now: float) -> bool:
         """Count a turn if one is free, and say whether it was."""
         level = self._level(key, now)
         free = not self.wait(key, now)
         # The time is stored either way, or a clock that was put back would lock the key out.
-        self._buckets[key] = (level + self._interval if free else level, now)
+        self._buckets.keep(key, (level + self._interval if free else level, now))
         return free
 
     def _level(self, key: Hashable, now: float) -> float:

@@ -1,12 +1,11 @@
 """The members whose next messages may show how they took something."""
 
-from collections import OrderedDict
 from dataclasses import dataclass
 
+from classifiers.recent import RecentDict
 from policies.message import Message
 from policies.receptions import RECEPTION_SECONDS, REPLY_SECONDS, UNAIMED_RECEPTION_SECONDS
 
-_MOST_AWAITED = 20_000
 _MOST_AUTHORS = 20
 
 
@@ -28,20 +27,19 @@ class _Wait:
 class AwaitedMembers:
     """The members who have just been insulted. Only their messages are read for a response."""
 
-    def __init__(self, messages: int) -> None:
-        """Wait for at most this many `messages` from a member after each insult."""
+    def __init__(self, members: int, messages: int) -> None:
+        """Wait for the latest `members`, and for so many `messages` from each after an insult."""
         self._messages = messages
-        self._waits: OrderedDict[tuple[str, str | None], _Wait] = OrderedDict()
+        self._waits: RecentDict[int, _Wait] = RecentDict(members)  # by hash, to save memory
 
     def add(self, chat: str, member: str | None, author: str, time: float) -> None:
         """Start waiting for a member's response. If the target is unknown, wait for anyone's."""
-        earlier = self._waits.pop((chat, member), _Wait(time, 0, ()))
+        key = hash((chat, member))
+        earlier = self._waits.get(key, _Wait(time, 0, ()))
         authors = earlier.authors if len(earlier.authors) < _MOST_AUTHORS else ()
         if author not in authors:
             authors += (author,)
-        self._waits[chat, member] = _Wait(max(time, earlier.since), self._messages, authors)
-        if len(self._waits) > _MOST_AWAITED:
-            self._waits.popitem(last=False)
+        self._waits.keep(key, _Wait(max(time, earlier.since), self._messages, authors))
 
     def take(self, message: Message) -> bool:
         """Say whether a message is awaited, and if so count it."""
@@ -51,8 +49,8 @@ class AwaitedMembers:
         return wait is not None
 
     def _wait_for(self, message: Message) -> _Wait | None:
-        own = self._waits.get((message.chat, message.author.id))
+        own = self._waits.get(hash((message.chat, message.author.id)))
         if own and (own.is_open(message, RECEPTION_SECONDS) or own.is_answered_by(message)):
             return own
-        anyones = self._waits.get((message.chat, None))
+        anyones = self._waits.get(hash((message.chat, None)))
         return anyones if anyones and anyones.is_open(message, UNAIMED_RECEPTION_SECONDS) else None

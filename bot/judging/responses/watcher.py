@@ -9,6 +9,8 @@ from bot.judging.responses.doubts import may_object, objected_to
 from policies.decision import Offence
 
 _RESPONSES_READ = 4
+_MOST_INSULTED = 20_000
+_MOST_DOUBTED = 5_000  # fewer, since a line can be objected to only while it is in a conversation
 
 
 class Response(NamedTuple):
@@ -23,8 +25,8 @@ class ResponseWatcher:
     """Knows whose messages are responses, so that no others need be read as such."""
 
     def __init__(self) -> None:
-        self._insulted = AwaitedMembers(_RESPONSES_READ)
-        self._doubted = AwaitedMembers(1)  # the possible targets of lines that passed
+        self._insulted = AwaitedMembers(_MOST_INSULTED, _RESPONSES_READ)
+        self._doubted = AwaitedMembers(_MOST_DOUBTED, 1)  # possible targets of lines that passed
 
     def expect(self, line: Line, reading: Reading) -> None:
         """Wait for the response of the member whom a line was, or may have been, aimed at."""
