@@ -19,10 +19,18 @@ log = logging.getLogger(__name__)
 # A process stops work within five seconds of losing its connection, and the server frees its locks
 # after seven. So the old holder of a lock always stops before the new one starts.
 CHECK_SECONDS, ANSWER_SECONDS, SILENCE_SECONDS = 1, 4, 7
+ABANDONED_SECONDS = 5  # a frozen holder has been silent for longer by the time its lock is freed
 
 _IN_USE = "another Rifq is running on the database at {}: stop it first"
 _TAKE = "SELECT pg_try_advisory_lock(hashtext('rifq ' || $1))"
 _SHARE = "SELECT pg_try_advisory_lock_shared(hashtext('rifq ' || $1))"
+_END_ABANDONED = """
+    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE (datname, usename) = (current_database(), current_user)
+      AND application_name = current_setting('application_name')
+      AND xact_start IS NOT NULL AND wait_event = 'ClientRead'
+      AND state_change < now() - make_interval(secs => $1)
+"""
 _STORE = "store"  # shared by the processes that run on it
 
 Work = Callable[[], Coroutine[Any, Any, None]]
@@ -104,6 +112,8 @@ class Lease:
                         log.info("Standing by: another process has %s", self._name)
                     self.standing_by = True
                     await asyncio.sleep(CHECK_SECONDS)
+                # A holder that froze in a transaction would keep its rows locked.
+                await connection.execute(_END_ABANDONED, ABANDONED_SECONDS)
                 log.info("This process now has %s", self._name)
                 self.held = True
                 return connection

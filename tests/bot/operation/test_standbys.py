@@ -43,6 +43,30 @@ async def test_a_standby_does_nothing_until_the_holder_goes(another, server, gro
     await server.until(lambda: message.deleted)
 
 
+async def test_a_standby_ends_the_transaction_that_a_frozen_holder_left_open(
+    another, stopped_bot, server, group, sara, monkeypatch
+):
+    monkeypatch.setattr(locks, "ABANDONED_SECONDS", 2)
+    holder, _ = await another(), await another()
+    address = stopped_bot.settings["database_url"]
+    frozen, idle, at_work = [await connect(address) for _ in range(3)]
+    await frozen.execute("BEGIN; LOCK TABLE cases")
+    await at_work.execute("BEGIN")
+
+    async def work():
+        while not frozen.is_closed():
+            await at_work.execute("SELECT pg_sleep(0.05)")
+
+    working = asyncio.create_task(work())
+    await asyncio.sleep(2)
+    holder.task.cancel()
+    message = server.post(group, sara, INSULT)
+    await server.until(lambda: message.deleted, 25)
+    await working
+    assert [each.is_closed() for each in (frozen, idle, at_work)] == [True, False, False]
+    await asyncio.gather(idle.close(), at_work.close())
+
+
 async def test_a_bot_that_loses_its_lock_stops_acting(another, bot, server, group, sara):
     (runner,), address = bot.service.runners, bot.settings["database_url"]
     rival, admin = await connect(address), await connect(address)
